@@ -1,0 +1,52 @@
+# Needs only Python 3.11+ and make. Everything else is installed into .venv and the user's cache folder.
+
+PYTHON ?= python3
+PORT ?= 8000
+
+BIN := .venv/bin
+NPM := $(BIN)/python hatch_build.py
+INSTALLED := .venv/installed
+FRONTEND := api/pkbench_api/static/index.html
+
+.PHONY: run test lint format vectors wheel install
+
+run: install
+	exec $(BIN)/pkbench serve --port $(PORT)
+
+test: lint
+	$(BIN)/python tests/install_chromium.py
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+# Every set and architecture. Finished simulations are cached, so an interrupted run resumes.
+vectors: install
+	$(BIN)/pytest --numprocesses 2 -m "" tests/hardware/test_vectors.py
+
+# The RTL is linted by tests/hardware/test_lint.py, once for each core and set.
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	for manifest in hdl/*/manifest.toml; do $(BIN)/mypy $$(dirname $$manifest)/*.py || exit 1; done
+	$(BIN)/python -m pkbench_api.openapi > frontend/openapi.json
+	$(NPM) run generate
+	$(NPM) run lint
+
+format: install
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	$(NPM) exec -- prettier --write --log-level warn .
+
+wheel: install
+	$(BIN)/python -m build --wheel
+
+install: $(FRONTEND)
+
+# The build hook installs Node and the front end's packages, and builds it.
+$(INSTALLED): pyproject.toml constraints.txt frontend/package-lock.json
+	@$(PYTHON) -c 'import sys; sys.exit("pkbench needs Python 3.11 or later" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	touch $@ $(FRONTEND)
+
+$(FRONTEND): $(INSTALLED) $(shell find frontend -type f ! -path '*/node_modules/*' ! -name schema.d.ts ! -name openapi.json)
+	$(NPM) run build

@@ -1,0 +1,21 @@
+"""What can be measured, and on what."""
+
+from fastapi import APIRouter
+
+from pkbench_api.dependencies import TheInstance
+from pkbench_core.devices import DEVICES, Device
+from pkbench_core.manifest import Manifest
+
+router = APIRouter(tags=["catalogue"])
+
+
+@router.get("/schemes")
+def list_schemes(instance: TheInstance) -> list[Manifest]:
+    """Every scheme's manifest: operations, sets, architectures, parameters, security and published figures."""
+    return [scheme.manifest for scheme in instance.catalogue.all()]
+
+
+@router.get("/devices")
+def list_devices() -> list[Device]:
+    """The first is the default."""
+    return list(DEVICES.values())

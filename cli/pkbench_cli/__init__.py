@@ -1,0 +1,1 @@
+"""The ``pkbench`` command, and the client through which it reaches a server."""

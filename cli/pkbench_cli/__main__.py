@@ -1,0 +1,3 @@
+from pkbench_cli.main import app
+
+app(prog_name="pkbench")

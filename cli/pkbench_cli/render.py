@@ -1,0 +1,124 @@
+"""What the command prints for people."""
+
+from collections.abc import Iterable, Iterator
+
+from rich.console import Console
+from rich.table import Table
+
+from pkbench_core.devices import DEVICES
+from pkbench_core.manifest import Manifest, Parameter, Published
+from pkbench_core.results import Cycles, Job, Stage
+
+
+def create_console(*, stderr: bool) -> Console:
+    """Text is never read as markup: it may be a user's."""
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def plain(text: str) -> str:
+    """Without the control characters with which a file or a server could drive the terminal."""
+    return "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in text)
+
+
+def show_progress(states: Iterable[Job], console: Console) -> Job:
+    """Prints a line as each stage starts and ends, with a spinner on a terminal. Returns the last state."""
+    seen: dict[str, str] = {}
+    with console.status("queued") as spinner:
+        for job in states:
+            for stage in job.stages:
+                if stage.status in ("running", "succeeded", "failed") and seen.get(stage.name) != stage.status:
+                    seen[stage.name] = stage.status
+                    console.print(f"{stage.name:<11}{_stage_state(stage)}")
+            spinner.update(", ".join(stage.name for stage in job.stages if stage.status == "running") or "queued")
+    return job
+
+
+def _stage_state(stage: Stage) -> str:
+    if stage.cached:
+        return f"{stage.status} (cached)"
+    if stage.started_at and stage.finished_at:
+        return f"{stage.status} in {(stage.finished_at - stage.started_at).total_seconds():.1f} s"
+    return stage.status
+
+
+def show_job(job: Job, console: Console) -> None:
+    spec = job.spec
+    title = f"{spec.scheme} {spec.operation}, {spec.set}, {spec.architecture}, {spec.device}"
+    console.print(f"{title}: {job.status}", style="bold green" if job.status == "succeeded" else "bold red")
+    for label, value in _rows(job):
+        console.print(f"  {label:<16}{plain(value)}")
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 1000 else f"{value:.4g}"
+
+
+def _cycles(cycles: Cycles) -> str:
+    return f"{cycles.min:,}" if cycles.min == cycles.max else f"{cycles.mean:,.1f} ({cycles.min:,} to {cycles.max:,})"
+
+
+def _rows(job: Job) -> Iterator[tuple[str, str]]:
+    yield "Job", job.id
+    if job.spec.parameters:
+        yield "Parameters", ", ".join(f"{name}={value}" for name, value in job.spec.parameters.items())
+    if simulation := job.simulation:
+        origin = "your vector file" if simulation.workload == "file" else "the model"
+        yield "Cases", f"{simulation.passed} of {simulation.cases} passed, from {origin}"
+        if simulation.cycles and simulation.compute_cycles and simulation.interval_cycles:
+            yield "Cycles", _cycles(simulation.cycles) + (", constant" if simulation.constant_time else "")
+            yield "Compute cycles", _cycles(simulation.compute_cycles)
+            yield "Interval", f"{_number(simulation.interval_cycles)} cycles"
+            yield "Key load", f"{simulation.key_load_cycles:,} cycles"
+    if use := job.utilization:
+        for label, usage in (
+            ("LUT4", use.lut4),
+            ("Flip-flops", use.ff),
+            ("Block RAM", use.bram),
+            ("Multipliers", use.dsp),
+        ):
+            yield label, f"{usage.used:,} of {usage.available:,}"
+    if job.timing:
+        fmax, routed = job.timing.fmax_mhz, sum(seed.fmax_mhz is not None for seed in job.timing.seeds)
+        spread = f"median of {routed} seeds, {fmax.min:.1f} to {fmax.max:.1f}" if routed > 1 else "one seed"
+        yield "Fmax", f"{fmax.median:.1f} MHz ({spread})"
+    if performance := job.performance:
+        yield "Latency", f"{_number(performance.latency_us)} µs"
+        bits = f", {_number(performance.mbit_per_s)} Mbit/s" if performance.mbit_per_s else ""
+        yield "Throughput", f"{_number(performance.ops_per_s)} op/s{bits}"
+        yield "LUT-seconds", _number(performance.lut_seconds)
+    yield from (("Published", _published(entry)) for entry in job.published)
+    yield from (("Warning", warning) for warning in job.warnings)
+    if failure := job.failure:
+        yield "Failure", f"{failure.kind}: {failure.message}"
+
+
+def _published(entry: Published) -> str:
+    figures = [(entry.compute_cycles, "cycles"), (entry.fmax_mhz, "MHz"), (entry.latency_us, "µs")]
+    figures += [(entry.mbit_per_s, "Mbit/s"), *((area.value, area.unit) for area in entry.area)]
+    listed = ", ".join(f"{_number(value)} {unit}" for value, unit in figures if value is not None)
+    return f"{listed} ({entry.design}; {entry.device})"
+
+
+def show_catalogue(manifests: Iterable[Manifest], console: Console) -> None:
+    for manifest in manifests:
+        console.print(f"{manifest.name}: {manifest.title}, security {manifest.security.status}", style="bold")
+        table = Table.grid(padding=(0, 2), pad_edge=True)
+        table.add_column(no_wrap=True)
+        table.add_column(overflow="fold")
+        sets = (f"{name} (default)" if name == manifest.default_set else name for name in manifest.sets)
+        table.add_row("sets", ", ".join(sets))
+        for name, parameter in manifest.parameters.items():
+            table.add_row(f"--param {name}", _parameter(parameter))
+        for name, operation in manifest.operations.items():
+            table.add_row(name, operation.summary, style="bold")
+            for architecture_name, architecture in operation.architectures.items():
+                table.add_row(f"  --arch {architecture_name}", architecture.summary)
+                for knob_name, knob in architecture.parameters.items():
+                    table.add_row(f"    --param {knob_name}", _parameter(knob))
+        console.print(table, soft_wrap=False)
+        console.print()
+    console.print(f"devices: {', '.join(DEVICES)}")
+
+
+def _parameter(parameter: Parameter) -> str:
+    return f"{parameter.help} Allowed: {parameter.describe_range()}."

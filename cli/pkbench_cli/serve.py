@@ -1,0 +1,92 @@
+"""Starts a private Redis, a worker and the API, and stops them together."""
+
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+import uvicorn
+
+from pkbench_api.access import is_loopback
+from pkbench_api.app import create_app
+from pkbench_core.errors import BadRequestError, quote
+from pkbench_core.instance import Instance
+from pkbench_core.processes import process_group
+from pkbench_core.settings import Settings
+from pkbench_worker.flow.conda import Progress
+from pkbench_worker.flow.toolchain import Toolchain
+
+_REDIS_START_S = 30
+
+
+class ServiceError(Exception):
+    pass
+
+
+def serve(host: str, port: int, say: Progress) -> None:
+    """Returns on Ctrl-C. Stages that were under way are taken up again at the next start."""
+    settings = Settings()
+    with contextlib.ExitStack() as stack:
+        listener = stack.enter_context(_listen(host, port))
+        toolchain = Toolchain.ensure(settings, say)
+        Instance(settings).database.engine.dispose()  # Migrates before the other processes start.
+
+        # Only this user can reach a socket in this folder. Scratch folders go there too, and go with it.
+        private = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pkbench-", ignore_cleanup_errors=True)))
+        redis_socket = private / "redis"
+        os.environ["PKBENCH_BROKER_URL"] = f"redis+socket://{redis_socket}"
+        environment = {**os.environ, "TMPDIR": str(private), "C_FORCE_ROOT": "1"}
+
+        redis_command = [str(toolchain.prefix / "bin/redis-server"), "--port", "0", "--unixsocket", str(redis_socket)]
+        redis_log = stack.enter_context((settings.home / "redis.log").open("wb"))
+        redis = stack.enter_context(
+            process_group([*redis_command, "--save", ""], env=environment, cwd=private, output=redis_log)
+        )
+        _await_redis(redis, redis_socket, settings)
+
+        worker_command = [sys.executable, "-P", "-m", "celery", "--quiet", "--app", "pkbench_worker.tasks", "worker"]
+        worker_log = stack.enter_context((settings.home / "worker.log").open("wb"))
+        worker = stack.enter_context(process_group(worker_command, env=environment, output=worker_log))
+
+        server = uvicorn.Server(uvicorn.Config(create_app(), log_level="warning", timeout_graceful_shutdown=1))
+        children = {"redis": redis, "worker": worker}
+        threading.Thread(target=_stop_with_children, args=(server, children), daemon=True).start()
+        name = f"[{host}]" if ":" in host else host
+        say(
+            f"pkbench is at http://{name}:{listener.getsockname()[1]} with its data in {settings.home}. Ctrl-C stops it."
+        )
+        with contextlib.suppress(KeyboardInterrupt):
+            server.run([listener])
+        for name, child in children.items():
+            if child.poll() is not None:
+                raise ServiceError(f"The {name} process ended by itself. See {settings.home / name}.log.")
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not is_loopback(host):
+        message = f"{quote(host)} is not allowed: with no access control, the server listens on loopback only"
+        raise BadRequestError("host", f"{message} (127.0.0.1, ::1, localhost)")
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise BadRequestError("port", f"cannot listen on port {port}: {error.strerror}") from error
+
+
+def _await_redis(redis: subprocess.Popen[bytes], path: Path, settings: Settings) -> None:
+    deadline = time.monotonic() + _REDIS_START_S
+    while not path.exists():
+        if redis.poll() is not None or time.monotonic() > deadline:
+            raise ServiceError(f"Redis did not start. See {settings.home / 'redis.log'}.")
+        time.sleep(0.02)
+
+
+def _stop_with_children(server: uvicorn.Server, children: Mapping[str, subprocess.Popen[bytes]]) -> None:
+    while all(child.poll() is None for child in children.values()):
+        time.sleep(0.5)
+    server.should_exit = True

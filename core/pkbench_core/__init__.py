@@ -1,0 +1,1 @@
+"""What the API and the worker share: the catalogue, job specs and results, and the store."""

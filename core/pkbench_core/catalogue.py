@@ -1,0 +1,64 @@
+"""The schemes on offer: one for each folder with a manifest."""
+
+import runpy
+import tomllib
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from pkbench_core.errors import BadRequestError, choose, problems_of
+from pkbench_core.manifest import Manifest
+
+MANIFEST = "manifest.toml"
+
+# A wheel holds hdl/ inside this package; a checkout, at its top level.
+_PACKAGE = Path(__file__).resolve().parent
+HDL = _PACKAGE / "hdl" if (_PACKAGE / "hdl").is_dir() else _PACKAGE.parents[1] / "hdl"
+
+
+@dataclass(frozen=True)
+class Scheme:
+    folder: Path
+    manifest: Manifest
+
+    def plugin(self, file: str, table: str, operation: str) -> Any:
+        """The class that the dictionary ``table`` in ``file`` gives for an operation, or None."""
+        path = self.folder / file
+        return _run(path, path.read_bytes())[table].get(operation) if path.exists() else None
+
+
+@lru_cache(maxsize=64)
+def _run(path: Path, content: bytes) -> dict[str, Any]:
+    """The globals of a Python file. Its content is part of the cache's key, so an edit is noticed."""
+    return runpy.run_path(str(path))
+
+
+@lru_cache(maxsize=64)
+def _parse(path: Path, text: str) -> Manifest:
+    try:
+        manifest = Manifest.model_validate(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise BadRequestError(str(path), str(error)) from error
+    except ValidationError as error:
+        raise BadRequestError(str(path), str(BadRequestError.of(problems_of(error.errors())))) from error
+    if manifest.name != path.parent.name:
+        raise BadRequestError(str(path), f"name must be that of its folder, {path.parent.name}")
+    return manifest
+
+
+class Catalogue:
+    def __init__(self, designs: Path | None = None) -> None:
+        self._roots = [HDL] if designs is None else [HDL, designs]
+
+    def _manifests(self) -> dict[str, Path]:
+        return {path.parent.name: path for root in self._roots for path in sorted(root.glob(f"*/{MANIFEST}"))}
+
+    def get(self, name: str) -> Scheme:
+        path = choose("scheme", name, self._manifests())
+        return Scheme(path.parent, _parse(path, path.read_text(encoding="utf-8-sig")))
+
+    def all(self) -> list[Scheme]:
+        return [self.get(name) for name in self._manifests()]

@@ -1,0 +1,52 @@
+"""What a scheme's ``model.py`` and ``driver.py`` implement."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from random import Random
+
+from pkbench_core.fields import Fields, Signature
+
+
+class Model(ABC):
+    """The mathematics of one operation. ``model.py`` maps operations to subclasses in ``MODELS``."""
+
+    def __init__(self, parameters: Mapping[str, int]) -> None:
+        self.parameters = parameters
+
+    def generate_key(self, random: Random) -> Fields:
+        """A real key, for an operation that takes one."""
+        return {}
+
+    @abstractmethod
+    def random_input(self, key: Fields, random: Random) -> Fields:
+        """An input of the benchmark workload: random and of full length."""
+
+    def edge_inputs(self, key: Fields, random: Random) -> Iterator[tuple[str, Fields]]:
+        """Named inputs that are checked, and stay out of the figures."""
+        return iter(())
+
+    @abstractmethod
+    def compute(self, key: Fields, inputs: Fields) -> Fields | None:
+        """The right output, or None where the core must refuse."""
+
+
+class Driver:
+    """Turns fields into the bodies of packets, and back. A body is whole little-endian words.
+
+    This one sends the fields as the manifest lists them. ``driver.py`` maps operations to subclasses in
+    ``DRIVERS`` where the core wants its key prepared. Work on an operation's data belongs in the core.
+    """
+
+    def __init__(self, signature: Signature, architecture: str, parameters: Mapping[str, int]) -> None:
+        self.signature = signature
+        self.architecture = architecture
+        self.parameters = parameters
+
+    def pack_key(self, key: Fields) -> bytes:
+        return self.signature.key.pack(key)
+
+    def pack_input(self, inputs: Fields) -> bytes:
+        return self.signature.input.pack(inputs)
+
+    def unpack_output(self, body: bytes) -> Fields:
+        return self.signature.output.unpack(body)

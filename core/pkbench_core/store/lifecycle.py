@@ -1,0 +1,78 @@
+"""How a job moves on when one of its stages ends. Callers hold the job's row lock."""
+
+import time
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from pkbench_core.figures import add_outcome, add_routes
+from pkbench_core.results import Failure, JobStatus, Outcome, Result, StageStatus
+from pkbench_core.spec import JobSpec
+from pkbench_core.store.tables import JobRow, StageRow
+
+
+def lock_job(session: Session, job_id: str) -> JobRow | None:
+    return session.scalar(select(JobRow).where(JobRow.id == job_id).with_for_update())
+
+
+def plan_stages(spec: JobSpec) -> list[StageRow]:
+    stages = [StageRow(kind="simulate", status="queued")]
+    if spec.until != "simulate":
+        stages.append(StageRow(kind="synthesize", status="waiting"))
+    if spec.until == "route":
+        stages += [StageRow(kind="route", seed=seed, status="waiting") for seed in range(1, spec.seeds + 1)]
+    return stages
+
+
+def release(stage: StageRow, status: StageStatus) -> None:
+    stage.status = status
+    stage.lease = stage.lease_until = stage.step_key = stage.sent_at = None
+
+
+def end_stage(job: JobRow, stage: StageRow, outcome: Outcome) -> None:
+    found = outcome.simulation or outcome.utilization or outcome.route
+    release(stage, "failed" if outcome.failure else "succeeded" if found else "cancelled")
+    stage.outcome = outcome.model_dump(mode="json")
+    stage.cached = bool(outcome.steps) and all(step.cached for step in outcome.steps)
+    stage.finished_at = time.time()
+    result = Result.model_validate(job.result)
+    add_outcome(result, outcome)
+    job.result = result.model_dump(mode="json")
+    advance(job)
+
+
+def advance(job: JobRow) -> None:
+    """Queues the job's next stages, or ends it, once nothing of it is under way."""
+    if job.cancelling:
+        for stage in job.stages:
+            if stage.status in ("waiting", "queued"):
+                release(stage, "cancelled")
+    if any(stage.status in ("queued", "running") for stage in job.stages):
+        return
+
+    result = Result.model_validate(job.result)
+    failure = _conclude(job, result)
+    waiting = [stage for stage in job.stages if stage.status == "waiting"]
+    if waiting and not failure:
+        for stage in waiting:
+            if stage.kind == waiting[0].kind:
+                stage.status = "queued"
+        return
+
+    for stage in waiting:
+        stage.status = "skipped"
+    status: JobStatus = "cancelled" if job.cancelling else "failed" if failure else "succeeded"
+    result.failure = failure if status == "failed" else None
+    job.status, job.result, job.finished_at = status, result.model_dump(mode="json"), time.time()
+
+
+def _conclude(job: JobRow, result: Result) -> Failure | None:
+    """Adds the timing, if the routes have ended, and returns what fails the job."""
+    routes = {}
+    for stage in job.stages:
+        outcome = Outcome.model_validate(stage.outcome or {})
+        if stage.seed is None and outcome.failure:
+            return outcome.failure
+        if stage.seed is not None and stage.status != "waiting":
+            routes[stage.seed] = outcome
+    return add_routes(result, routes) if routes else None

@@ -1,0 +1,145 @@
+"""Stages, as workers see them: claims, leases, and what to send to the broker."""
+
+import contextlib
+import secrets
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, exists, func, select, update
+from sqlalchemy.exc import IntegrityError
+
+from pkbench_core.results import Failure, Outcome, Result, StageStatus
+from pkbench_core.settings import Settings
+from pkbench_core.spec import JobSpec, StageKind
+from pkbench_core.store.database import Database
+from pkbench_core.store.lifecycle import advance, end_stage, lock_job, release
+from pkbench_core.store.tables import JobRow, StageRow
+
+STALE_S = 5
+"""A stage sent this long ago and still unclaimed is lost, if Redis holds nothing."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    stage_id: int
+    lease: str
+    kind: StageKind
+    seed: int | None
+    spec: JobSpec
+    source_hash: str
+
+
+class StageQueue:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database = database
+        self._settings = settings
+
+    def claim(self, stage_id: int) -> Claim | None:
+        """Takes a queued stage. Any other delivery of its id gets None."""
+        with self._locked(stage_id) as found:
+            if found is None or found[1].status != "queued":
+                return None
+            job, stage = found
+            job.status = stage.status = "running"
+            stage.attempts += 1
+            stage.started_at = time.time()
+            stage.lease = secrets.token_hex(16)
+            stage.lease_until = stage.started_at + self._settings.lease_s
+            source_hash = Result.model_validate(job.result).provenance.source_hash
+            return Claim(stage.id, stage.lease, stage.kind, stage.seed, JobSpec.model_validate(job.spec), source_hash)
+
+    def renew(self, claim: Claim, log_tail: str) -> bool:
+        """Extends the lease. False if the work should stop: the job is cancelled, or the lease was lost."""
+        renewal = update(StageRow).where(_held(claim)).returning(StageRow.job_id)
+        with self._database.write() as session:
+            job_id = session.scalar(renewal.values(lease_until=time.time() + self._settings.lease_s, log_tail=log_tail))
+            return job_id is not None and not session.scalar(select(JobRow.cancelling).where(JobRow.id == job_id))
+
+    def hold_step(self, claim: Claim, key: str | None) -> bool:
+        """Makes this stage the only one that works on a cache key. False if another is already."""
+        try:
+            with self._database.write() as session:
+                session.execute(update(StageRow).where(_held(claim)).values(step_key=key))
+        except IntegrityError:
+            return False
+        return True
+
+    def defer(self, claim: Claim) -> None:
+        """Puts the stage back, without counting an attempt."""
+        with self._locked(claim.stage_id) as found:
+            if found and found[1].lease == claim.lease:
+                job, stage = found
+                release(stage, "queued")
+                stage.attempts -= 1
+                stage.started_at = None
+                advance(job)
+
+    def finish(self, claim: Claim, outcome: Outcome, log_tail: str) -> None:
+        """Records the outcome, unless the lease was lost: then the stage is another worker's."""
+        with self._locked(claim.stage_id) as found:
+            if found and found[1].lease == claim.lease:
+                job, stage = found
+                stage.log_tail = log_tail
+                end_stage(job, stage, outcome)
+
+    def reap(self) -> None:
+        """Queues again each stage whose lease has run out, or fails it after too many attempts."""
+        with self._database.read() as session:
+            query = select(StageRow.id).where(StageRow.status == "running", StageRow.lease_until < time.time())
+            expired = session.scalars(query).all()
+        for stage_id in expired:
+            with self._locked(stage_id) as found:
+                if found and found[1].lease_until is not None and found[1].lease_until < time.time():
+                    self._retry_or_fail(*found)
+
+    def ready(self, job_id: str) -> list[int]:
+        query = select(StageRow.id).where(StageRow.job_id == job_id, StageRow.status == "queued").order_by(StageRow.id)
+        with self._database.read() as session:
+            return list(session.scalars(query))
+
+    def take_unsent(self) -> list[int]:
+        """The queued stages that Redis has not been told of, now marked as sent."""
+        now = time.time()
+        unreserved = exists().where(JobRow.id == StageRow.job_id, JobRow.reserved_until <= now)
+        unsent = update(StageRow).where(StageRow.status == "queued", StageRow.sent_at.is_(None), unreserved)
+        with self._database.write() as session:
+            return sorted(session.scalars(unsent.values(sent_at=now).returning(StageRow.id)))
+
+    def has_stale(self) -> bool:
+        with self._database.read() as session:
+            return bool(session.scalar(select(exists().where(_stale()))))
+
+    def forget_stale(self) -> None:
+        with self._database.write() as session:
+            session.execute(update(StageRow).where(_stale()).values(sent_at=None))
+
+    def count(self, status: StageStatus) -> int:
+        with self._database.read() as session:
+            return session.execute(select(func.count()).where(StageRow.status == status)).scalar_one()
+
+    def _retry_or_fail(self, job: JobRow, stage: StageRow) -> None:
+        if job.cancelling or stage.attempts < self._settings.max_attempts:
+            release(stage, "queued")
+            advance(job)
+            return
+        message = (
+            f"The worker stopped responding during {stage.name}, in attempt {stage.attempts} of"
+            f" {self._settings.max_attempts}. Look in its log for a crash or a lack of memory, and submit again."
+        )
+        end_stage(job, stage, Outcome(failure=Failure(kind="worker_lost", message=message)))
+
+    @contextlib.contextmanager
+    def _locked(self, stage_id: int) -> Iterator[tuple[JobRow, StageRow] | None]:
+        with self._database.write() as session:
+            job_id = session.scalar(select(StageRow.job_id).where(StageRow.id == stage_id))
+            job = lock_job(session, job_id) if job_id else None
+            yield (job, session.get_one(StageRow, stage_id)) if job else None
+
+
+def _held(claim: Claim) -> ColumnElement[bool]:
+    return (StageRow.id == claim.stage_id) & (StageRow.lease == claim.lease)
+
+
+def _stale() -> ColumnElement[bool]:
+    return (StageRow.status == "queued") & (StageRow.sent_at < time.time() - STALE_S)

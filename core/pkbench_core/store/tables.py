@@ -1,0 +1,69 @@
+"""The tables. A change here needs a migration. Times are seconds since the epoch."""
+
+from typing import Any
+
+from sqlalchemy import JSON, Double, ForeignKey, MetaData, String, Text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+from pkbench_core.results import JobStatus, StageStatus
+from pkbench_core.spec import StageKind
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(column_0_label)s",
+            "uq": "uq_%(table_name)s_%(column_0_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+
+
+class JobRow(Base):
+    __tablename__ = "jobs"
+
+    id: Mapped[str] = mapped_column(String(32), primary_key=True)
+    status: Mapped[JobStatus] = mapped_column(String(16), index=True)
+    scheme: Mapped[str] = mapped_column(Text, index=True)
+    spec: Mapped[dict[str, Any]] = mapped_column(JSON)
+    result: Mapped[dict[str, Any]] = mapped_column(JSON)
+    cancelling: Mapped[bool] = mapped_column(default=False)
+    reserved_until: Mapped[float] = mapped_column(Double, doc="Until then a `pkbench run` is running it itself.")
+    created_at: Mapped[float] = mapped_column(Double, index=True)
+    finished_at: Mapped[float | None] = mapped_column(Double)
+
+    stages: Mapped[list["StageRow"]] = relationship(order_by="StageRow.id", lazy="selectin")
+
+
+class StageRow(Base):
+    """One unit of work for a worker: a job's simulation, its synthesis, or its route with one seed."""
+
+    __tablename__ = "stages"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    job_id: Mapped[str] = mapped_column(ForeignKey("jobs.id"), index=True)
+    kind: Mapped[StageKind] = mapped_column(String(16))
+    seed: Mapped[int | None]
+    status: Mapped[StageStatus] = mapped_column(String(16), index=True)
+    attempts: Mapped[int] = mapped_column(default=0)
+    cached: Mapped[bool] = mapped_column(default=False)
+    sent_at: Mapped[float | None] = mapped_column(Double)
+    lease: Mapped[str | None] = mapped_column(String(32))
+    lease_until: Mapped[float | None] = mapped_column(Double)
+    step_key: Mapped[str | None] = mapped_column(String(64), unique=True, doc="The cache entry being made.")
+    log_tail: Mapped[str] = mapped_column(Text, default="", deferred=True)
+    outcome: Mapped[dict[str, Any] | None] = mapped_column(JSON, deferred=True)
+    started_at: Mapped[float | None] = mapped_column(Double)
+    finished_at: Mapped[float | None] = mapped_column(Double)
+
+    @property
+    def name(self) -> str:
+        return self.kind if self.seed is None else f"{self.kind}-{self.seed}"
+
+
+class WorkerRow(Base):
+    __tablename__ = "workers"
+
+    name: Mapped[str] = mapped_column(Text, primary_key=True)
+    seen_at: Mapped[float] = mapped_column(Double)

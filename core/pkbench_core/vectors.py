@@ -1,0 +1,163 @@
+"""Vector files: known answers, as users bring them and as the models make them. See docs/vectors.md."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, model_validator
+
+from pkbench_core.design import Design
+from pkbench_core.errors import BadRequestError, TooLargeError, problems_of, quote
+from pkbench_core.fields import Fields, Signature
+from pkbench_core.spec import Integer
+
+MAX_FILE_BYTES = 16 * 2**20
+MAX_FILE_CASES = 10_000
+MAX_FILE_GROUPS = 100
+REFUSED = "refused"
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    input: Fields
+    expect: Fields | None
+    """None where the core must refuse."""
+    measured: bool
+    """Whether the case counts in the figures."""
+
+
+@dataclass(frozen=True)
+class Group:
+    key: Fields
+    cases: list[Case]
+
+
+def _without_repeats(pairs: Iterable[tuple[str, T]]) -> dict[str, T]:
+    members: dict[str, T] = {}
+    for name, value in pairs:
+        if name in members:
+            raise ValueError(f"the name {quote(name)} appears twice in one object")
+        members[name] = value
+    return members
+
+
+def _fold_names(value: object) -> object:
+    if isinstance(value, dict):
+        return _without_repeats((name.strip().lower(), member) for name, member in value.items())
+    return value
+
+
+def _fold_expect(value: object) -> object:
+    if isinstance(value, str) and value.strip().lower() == REFUSED:
+        return None
+    if not isinstance(value, dict):
+        raise ValueError(f'expected the output\'s fields or "{REFUSED}"')
+    return _fold_names(value)
+
+
+_Name = Annotated[str, AfterValidator(lambda name: name.strip().lower())]
+_Texts = Annotated[dict[str, Any], BeforeValidator(_fold_names)]
+
+
+class _Object(BaseModel, extra="forbid"):
+    _fold = model_validator(mode="before")(_fold_names)
+
+
+class _Case(_Object):
+    name: Annotated[str, Field(max_length=200)] = ""
+    input: _Texts
+    expect: Annotated[dict[str, Any] | None, BeforeValidator(_fold_expect)]
+
+
+class _Group(_Object):
+    key: _Texts | None = None
+    cases: list[_Case] = Field(min_length=1, max_length=MAX_FILE_CASES, fail_fast=True)
+
+
+class VectorFile(_Object):
+    """A file whose structure is sound. Its values can be read only once the job's parameters are known."""
+
+    format: Literal[1]
+    scheme: _Name
+    operation: _Name
+    set: _Name
+    parameters: Annotated[dict[str, Integer], BeforeValidator(_fold_names)] = {}
+    groups: list[_Group] = Field(min_length=1, max_length=MAX_FILE_GROUPS, fail_fast=True)
+
+    @classmethod
+    def of(cls, content: object) -> "VectorFile":
+        try:
+            file = cls.model_validate(content)
+        except ValidationError as error:
+            errors = ({**entry, "loc": ("vectors", *entry["loc"])} for entry in error.errors()[:10])
+            raise BadRequestError.of(problems_of(errors)) from error
+        if sum(len(group.cases) for group in file.groups) > MAX_FILE_CASES:
+            raise TooLargeError("vectors", f"a file may hold at most {MAX_FILE_CASES:,} cases")
+        return file
+
+    def read(self, signature: Signature) -> list[Group]:
+        groups = []
+        for g, group in enumerate(self.groups):
+            key = signature.key.parse(group.key or {}, f"vectors.groups[{g}].key")
+            cases = []
+            for c, case in enumerate(group.cases):
+                where = f"vectors.groups[{g}].cases[{c}]"
+                inputs = signature.input.parse(case.input, f"{where}.input")
+                expect = None if case.expect is None else signature.output.parse(case.expect, f"{where}.expect")
+                cases.append(Case(case.name, inputs, expect, measured=expect is not None))
+            groups.append(Group(key, cases))
+        return groups
+
+
+def parse_json(data: bytes, field: str) -> Any:
+    """JSON in which no name repeats, since only one of its values could be kept."""
+    try:
+        return json.loads(data, object_pairs_hook=_without_repeats)
+    except (ValueError, RecursionError) as error:
+        raise BadRequestError(field, f"not valid JSON: {error}") from error
+
+
+def load_file(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise BadRequestError("vectors", f"cannot read {path}: {error.strerror}") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise TooLargeError("vectors", f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+    content = parse_json(data, "vectors")
+    if not isinstance(content, dict):
+        raise BadRequestError("vectors", "expected a JSON object with format, scheme, operation, set and groups")
+    return content
+
+
+def dump_file(groups: list[Group], design: Design, set_name: str) -> bytes:
+    """A file in its one canonical form."""
+    signature = design.signature
+    content = {
+        "format": 1,
+        "scheme": design.scheme.manifest.name,
+        "operation": design.operation_name,
+        "set": set_name,
+        "parameters": design.mathematical_parameters,
+        "groups": [
+            {
+                "key": signature.key.show(group.key),
+                "cases": [
+                    {
+                        "name": case.name,
+                        "input": signature.input.show(case.input),
+                        "expect": REFUSED if case.expect is None else signature.output.show(case.expect),
+                    }
+                    for case in group.cases
+                ],
+            }
+            for group in groups
+        ],
+    }
+    return json.dumps(content, indent=1).encode()

@@ -1,0 +1,34 @@
+import createClient from "openapi-fetch";
+
+import type { components, paths } from "./schema";
+
+export type Schemas = components["schemas"];
+export type Job = Schemas["Job"];
+export type Manifest = Schemas["Manifest"];
+export type Device = Schemas["Device"];
+
+export const api = createClient<paths>();
+
+export class ApiError extends Error {
+  readonly problems: Schemas["Problem"][];
+
+  constructor(status: number, body: Partial<Schemas["Error"]> | undefined) {
+    super(body?.detail ?? `The server answered with status ${status}.`);
+    this.problems = body?.problems ?? [];
+  }
+}
+
+/** The data of a call, or its error thrown. */
+export async function unwrap<T>(call: Promise<{ data?: T; error?: Schemas["Error"]; response: Response }>): Promise<T> {
+  const { data, error, response } = await call;
+  if (data === undefined) throw new ApiError(response.status, error);
+  return data;
+}
+
+export function isFinished(job: Job): boolean {
+  return job.status !== "queued" && job.status !== "running";
+}
+
+export function jobUrl(id: string, ...rest: string[]): string {
+  return `/api/v1/jobs/${[id, ...rest].map(encodeURIComponent).join("/")}`;
+}

@@ -1,0 +1,188 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ComponentProps, type ReactNode, useState } from "react";
+import { useNavigate, useSearchParams } from "react-router";
+
+import { ApiError, type Device, type Manifest } from "../api/client";
+import { Badge } from "../components/Badge";
+import { parameterValue } from "../format";
+import { PARAMETER, type ParameterField, readDraft, STAGES, withValue } from "./draft";
+import { Field } from "./Field";
+import { submit } from "./submit";
+
+export function JobForm({ schemes, devices }: { schemes: Manifest[]; devices: Device[] }) {
+  const [search, setSearch] = useSearchParams();
+  const [file, setFile] = useState<File | null>(null);
+  const navigate = useNavigate();
+  const draft = readDraft(search, schemes, devices);
+  const { scheme, operation, architecture, device } = draft;
+
+  const job = useMutation({
+    mutationFn: () => submit(draft, search, file),
+    onSuccess: ({ id }) => navigate(`/jobs/${id}`),
+  });
+  const problems = job.error instanceof ApiError ? job.error.problems : [];
+  const errorOf = (name: string) => problems.find(({ field }) => field === name)?.message;
+
+  function change(name: string, value: string) {
+    job.reset();
+    setSearch(withValue(search, name, value), { replace: true });
+  }
+
+  const select = (label: string, name: string, value: string, options: string[], help?: ReactNode) => (
+    <Field key={name} label={label} help={help} error={errorOf(name)}>
+      {(control) => (
+        <select {...control} value={value} onChange={(event) => change(name, event.target.value)}>
+          {options.map((option) => (
+            <option key={option}>{option}</option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+
+  const input = (label: string, name: string, help: string, props: ComponentProps<"input">) => (
+    <Field key={name} label={label} help={help} error={errorOf(name)}>
+      {(control) => (
+        <input
+          type="number"
+          {...control}
+          {...props}
+          value={search.get(name) ?? ""}
+          onChange={(event) => change(name, event.target.value)}
+        />
+      )}
+    </Field>
+  );
+
+  function parameterField({ name, parameter, preset }: ParameterField) {
+    const key = PARAMETER + name;
+    if (parameter.choices) {
+      const options = parameter.choices.map((choice) => parameterValue(parameter, choice));
+      return select(name, key, search.get(key) ?? preset, options, parameter.help);
+    }
+    const help = `${parameter.help} ${String(parameter.min)} to ${String(parameter.max)}.`;
+    return input(name, key, help, { type: "text", inputMode: "numeric", placeholder: preset });
+  }
+
+  const ownVectors = file !== null || search.has("vectors");
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        job.mutate();
+      }}
+    >
+      <fieldset>
+        <legend>Core</legend>
+        {select(
+          "Scheme",
+          "scheme",
+          scheme.name,
+          schemes.map(({ name }) => name),
+          <Badge state={scheme.security.status} text={`security: ${scheme.security.status}`} />,
+        )}
+        {select("Operation", "operation", draft.operationName, Object.keys(scheme.operations), operation.summary)}
+        {select(
+          "Set",
+          "set",
+          draft.set,
+          Object.keys(scheme.sets),
+          file ? "The file's own set applies." : "Presets the parameters below.",
+        )}
+        {select(
+          "Architecture",
+          "architecture",
+          draft.architectureName,
+          Object.keys(operation.architectures),
+          architecture.summary,
+        )}
+      </fieldset>
+
+      {draft.parameters.length > 0 && (
+        <fieldset>
+          <legend>Parameters</legend>
+          {draft.parameters.map(parameterField)}
+        </fieldset>
+      )}
+
+      <fieldset>
+        <legend>Flow</legend>
+        {select(
+          "Device",
+          "device",
+          device.name,
+          devices.map(({ name }) => name),
+          device.title,
+        )}
+        {select("Last stage", "until", draft.until, STAGES, "Clock rates need routing.")}
+        {draft.until === "route" && (
+          <>
+            {input("Seeds", "seeds", "Fmax is their median.", { placeholder: "3", min: 1 })}
+            {input("Target, MHz", "target_mhz", "What the placer and router aim for.", {
+              placeholder: String(device.default_target_mhz),
+              step: "any",
+              min: 1,
+            })}
+            {device.speed_grades.length > 0 &&
+              select(
+                "Speed grade",
+                "speed_grade",
+                search.get("speed_grade") ?? String(device.default_speed_grade),
+                device.speed_grades.map(String),
+              )}
+          </>
+        )}
+      </fieldset>
+
+      <fieldset>
+        <legend>Vectors and labels</legend>
+        {input("Cases", "cases", "Random cases from the model.", { placeholder: "20", min: 1, disabled: ownVectors })}
+        {input("Vector seed", "vector_seed", "Seeds vectors, registers and stalls.", { placeholder: "1", min: 0 })}
+        <Field
+          label="Vector file"
+          error={errorOf("vectors")}
+          help={
+            search.has("vectors") && !file ? (
+              <>
+                The earlier job's file is used.{" "}
+                <button type="button" onClick={() => change("vectors", "")}>
+                  Use the model
+                </button>
+              </>
+            ) : (
+              "Your own known answers, in place of the model's."
+            )
+          }
+        >
+          {(control) => (
+            <input
+              {...control}
+              type="file"
+              accept=".json"
+              onChange={(event) => setFile(event.target.files?.[0] ?? null)}
+            />
+          )}
+        </Field>
+        <Field label="Labels" help="One name=value a line." error={errorOf("labels")}>
+          {(control) => (
+            <textarea
+              {...control}
+              rows={2}
+              value={search.get("labels") ?? ""}
+              onChange={(event) => change("labels", event.target.value)}
+            />
+          )}
+        </Field>
+      </fieldset>
+
+      {job.error && (
+        <p className="notice bad" role="alert">
+          {job.error.message}
+        </p>
+      )}
+      <button className="primary" disabled={job.isPending}>
+        Run
+      </button>
+    </form>
+  );
+}

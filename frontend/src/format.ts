@@ -1,0 +1,28 @@
+import type { Schemas } from "./api/client";
+
+const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const significant = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 4 });
+
+/** Four significant digits, but every digit of a count; a dash for a figure that was not measured. */
+export function figure(value: number | null | undefined): string {
+  if (value == null) return "–";
+  return (Math.abs(value) >= 1000 ? whole : significant).format(value);
+}
+
+export function dateTime(iso: string): string {
+  return new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+export function duration(seconds: number): string {
+  return seconds < 60 ? `${seconds.toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${Math.floor(seconds % 60)} s`;
+}
+
+export function parameterValue(parameter: Schemas["Parameter"] | undefined, value: number): string {
+  return parameter?.type === "hex" ? `0x${value.toString(16)}` : String(value);
+}
+
+export function pairs(values: Record<string, string>): string {
+  return Object.entries(values)
+    .map(([name, value]) => `${name}=${value}`)
+    .join(", ");
+}

@@ -1,0 +1,50 @@
+import { Link } from "react-router";
+
+import { isFinished, type Job } from "../api/client";
+import { useCancel, useCatalogue } from "../api/queries";
+import { Badge } from "../components/Badge";
+import { draftOf } from "../form/draft";
+import { dateTime, pairs, parameterValue } from "../format";
+
+export function Header({ job }: { job: Job }) {
+  const { spec } = job;
+  const cancel = useCancel(job.id);
+  const scheme = useCatalogue().data?.schemes.find(({ name }) => name === spec.scheme);
+  const parameters = Object.entries(spec.parameters).map(
+    ([name, value]) => `${name}=${parameterValue(scheme?.parameters[name], value)}`,
+  );
+  const name = `${spec.scheme} ${spec.operation}`;
+  const device = spec.speed_grade === null ? spec.device : `${spec.device}, grade ${spec.speed_grade}`;
+  const details = [
+    spec.set,
+    spec.architecture,
+    device,
+    parameters.join(", "),
+    pairs(spec.labels),
+    dateTime(job.created_at),
+  ];
+  return (
+    <>
+      <title>{`${name} · pkbench`}</title>
+      <div className="row">
+        <h1>{name}</h1>
+        <span role="status" className="grow">
+          <Badge state={job.status} />
+        </span>
+        <Link to={`/new?${draftOf(spec, scheme).toString()}`}>Run again with changes</Link>
+        {!isFinished(job) && (
+          <button disabled={cancel.isPending} onClick={() => cancel.mutate()}>
+            Cancel
+          </button>
+        )}
+      </div>
+      <p className="muted wrap">{details.filter(Boolean).join(" · ")}</p>
+      {cancel.error && <p className="notice bad">{cancel.error.message}</p>}
+      {spec.vectors && (
+        <p className="notice">
+          This job brought its own vector file, so its figures do not compare with those of the benchmark workload.
+        </p>
+      )}
+    </>
+  );
+}

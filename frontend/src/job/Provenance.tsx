@@ -1,0 +1,44 @@
+import { type Job, jobUrl } from "../api/client";
+import { Facts, Table } from "../components/Table";
+import { duration, figure } from "../format";
+
+export function Provenance({ job }: { job: Job }) {
+  const { provenance } = job;
+  const tools = Object.entries({ pkbench: provenance.pkbench_version, ...provenance.tools });
+  return (
+    <section>
+      <h2>Provenance</h2>
+      <Facts
+        rows={[
+          ["Source hash", <code className="wrap">{provenance.source_hash}</code>],
+          ["Tools", tools.map((tool) => tool.join(" ")).join(", ")],
+          [
+            "Files",
+            <div className="links">
+              <a href={jobUrl(job.id)}>job.json</a>
+              {Object.keys(job.artifacts).map((name) => (
+                <a key={name} href={jobUrl(job.id, "artifacts", name)}>
+                  {name}
+                </a>
+              ))}
+            </div>,
+          ],
+        ]}
+      />
+      {provenance.steps.length > 0 && (
+        <details>
+          <summary>Commands, time and memory</summary>
+          <Table
+            rows={provenance.steps}
+            columns={[
+              { title: "Step", cell: (step) => `${step.name}${step.cached ? " (cached)" : ""}` },
+              { title: "Time", numeric: true, cell: (step) => duration(step.seconds) },
+              { title: "Memory, MB", numeric: true, cell: (step) => figure(step.peak_memory_mb) },
+              { title: "Commands", cell: (step) => <pre className="prose">{step.commands.join("\n")}</pre> },
+            ]}
+          />
+        </details>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,72 @@
+import type { Job, Schemas } from "../api/client";
+import { Bars, type Row } from "../components/Bars";
+import { Facts } from "../components/Table";
+import { figure } from "../format";
+import { publishedRows } from "./citations";
+
+function spread(cycles: Schemas["Cycles"] | null): string | null {
+  if (!cycles) return null;
+  const range = cycles.min === cycles.max ? "" : ` (${figure(cycles.min)} to ${figure(cycles.max)})`;
+  return figure(cycles.mean) + range;
+}
+
+function activityRows(job: Job, simulation: Schemas["Simulation"]): Row[] {
+  return simulation.activities.flatMap(({ name, cycles }) => [
+    { label: name, value: cycles },
+    ...publishedRows(job, (entry) => entry.activities[name] ?? null, false).map((row) => ({
+      ...row,
+      label: `${name} (paper)`,
+    })),
+  ]);
+}
+
+export function Throughput({ job, simulation }: { job: Job; simulation: Schemas["Simulation"] }) {
+  const { performance } = job;
+  const ours = (value: number): Row => ({ label: `This job, ${job.spec.device}`, value });
+  return (
+    <section>
+      <h2>Throughput</h2>
+      <div className="columns">
+        <Bars
+          title="Compute cycles"
+          unit="cycles"
+          rows={[
+            { label: "This job", value: simulation.compute_cycles?.mean ?? 0 },
+            ...publishedRows(job, (entry) => entry.compute_cycles, false),
+          ]}
+        />
+        {performance && (
+          <Bars
+            title="Latency"
+            unit="µs"
+            rows={[ours(performance.latency_us), ...publishedRows(job, (entry) => entry.latency_us)]}
+          />
+        )}
+        {performance &&
+          (performance.mbit_per_s === null ? (
+            <Bars title="Sustained rate" unit="operations a second" rows={[ours(performance.ops_per_s)]} />
+          ) : (
+            <Bars
+              title="Sustained rate"
+              unit="Mbit/s"
+              rows={[ours(performance.mbit_per_s), ...publishedRows(job, (entry) => entry.mbit_per_s)]}
+            />
+          ))}
+        {simulation.activities.length > 1 && (
+          <Bars title="Where the cycles go" unit="cycles" rows={activityRows(job, simulation)} />
+        )}
+        <Facts
+          rows={[
+            ["Cycles", spread(simulation.cycles)],
+            ["Compute cycles", spread(simulation.compute_cycles)],
+            ["Interval", `${figure(simulation.interval_cycles)} cycles`],
+            ["Key load", `${figure(simulation.key_load_cycles)} cycles`],
+            ["Constant time", simulation.constant_time ? "yes, in every accepted case" : "no"],
+            ["LUT-seconds", performance && figure(performance.lut_seconds)],
+            ["Measured over", `${simulation.measured} of ${simulation.cases} cases`],
+          ]}
+        />
+      </div>
+    </section>
+  );
+}

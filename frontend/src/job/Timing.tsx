@@ -1,0 +1,50 @@
+import type { Job, Schemas } from "../api/client";
+import { Bars } from "../components/Bars";
+import { Table } from "../components/Table";
+import { figure } from "../format";
+import { publishedRows } from "./citations";
+
+const DELAYS: Record<Schemas["PathSegment"]["kind"], string> = {
+  clock_to_out: "Clock to output",
+  logic: "Logic",
+  routing: "Routing",
+  setup: "Set-up",
+  skew: "Clock skew",
+};
+
+export function Timing({ job, timing }: { job: Job; timing: Schemas["Timing"] }) {
+  const { fmax_mhz: fmax, critical_path: path } = timing;
+  const seeds = timing.seeds.map(({ seed, fmax_mhz }) => ({
+    label: `Seed ${seed}`,
+    value: fmax_mhz ?? 0,
+    text: fmax_mhz === null ? "not routed" : undefined,
+  }));
+  const delays = Object.entries(DELAYS).flatMap(([kind, label]) => {
+    const segments = path.filter((segment) => segment.kind === kind);
+    return segments.length > 0 ? [{ label, value: segments.reduce((sum, { delay_ns }) => sum + delay_ns, 0) }] : [];
+  });
+  return (
+    <section>
+      <h2>Timing</h2>
+      <p className="muted">
+        Median {figure(fmax.median)} MHz, from {figure(fmax.min)} to {figure(fmax.max)}: nextpnr's estimate after
+        routing, with a target of {figure(job.spec.target_mhz)} MHz.
+      </p>
+      <div className="columns">
+        <Bars title="Fmax" unit="MHz" rows={[...seeds, ...publishedRows(job, (entry) => entry.fmax_mhz)]} />
+        <Bars title={`Critical path of seed ${timing.critical_path_seed}`} unit="ns" rows={delays} />
+      </div>
+      <details>
+        <summary>The critical path, step by step</summary>
+        <Table
+          rows={path}
+          columns={[
+            { title: "Step", cell: (segment) => DELAYS[segment.kind] },
+            { title: "Delay, ns", numeric: true, cell: (segment) => segment.delay_ns.toFixed(3) },
+            { title: "Near", cell: (segment) => <code>{segment.name}</code> },
+          ]}
+        />
+      </details>
+    </section>
+  );
+}

@@ -1,0 +1,39 @@
+import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { BrowserRouter, Route, Routes } from "react-router";
+
+import { ApiError } from "./api/client";
+import { Layout } from "./components/Layout";
+import { CataloguePage } from "./pages/CataloguePage";
+import { JobListPage } from "./pages/JobListPage";
+import { JobPage } from "./pages/JobPage";
+import { NewJobPage } from "./pages/NewJobPage";
+import { NotFoundPage } from "./pages/NotFoundPage";
+import "./style.css";
+
+// An answer from the server is final; only a lost connection is worth another try.
+const queries = new QueryClient({
+  defaultOptions: { queries: { retry: (count, error) => !(error instanceof ApiError) && count < 2 } },
+});
+
+const root = document.getElementById("root");
+if (root) {
+  createRoot(root).render(
+    <StrictMode>
+      <QueryClientProvider client={queries}>
+        <BrowserRouter useTransitions={false}>
+          <Routes>
+            <Route element={<Layout />}>
+              <Route index element={<CataloguePage />} />
+              <Route path="new" element={<NewJobPage />} />
+              <Route path="jobs" element={<JobListPage />} />
+              <Route path="jobs/:id" element={<JobPage />} />
+              <Route path="*" element={<NotFoundPage />} />
+            </Route>
+          </Routes>
+        </BrowserRouter>
+      </QueryClientProvider>
+    </StrictMode>,
+  );
+}

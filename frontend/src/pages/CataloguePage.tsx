@@ -1,0 +1,73 @@
+import { createSearchParams, Link } from "react-router";
+
+import type { Manifest } from "../api/client";
+import { useCatalogue } from "../api/queries";
+import { Badge } from "../components/Badge";
+import { Citation } from "../components/Citation";
+import { Loaded } from "../components/Loaded";
+import { Facts, Table } from "../components/Table";
+
+function Scheme({ scheme }: { scheme: Manifest }) {
+  const cores = Object.entries(scheme.operations).flatMap(([operation, { architectures }]) =>
+    Object.entries(architectures).map(([architecture, { summary }]) => ({ operation, architecture, summary })),
+  );
+  return (
+    <section aria-label={scheme.title}>
+      <h2>
+        {scheme.title} <Badge state={scheme.security.status} text={`security: ${scheme.security.status}`} />
+      </h2>
+      <p>{scheme.summary}</p>
+      <Facts
+        rows={[
+          ["Paper", scheme.paper && <Citation citation={scheme.paper} />],
+          [
+            "Security",
+            <>
+              {scheme.security.summary}
+              {scheme.security.citations.map((citation) => (
+                <div key={citation.text}>
+                  <Citation citation={citation} />
+                </div>
+              ))}
+            </>,
+          ],
+          ["Sets", Object.keys(scheme.sets).join(", ")],
+        ]}
+      />
+      <Table
+        rows={cores}
+        columns={[
+          { title: "Operation", cell: (core) => <code>{core.operation}</code> },
+          { title: "Architecture", cell: (core) => <code>{core.architecture}</code> },
+          { title: "Design", cell: (core) => <div className="prose">{core.summary}</div> },
+          {
+            title: "Job",
+            cell: ({ operation, architecture }) => (
+              <Link
+                to={`/new?${createSearchParams({ scheme: scheme.name, operation, architecture }).toString()}`}
+                aria-label={`Measure ${scheme.name} ${operation} ${architecture}`}
+              >
+                Measure
+              </Link>
+            ),
+          },
+        ]}
+      />
+    </section>
+  );
+}
+
+export function CataloguePage() {
+  return (
+    <>
+      <title>Catalogue · pkbench</title>
+      <h1>Catalogue</h1>
+      <p className="muted">
+        Choose a core. It is checked against vectors in simulation, then synthesized and routed for an FPGA.
+      </p>
+      <Loaded query={useCatalogue()}>
+        {({ schemes }) => schemes.map((scheme) => <Scheme key={scheme.name} scheme={scheme} />)}
+      </Loaded>
+    </>
+  );
+}

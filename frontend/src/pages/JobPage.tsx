@@ -1,0 +1,44 @@
+import { useParams } from "react-router";
+
+import { useLiveJob } from "../api/queries";
+import { Loaded } from "../components/Loaded";
+import { FailureNotice } from "../job/FailureNotice";
+import { Header } from "../job/Header";
+import { Headline } from "../job/Headline";
+import { Provenance } from "../job/Provenance";
+import { Published } from "../job/Published";
+import { Stages } from "../job/Stages";
+import { Throughput } from "../job/Throughput";
+import { Timing } from "../job/Timing";
+import { Utilization } from "../job/Utilization";
+
+function LiveJob({ id }: { id: string }) {
+  const { job: query, logs } = useLiveJob(id);
+  return (
+    <Loaded query={query}>
+      {(job) => (
+        <>
+          <Header job={job} />
+          {job.failure && <FailureNotice failure={job.failure} />}
+          {job.warnings.map((warning) => (
+            <p key={warning} className="notice warn">
+              {warning}
+            </p>
+          ))}
+          <Headline job={job} />
+          <Stages job={job} logs={logs} />
+          {job.utilization && <Utilization utilization={job.utilization} device={job.spec.device} />}
+          {job.timing && <Timing job={job} timing={job.timing} />}
+          {job.simulation?.cycles && <Throughput job={job} simulation={job.simulation} />}
+          {job.published.length > 0 && <Published job={job} />}
+          <Provenance job={job} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+export function JobPage() {
+  const { id = "" } = useParams();
+  return <LiveJob key={id} id={id} />;
+}

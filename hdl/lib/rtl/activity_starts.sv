@@ -1,0 +1,15 @@
+// Start pulses for activities that never run back to back: each is the rising edge of its level.
+module activity_starts #(
+    parameter int Count = 1
+) (
+    input  logic             clk_i,
+    input  logic [Count-1:0] activity_i,
+    output logic [Count-1:0] start_o
+);
+
+  logic [Count-1:0] activity_q;
+
+  always_ff @(posedge clk_i) activity_q <= activity_i;
+  assign start_o = activity_i & ~activity_q;
+
+endmodule

@@ -1,0 +1,18 @@
+// The inverse in GF(256), by a table computed at elaboration; zero gives zero. Latency: 0.
+module gf256_inverter #(
+    parameter int Polynomial = 'h14d
+) (
+    input  gf256_pkg::element_t a_i,
+    output gf256_pkg::element_t inverse_o
+);
+
+  gf256_pkg::element_t [255:0] inverses;
+
+  for (genvar a = 0; a < 256; a++) begin : gen_table
+    localparam gf256_pkg::element_t Inverse = gf256_pkg::invert(8'(a), 8'(Polynomial));
+    assign inverses[a] = Inverse;
+  end
+
+  assign inverse_o = inverses[a_i];
+
+endmodule

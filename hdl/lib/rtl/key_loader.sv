@@ -1,0 +1,49 @@
+// Gathers the words of a key packet into rows, and writes them to `Banks` memories of `Depth` rows:
+// all of bank 0, then bank 1, and so on. Each row starts on a word. Latency: 1. It never stalls.
+module key_loader #(
+    parameter  int Width    = 32,
+    parameter  int Depth    = 512,
+    parameter  int Banks    = 1,
+    localparam int AddrBits = math_pkg::index_bits(Depth)
+) (
+    input  logic                clk_i,
+    input  logic                start_i,  // before the first word; also serves as the reset
+    input  logic                valid_i,
+    input  logic [        31:0] word_i,
+    output logic [   Banks-1:0] write_o,
+    output logic [AddrBits-1:0] addr_o,
+    output logic [   Width-1:0] row_o
+);
+
+  localparam int RowWords = stream_pkg::words(Width);
+  localparam int WordBits = math_pkg::index_bits(RowWords);
+
+  logic [RowWords*32-1:0] row_q;
+  logic [WordBits-1:0] word_q;
+  logic [AddrBits-1:0] addr_q;
+  logic [Banks-1:0] bank_q;  // one-hot; zero once the last bank is full
+  logic row_ends, bank_ends;
+
+  assign row_ends = word_q == WordBits'(RowWords - 1);
+  assign bank_ends = addr_q == AddrBits'(Depth - 1);
+  assign row_o = row_q[Width-1:0];
+
+  always_ff @(posedge clk_i) begin
+    write_o <= '0;
+    addr_o  <= addr_q;
+    if (valid_i) row_q <= (RowWords * 32)'({word_i, row_q} >> 32);
+    if (start_i) begin
+      word_q <= '0;
+      addr_q <= '0;
+      bank_q <= Banks'(1);
+    end else if (valid_i) begin
+      word_q <= row_ends ? '0 : word_q + 1'b1;
+      if (row_ends) begin
+        write_o <= bank_q;
+        addr_q  <= bank_ends ? '0 : addr_q + 1'b1;
+        if (bank_ends) bank_q <= Banks'({bank_q, 1'b0});
+      end
+    end
+  end
+
+endmodule

@@ -1,0 +1,25 @@
+// A memory with one write port and one read port, in the form that maps to block or LUT RAM.
+// Read latency: 1. A read of the address being written gives an undefined word.
+module ram #(
+    parameter  int Width    = 32,
+    parameter  int Depth    = 512,
+    localparam int AddrBits = math_pkg::index_bits(Depth)
+) (
+    input  logic                clk_i,
+    input  logic                write_i,
+    input  logic [AddrBits-1:0] write_addr_i,
+    input  logic [   Width-1:0] write_data_i,
+    input  logic [AddrBits-1:0] read_addr_i,
+    output logic [   Width-1:0] read_data_o
+);
+
+  logic [Width-1:0] cells[math_pkg::max(2, Depth)];
+
+  always_ff @(posedge clk_i) begin
+    if (write_i) cells[write_addr_i] <= write_data_i;
+    read_data_o <= cells[read_addr_i];
+    // Saying so spares the bypass logic, and makes a core that relies on a collision fail in simulation.
+    if (write_i && write_addr_i == read_addr_i) read_data_o <= 'x;
+  end
+
+endmodule

@@ -1,0 +1,44 @@
+// Sends one reply: `Words` words of data, low word first, then the status; or the status alone.
+// The first word is offered in the cycle after `valid_i` meets `ready_o`. Outputs come from registers.
+module reply_writer #(
+    parameter int Words = 1
+) (
+    input  logic                clk_i,
+    input  logic                rst_i,
+    input  logic                valid_i,
+    output logic                ready_o,
+    input  logic [Words*32-1:0] data_i,
+    input  logic                status_only_i,
+    input  logic                refused_i,      // only with `status_only_i`
+    output logic                out_valid_o,
+    input  logic                out_ready_i,
+    output logic [        31:0] out_data_o,
+    output logic                out_last_o
+);
+
+  localparam int CountBits = $clog2(Words + 1);
+
+  // Zeros shift in behind the data, and are the status "ok".
+  logic [Words*32-1:0] data_q;
+  logic [CountBits-1:0] left_q;
+
+  assign ready_o = !out_valid_o;
+  assign out_data_o = data_q[31:0];
+
+  always_ff @(posedge clk_i) begin
+    if (ready_o) begin
+      out_valid_o <= valid_i;
+      out_last_o <= status_only_i;
+      left_q <= CountBits'(Words);
+      if (!status_only_i) data_q <= data_i;
+      else data_q <= refused_i ? (Words * 32)'(stream_pkg::StatusRefused) : '0;
+    end else if (out_ready_i) begin
+      out_valid_o <= !out_last_o;
+      out_last_o <= left_q == CountBits'(1);
+      left_q <= left_q - 1'b1;
+      data_q <= data_q >> 32;
+    end
+    if (rst_i) out_valid_o <= 1'b0;
+  end
+
+endmodule

@@ -1,0 +1,25 @@
+import pytest
+from hypothesis import settings
+
+from tests.support import open_instance, serving
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def instance(tmp_path):
+    """With an empty cache."""
+    return open_instance(tmp_path / "home")
+
+
+@pytest.fixture(scope="session")
+def lasting_instance(pytestconfig):
+    """Its cache outlives the run, so a core that has not changed is not simulated again."""
+    return open_instance(pytestconfig.cache.mkdir("pkbench"))
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("server")) as running:
+        yield running

@@ -1,0 +1,19 @@
+import subprocess
+
+import pytest
+
+from pkbench_core.catalogue import HDL
+from pkbench_worker.flow.toolchain import Toolchain
+from tests.support import PROBE, bundled_cores, core_id, design_of
+
+
+@pytest.mark.parametrize("core", [*bundled_cores(every_set=True), PROBE], ids=core_id)
+def test_rtl_is_free_of_lint(lasting_instance, core, tmp_path):
+    sources = design_of(lasting_instance, **core).sources | {"shell.sv": (HDL / "lib/bench/shell.sv").read_bytes()}
+    for name, content in sources.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+    environment = Toolchain.ensure(lasting_instance.settings, print).environment(tmp_path)
+    command = ["verilator", "--lint-only", "-Wall", "--top-module", "shell", *sources]
+    lint = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert lint.returncode == 0, lint.stderr

@@ -1,0 +1,40 @@
+"""Simulator and synthesizer read the RTL alike: Yosys's netlist, before device mapping, passes the vectors."""
+
+import pytest
+
+from pkbench_core.design import Design
+from pkbench_core.devices import DEVICES
+from pkbench_core.resolve import resolve
+from pkbench_core.spec import JobRequest
+from pkbench_worker.flow.runner import Runner
+from pkbench_worker.flow.simulate import simulate
+from pkbench_worker.flow.step import Step
+from pkbench_worker.flow.synthesize import read_command, synth_command
+from tests.support import bundled_cores, core_id, run_job, vector_file
+
+
+@pytest.mark.parametrize("core", bundled_cores(every_set=False), ids=core_id)
+def test_netlist_gives_the_known_answers_in_the_same_cycles(lasting_instance, core):
+    file = vector_file(f"{core['scheme']}.{core['operation']}.{core['set']}")
+    request = JobRequest(**core, vectors=file)
+    spec, design = resolve(request, lasting_instance.catalogue, lasting_instance.artifacts)
+    runner = Runner(lasting_instance.settings, lasting_instance.artifacts)
+    script = [
+        read_command(design.sources, "dut"),
+        # Without hard multipliers, these passes put no cell of the device in the netlist.
+        f"{synth_command(DEVICES['ecp5-85f'])} -nodsp -top dut -run :map_ram",
+        "bmuxmap; demuxmap; splitnets; opt_clean -purge",
+        "write_verilog -noattr netlist.v",
+    ]
+    yosys = Step(
+        "netlist", "synthesize", ["yosys"], design.sources, [["yosys", "-p", "; ".join(script)]], {"netlist.v": None}
+    )
+    netlist = runner.read(runner.run(yosys).products["netlist.v"])
+
+    class Synthesized(Design):
+        sources = {"netlist.v": netlist}
+
+    simulate(runner, Synthesized(design.scheme, spec.operation, spec.architecture, spec.parameters), spec)
+
+    assert runner.outcome.failure is None
+    assert runner.outcome.simulation == run_job(lasting_instance, **core, until="simulate", vectors=file).simulation

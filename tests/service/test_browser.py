@@ -1,0 +1,85 @@
+"""The front end in Chromium, through real Redis and a real worker."""
+
+import json
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import vector_file
+
+pytestmark = pytest.mark.xdist_group("server")
+
+ROUTED_MS = 300_000
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def page(server):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(base_url=server.url)
+        faults = []
+        page.on("pageerror", faults.append)
+        page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+        yield page
+        browser.close()
+    assert faults == []
+
+
+def test_from_the_catalogue_to_a_routed_result(server, page):
+    page.goto("/")
+    expect(page.get_by_role("region", name="Rainbow")).to_contain_text("security: broken")
+    page.get_by_role("link", name="Measure rainbow sign compact").click()
+    page.get_by_label("Set", exact=True).select_option("n8")
+    page.get_by_label("Device").select_option("ecp5-25f")
+    page.get_by_label("Seeds").fill("1")
+    page.get_by_label("Labels").fill("note=<img src=x>")
+    page.reload()
+    page.get_by_role("button", name="Run").click()
+
+    expect(page.get_by_label("Log of synthesize")).to_contain_text("Executing", timeout=ROUTED_MS)
+    expect(page.get_by_role("status")).to_have_text("succeeded", timeout=ROUTED_MS)
+    job = server.job({"id": page.url.rpartition("/")[2]})
+    assert (job["spec"]["set"], job["spec"]["device"], job["spec"]["seeds"]) == ("n8", "ecp5-25f", 1)
+    expect(page.get_by_text("note=<img src=x>")).to_be_visible()
+    expect(page.get_by_role("row", name="LUT4")).to_contain_text(f"{job['utilization']['lut4']['used']:,}")
+    expect(page.get_by_role("figure", name="Fmax")).to_contain_text(f"{int(job['timing']['fmax_mhz']['median'])}")
+    for chart in ("Share of the ecp5-25f", "Fmax", "Latency", "Sustained rate"):
+        expect(page.get_by_role("figure", name=chart).locator(".recharts-bar-rectangle").first).to_be_visible()
+
+    page.get_by_role("link", name="Jobs").click()
+    expect(page.get_by_role("row").nth(1)).to_contain_text(re.compile("rainbow sign.*n8.*succeeded"))
+
+
+def test_a_bad_parameter_is_shown_at_its_field(page):
+    page.goto("/new?scheme=pmi-plus")
+    page.get_by_label("theta").fill("14")
+    page.get_by_role("button", name="Run").click()
+    expect(page.get_by_label("theta")).to_have_accessible_description(re.compile("invertible only if"))
+
+
+def test_an_uploaded_file_with_a_wrong_answer(page, tmp_path):
+    file = vector_file("pmi-plus.encrypt.n20")
+    file["groups"][0]["cases"][1]["expect"]["ciphertext"] = "abcdef"
+    (tmp_path / "file.json").write_text(json.dumps(file), encoding="utf-8-sig")
+    page.goto("/new?scheme=pmi-plus")
+    page.get_by_label("Vector file").set_input_files(tmp_path / "file.json")
+    page.get_by_role("button", name="Run").click()
+    expect(page.get_by_role("alert")).to_contain_text("ones (group 0, index 1)", timeout=ROUTED_MS)
+    expect(page.get_by_role("alert")).to_contain_text("ciphertext = 0abcdef")
+
+
+def test_the_papers_figures_stand_beside_ours(server, page):
+    job = server.submit(scheme="pmi-plus", operation="encrypt", until="simulate")
+    page.goto(f"/jobs/{job['id']}")
+    expect(page.get_by_role("figure", name="Compute cycles")).to_contain_text("497", timeout=ROUTED_MS)
+    expect(page.get_by_role("row", name="Stratix II")).to_contain_text("3,468 ALUTs")
+
+
+def test_api_docs_and_a_missing_job(page):
+    page.goto("/docs")
+    expect(page.get_by_text("Submit Job")).to_be_visible()
+    page.goto("/jobs/0")
+    expect(page.get_by_role("alert")).to_contain_text("There is no such job.")

@@ -1,0 +1,134 @@
+"""What several tests need."""
+
+import contextlib
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+import psutil
+
+from pkbench_core.catalogue import Catalogue
+from pkbench_core.instance import Instance
+from pkbench_core.resolve import resolve
+from pkbench_core.settings import Settings
+from pkbench_core.spec import JobRequest
+from pkbench_worker.local import run_locally
+
+TESTS = Path(__file__).parent
+DESIGNS = TESTS / "designs"
+VECTORS = TESTS / "vectors"
+PKBENCH = [sys.executable, "-m", "pkbench_cli"]
+PROBE = {"scheme": "probe", "operation": "add"}
+
+
+def open_instance(home, **settings):
+    return Instance(Settings(**{"home": home, "designs": DESIGNS, **settings}))
+
+
+def run_job(instance, **request):
+    *_, job = run_locally(instance, JobRequest(**request), print)
+    return job
+
+
+def design_of(instance, **request):
+    return resolve(JobRequest(**request), instance.catalogue, instance.artifacts)[1]
+
+
+def vector_file(name):
+    return json.loads((VECTORS / f"{name}.json").read_text())
+
+
+def bundled_cores(*, every_set):
+    """A request for each bundled architecture: at each set, or at the first, which is the smallest."""
+    return [
+        {"scheme": scheme.manifest.name, "operation": operation_name, "set": set_name, "architecture": architecture}
+        for scheme in Catalogue().all()
+        for operation_name, operation in scheme.manifest.operations.items()
+        for architecture in operation.architectures
+        for set_name in list(scheme.manifest.sets)[: None if every_set else 1]
+    ]
+
+
+def core_id(core):
+    return ".".join(str(value) for value in core.values())
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return value
+
+
+def living(processes):
+    alive = []
+    for process in processes:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                alive.append(process)
+    return alive
+
+
+def descendants(pid, named=""):
+    """The processes under one, whose command line has this text."""
+    found = []
+    for process in psutil.Process(pid).children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            if named in " ".join(process.cmdline()):
+                found.append(process)
+    return found
+
+
+def environment(home, **settings):
+    values = {"home": home, "designs": DESIGNS, **settings}
+    return os.environ | {f"PKBENCH_{name.upper()}": str(value) for name, value in values.items()}
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    url: str
+    http: httpx.Client
+
+    def submit(self, **request):
+        response = self.http.post("/jobs", json=request)
+        assert response.status_code == 202, response.text
+        return response.json()
+
+    def job(self, job):
+        return self.http.get(f"/jobs/{job['id']}").json()
+
+    def finished(self, job):
+        return wait_for(lambda: (now := self.job(job))["status"] not in ("queued", "running") and now, 300)
+
+
+@contextlib.contextmanager
+def serving(home, command=PKBENCH, **settings):
+    """A real `pkbench serve`, on a free port."""
+    log = home / "serve.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            [*command, "serve", "--port", "0"],
+            env=environment(home, **settings),
+            cwd=home,
+            stderr=output,
+            # A shell's background job inherits SIGINT as ignored.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+    try:
+        found = wait_for(lambda: re.search(r"http://\S+:\d+", log.read_text()) or process.poll() is not None, 600)
+        assert process.poll() is None, log.read_text()
+        with httpx.Client(base_url=f"{found[0]}/api/v1", timeout=60) as http:
+            wait_for(lambda: http.get("/health").json()["status"] == "ok")
+            yield Server(process, found[0], http)
+    finally:
+        process.send_signal(signal.SIGINT)
+        process.wait(30)

@@ -1,0 +1,1 @@
+"""Runs stages: under Celery, or in the process of ``pkbench run``."""

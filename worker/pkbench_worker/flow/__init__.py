@@ -1,0 +1,1 @@
+"""The flow: simulate, synthesize, route. It knows neither Celery nor the database."""

@@ -1,0 +1,123 @@
+"""What is sent to the test bench, and the files through which it speaks (see hdl/lib/bench/bench.cpp)."""
+
+import enum
+import itertools
+import struct
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pkbench_core.plugin import Driver
+from pkbench_core.vectors import Group
+
+HEADER_KEY = 0x80
+STATUS_OK = 0
+STATUS_REFUSED = 1
+
+# The operations in the shorter of the two bursts that give the interval. Fewer would not fill a pipeline.
+MIN_BURST = 4
+MAX_BURST = 16
+
+
+class Run(enum.Enum):
+    ALONE = "alone, at full rate"
+    BURST = "back to back, at full rate"
+    DOUBLE_BURST = "back to back, in a longer burst"
+    STALLED = "back to back, under random stalls"
+
+
+@dataclass(frozen=True)
+class Packet:
+    run: Run
+    group: int
+    index: int | None
+    """The case within the group; None for the group's key."""
+    wait: bool
+    """Whether it waits for all the replies before it."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    first_in: int
+    last_out: int
+    body: bytes
+    status: int
+    activities: dict[int, tuple[int, int]]
+    """Cycles and starts, by flag."""
+
+    @property
+    def cycles(self) -> int:
+        return self.last_out - self.first_in + 1
+
+    @property
+    def words(self) -> int:
+        return len(self.body) // 4 + 1
+
+
+@dataclass(frozen=True)
+class Halt:
+    """The bench ended the run before the next reply."""
+
+    watchdog: bool
+    message: str
+
+
+def plan(groups: Sequence[Group], *, keyed: bool, batch: int) -> list[Packet]:
+    """Every case alone; two bursts under the first key that has measured cases; every case under stalls."""
+    packets: list[Packet] = []
+    burst_group = next((g for g, group in enumerate(groups) if any(case.measured for case in group.cases)), None)
+    for run in (Run.ALONE, Run.STALLED):
+        for g, group in enumerate(groups):
+            indices: list[int | None] = [None] if keyed else []
+            indices += range(len(group.cases))
+            # The first stalled packet waits too, or its stalls would slow the reply before it.
+            packets += [
+                Packet(run, g, index, wait=run is Run.ALONE or g == place == 0) for place, index in enumerate(indices)
+            ]
+            if run is Run.ALONE and g == burst_group:
+                packets += _bursts(group, g, batch)
+    return packets
+
+
+def _bursts(group: Group, g: int, batch: int) -> Iterator[Packet]:
+    measured = [index for index, case in enumerate(group.cases) if case.measured]
+    length = batch * -(-min(max(len(measured), MIN_BURST * batch), MAX_BURST * batch) // batch)
+    burst = list(itertools.islice(itertools.cycle(measured), length))
+    for run, indices in ((Run.BURST, burst), (Run.DOUBLE_BURST, burst * 2)):
+        yield from (Packet(run, g, index, wait=place == 0) for place, index in enumerate(indices))
+
+
+def write_stimulus(
+    path: Path, packets: Iterable[Packet], groups: Sequence[Group], driver: Driver, operation: int
+) -> list[int]:
+    """Returns the length of each packet, in words."""
+    lengths = []
+    with path.open("w") as file:
+        for packet in packets:
+            group = groups[packet.group]
+            if packet.index is None:
+                header, body = HEADER_KEY, driver.pack_key(group.key)
+            else:
+                header, body = operation, driver.pack_input(group.cases[packet.index].input)
+            words = [header, *struct.unpack(f"<{len(body) // 4}I", body)]
+            file.write(stimulus_line(words, wait=packet.wait, stalls=packet.run is Run.STALLED))
+            lengths.append(len(words))
+    return lengths
+
+
+def stimulus_line(words: Sequence[int], *, wait: bool, stalls: bool) -> str:
+    return " ".join(f"{number:x}" for number in (wait, stalls, len(words), *words)) + "\n"
+
+
+def read_replies(path: Path) -> Iterator[Reply | Halt]:
+    with path.open() as file:
+        for line in file:
+            kind, _, rest = line.strip().partition(" ")
+            if kind != "reply":
+                yield Halt(kind == "watchdog", rest)
+                continue
+            first_in, last_out, count, *numbers = (int(number, 16) for number in rest.split())
+            *body, status = numbers[:count]
+            flags = numbers[count:]
+            activities = {flags[i]: (flags[i + 1], flags[i + 2]) for i in range(0, len(flags), 3)}
+            yield Reply(first_in, last_out, struct.pack(f"<{len(body)}I", *body), status, activities)

@@ -1,0 +1,168 @@
+"""Runs the steps of one stage, each from the cache or in a scratch folder, and collects what they leave."""
+
+import contextlib
+import os
+import re
+import shlex
+import shutil
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import cached_property
+from pathlib import Path
+
+from pkbench_core.artifacts import Artifact, ArtifactStore
+from pkbench_core.results import Outcome, StepRecord
+from pkbench_core.settings import Settings
+from pkbench_worker.flow.cache import Entry, StepCache
+from pkbench_worker.flow.errors import StageFailedError, StoppedError
+from pkbench_worker.flow.step import Step
+from pkbench_worker.flow.tool import Ending, run_tool
+from pkbench_worker.flow.toolchain import Toolchain
+
+TAIL_BYTES = 8192
+_ERROR_LINE = re.compile(r"^.*\berror\b.*$", re.IGNORECASE | re.MULTILINE)
+
+Exclusive = Callable[[str], AbstractContextManager[object]]
+"""Given a step's key, holds it against other workers, or raises ``StepBusyError``."""
+
+
+def read_tail(path: Path) -> str:
+    with path.open("rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - TAIL_BYTES))
+        return file.read(TAIL_BYTES).decode(errors="replace").replace("\0", "")
+
+
+class Runner:
+    def __init__(self, settings: Settings, artifacts: ArtifactStore, exclusive: Exclusive = contextlib.nullcontext):
+        self.outcome = Outcome()
+        self.stop = threading.Event()
+        """Set it, from any thread, to kill the running tool."""
+        self.artifacts = artifacts
+        self._settings = settings
+        self._cache = StepCache(settings.home / "cache", artifacts)
+        self._exclusive = exclusive
+        self._log: Path | None = None
+        self._tail = ""
+
+    @cached_property
+    def toolchain(self) -> Toolchain:
+        return Toolchain.ensure(self._settings, self._note)
+
+    def log_tail(self) -> str:
+        """The end of the latest log. Safe to call from any thread."""
+        if log := self._log:
+            with contextlib.suppress(OSError):  # The scratch folder has just gone.
+                self._tail = read_tail(log)
+        return self._tail
+
+    def run(self, step: Step, *, record: bool = True) -> Entry:
+        """``record`` is False for a step that an earlier stage of the job has accounted for."""
+        versions = {tool: self.toolchain.version(tool) for tool in step.tools}
+        key = step.key(versions)
+        entry = self._cache.get(key)
+        cached = entry is not None
+        if entry is None:
+            with self._exclusive(key):
+                # Another worker may have finished it just before letting go.
+                entry = self._cache.get(key)
+                cached = entry is not None
+                entry = entry or self._execute(step, key, versions)
+        if record:
+            self._log = self.artifacts.path(entry.log.sha256)
+            self.outcome.steps.append(entry.record.model_copy(update={"cached": cached}))
+            self.outcome.artifacts[f"{step.name}.log"] = entry.log
+            self.outcome.artifacts |= {name: entry.products[file] for file, name in step.products.items() if name}
+        return entry
+
+    def read(self, artifact: Artifact) -> bytes:
+        return self.artifacts.read(artifact.sha256)
+
+    def _note(self, line: str) -> None:
+        self._tail += f"{line}\n"
+
+    def _execute(self, step: Step, key: str, versions: dict[str, str]) -> Entry:
+        with tempfile.TemporaryDirectory(prefix="pkbench-") as scratch:
+            folder = Path(scratch)
+            self._log = log = folder / "step.log"
+            log.touch()
+            self._lay_out(step, folder)
+            started = time.monotonic()
+            try:
+                if step.before:
+                    step.before(folder)
+                peak = self._run_commands(step, folder, log, started)
+                if step.after:
+                    step.after(folder)
+            finally:
+                # The log of a step that failed or was stopped is kept, though the step is not cached.
+                stored_log = self.artifacts.put_file(log)
+                self._log = self.artifacts.path(stored_log.sha256)
+                self.outcome.artifacts[f"{step.name}.log"] = stored_log
+            record = StepRecord(
+                name=step.name,
+                key=key,
+                cached=False,
+                tools=versions,
+                commands=[shlex.join(command) for command in step.commands],
+                seconds=round(time.monotonic() - started, 3),
+                peak_memory_mb=round(peak, 1),
+            )
+            products = {name: self.artifacts.put_file(folder / name) for name in step.products}
+        entry = Entry(record=record, log=stored_log, products=products)
+        self._cache.put(entry)
+        return entry
+
+    def _lay_out(self, step: Step, folder: Path) -> None:
+        for name, content in step.files.items():
+            path = folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, Artifact):
+                shutil.copyfile(self.artifacts.path(content.sha256), path)
+            else:
+                path.write_bytes(content)
+
+    def _run_commands(self, step: Step, folder: Path, log: Path, started: float) -> float:
+        """Returns the peak memory."""
+        peak = 0.0
+        with log.open("ab", buffering=0) as output:
+            for command in step.commands:
+                output.write(f"$ {shlex.join(command)}\n".encode())
+                ending = run_tool(
+                    [*self.toolchain.launcher(command[0]), *command[1:]],
+                    folder=folder,
+                    env=self.toolchain.environment(folder),
+                    log=output,
+                    deadline=started + self._time_limit(step),
+                    memory_limit_mb=self._settings.memory_limit_mb,
+                    stop=self.stop,
+                )
+                self._check(ending, step, command[0], log)
+                peak = max(peak, ending.peak_memory_mb)
+        return peak
+
+    def _time_limit(self, step: Step) -> float:
+        return float(getattr(self._settings, f"{step.stage}_timeout_s"))
+
+    def _check(self, ending: Ending, step: Step, program: str, log: Path) -> None:
+        if ending.reason == "stopped":
+            raise StoppedError
+        if ending.reason == "time":
+            raise StageFailedError(
+                "timeout",
+                f"{program} was stopped after {self._time_limit(step):g} s in {step.name}."
+                f" PKBENCH_{step.stage.upper()}_TIMEOUT_S sets this limit.",
+            )
+        if ending.reason == "memory":
+            raise StageFailedError(
+                "tool_error",
+                f"{program} was stopped for using over {self._settings.memory_limit_mb} MB of memory in {step.name}."
+                " PKBENCH_MEMORY_LIMIT_MB sets this limit.",
+            )
+        if ending.exit_status != 0:
+            cause = _ERROR_LINE.search(read_tail(log))
+            detail = f": {cause[0].strip()[:400].rstrip('.')}" if cause else ""
+            message = f"{program} ended with status {ending.exit_status}{detail}. See {step.name}.log."
+            raise StageFailedError("tool_error", message)

@@ -1,0 +1,117 @@
+"""The simulate stage: builds the core into the test bench with Verilator, and runs the vectors through it."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import pkbench_core
+import pkbench_hdl
+from pkbench_core.artifacts import Artifact, ArtifactStore
+from pkbench_core.catalogue import HDL, MANIFEST
+from pkbench_core.design import Design
+from pkbench_core.results import Outcome
+from pkbench_core.spec import JobSpec
+from pkbench_core.vectors import Group, VectorFile, dump_file
+from pkbench_worker.flow import bench, workload
+from pkbench_worker.flow.errors import StageFailedError
+from pkbench_worker.flow.judge import Judge
+from pkbench_worker.flow.runner import Runner
+from pkbench_worker.flow.step import Step
+
+MAX_WARNINGS = 10
+_WARNING = re.compile(r"^%Warning-(.*)$", re.MULTILINE)
+
+
+def build_step(sources: Mapping[str, bytes]) -> Step:
+    verilate = ["verilator", "--cc", "--exe", "--top-module", "dut", "-Wno-fatal", "-O3"]
+    verilate += ["--x-assign", "unique", "--x-initial", "unique", "--Mdir", "obj", "-o", "bench"]
+    # Linked so that a cached simulator does not depend on where the toolchain was.
+    verilate += ["-LDFLAGS", "-static-libstdc++ -static-libgcc -Wl,--as-needed"]
+    return Step(
+        name="build",
+        stage="simulate",
+        tools=("verilator", "gxx_impl_linux-64"),
+        files={**sources, "bench.cpp": (HDL / "lib/bench/bench.cpp").read_bytes()},
+        commands=(
+            [*verilate, *sources, "bench.cpp"],
+            ["make", "-C", "obj", "-f", "Vdut.mk", "OBJCACHE=ccache", "OPT_FAST=-O1"],
+        ),
+        products={"obj/bench": None},
+    )
+
+
+def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
+    build = runner.run(build_step(design.sources))
+    warnings = _WARNING.findall(runner.read(build.log).decode(errors="replace"))
+    runner.outcome.warnings += [f"Verilator: {warning}" for warning in warnings[:MAX_WARNINGS]]
+
+    run = runner.run(_BenchRun(design, spec, runner.artifacts).step(build.products["obj/bench"]))
+    verdict = Outcome.model_validate_json(runner.read(run.products["verdict.json"]))
+    runner.outcome.simulation, runner.outcome.failure = verdict.simulation, verdict.failure
+
+
+class _BenchRun:
+    """The step that runs the bench. Vectors are made and packed only if it is not cached."""
+
+    def __init__(self, design: Design, spec: JobSpec, artifacts: ArtifactStore) -> None:
+        self._design = design
+        self._spec = spec
+        self._artifacts = artifacts
+        self._groups: list[Group] = []
+        self._packets: list[bench.Packet] = []
+        self._lengths: list[int] = []
+
+    def step(self, simulator: Artifact) -> Step:
+        design, spec = self._design, self._spec
+        limits = [str(spec.vector_seed), str(design.architecture.watchdog_cycles)]
+        return Step(
+            name="simulate",
+            stage="simulate",
+            tools=("verilator",),
+            files={"bench": simulator},
+            commands=(["./bench", "stimulus.txt", "replies.txt", *limits],),
+            products={"vectors.json": "vectors.json", "verdict.json": None},
+            before=self._write_stimulus,
+            after=self._write_verdict,
+            depends_on={
+                "job": [spec.operation, spec.set, spec.architecture, spec.parameters, spec.vectors or spec.cases],
+                "code": [path.read_bytes() for path in self._code()],
+            },
+        )
+
+    def _code(self) -> list[Path]:
+        """Every file that has a say in the vectors, their packing or the verdict."""
+        scheme, core, flow = self._design.scheme.folder, Path(pkbench_core.__file__).parent, Path(__file__).parent
+        return [
+            scheme / MANIFEST,
+            *sorted(scheme.glob("*.py")),
+            *sorted(Path(pkbench_hdl.__file__).parent.glob("*.py")),
+            *(core / f"{name}.py" for name in ("fields", "plugin", "results", "vectors")),
+            *(flow / f"{name}.py" for name in ("bench", "judge", "simulate", "workload")),
+        ]
+
+    def _vectors(self) -> list[Group]:
+        design, spec = self._design, self._spec
+        if spec.vectors:
+            return VectorFile.of(json.loads(self._artifacts.read(spec.vectors))).read(design.signature)
+        model = design.model()
+        if model is None:
+            raise StageFailedError("tool_error", f"{spec.scheme} has no model of {spec.operation}; give a vector file.")
+        return workload.generate(model, keyed=bool(design.operation.key), cases=spec.cases, seed=spec.vector_seed)
+
+    def _write_stimulus(self, folder: Path) -> None:
+        design = self._design
+        (folder / "bench").chmod(0o755)
+        self._groups = self._vectors()
+        (folder / "vectors.json").write_bytes(dump_file(self._groups, design, self._spec.set))
+        self._packets = bench.plan(self._groups, keyed=bool(design.operation.key), batch=design.batch)
+        self._lengths = bench.write_stimulus(
+            folder / "stimulus.txt", self._packets, self._groups, design.driver(), design.operation.number
+        )
+
+    def _write_verdict(self, folder: Path) -> None:
+        replies = bench.read_replies(folder / "replies.txt")
+        judge = Judge(self._design, self._groups)
+        verdict = judge.outcome(self._packets, self._lengths, replies, from_file=self._spec.vectors is not None)
+        (folder / "verdict.json").write_text(verdict.model_dump_json(), encoding="utf-8")
