@@ -57,10 +57,8 @@ def serve(host: str, port: int, say: Progress) -> None:
         server = uvicorn.Server(uvicorn.Config(create_app(), log_level="warning", timeout_graceful_shutdown=1))
         children = {"redis": redis, "worker": worker}
         threading.Thread(target=_stop_with_children, args=(server, children), daemon=True).start()
-        name = f"[{host}]" if ":" in host else host
-        say(
-            f"pkbench is at http://{name}:{listener.getsockname()[1]} with its data in {settings.home}. Ctrl-C stops it."
-        )
+        address = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        say(f"pkbench is at http://{address} with its data in {settings.home}. Ctrl-C stops it.")
         with contextlib.suppress(KeyboardInterrupt):
             server.run([listener])
         for name, child in children.items():

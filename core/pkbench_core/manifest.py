@@ -72,8 +72,7 @@ class Layout(StrictRecord):
 class Architecture(StrictRecord):
     summary: str
     top: Identifier
-    sources: list[str] = Field(description="Relative to the scheme's folder.")
-    library: list[Identifier] = Field(default=[], description="Modules and packages of hdl/lib/rtl.")
+    sources: list[str] = Field(description="Relative to the scheme's folder. What they use of hdl/lib is added.")
     generics: dict[Identifier, Expression] = {}
     parameters: dict[Identifier, Knob] = {}
     constraints: list[Constraint] = []

@@ -42,6 +42,10 @@ class Driver:
         self.architecture = architecture
         self.parameters = parameters
 
+    def generics(self) -> dict[str, str]:
+        """The module's parameters that the manifest's arithmetic cannot give, as SystemVerilog literals."""
+        return {}
+
     def pack_key(self, key: Fields) -> bytes:
         return self.signature.key.pack(key)
 

@@ -28,7 +28,7 @@ def respell(change):
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
         CLEAN.replace("\n", "\r\n\r\n").encode(),
-        CLEAN.upper().encode(),
+        re.sub(r'"NAME": "(.*)"', lambda match: match[0].lower(), CLEAN.upper()).encode(),
         respell(lambda digits: f"0x{digits}"),
         respell(lambda digits: f" 0X{digits.upper()} "),
         respell(lambda digits: bytes.fromhex(digits).hex(" ")),

@@ -43,6 +43,6 @@ def test_the_models_edge_cases_catch_a_broken_solver(tmp_path, sound, broken, ca
     assert sound in source.read_text()
     source.write_text(source.read_text().replace(sound, broken))
     instance = open_instance(tmp_path / "home", designs=tmp_path / "designs")
-    job = run_job(instance, **SIGN, set="n8", architecture="compact", cases=1)
+    job = run_job(instance, **SIGN, set="n8", architecture="compact", cases=1, vector_seed=2)
     assert job.failure.kind == "wrong_result"
     assert job.failure.mismatch.name.endswith(case)

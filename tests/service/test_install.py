@@ -42,5 +42,6 @@ def test_an_installed_copy_runs_a_job_and_serves_the_front_end(tmp_path, source)
     with serving(tmp_path, command=[tmp_path / "venv/bin/pkbench"]) as server:
         job = server.submit(scheme="pmi-plus", operation="encrypt", set="n20", seeds=1, device="ice40-hx8k")
         assert server.finished(job)["performance"]["latency_us"] > 0
-        [script] = re.findall(r'<script[^>]* src="([^"]+)"', httpx.get(f"{server.url}/jobs/{job['id']}").text)
+        page = httpx.get(f"{server.url}/jobs/{job['id']}", headers={"Accept": "text/html"})
+        [script] = re.findall(r'<script[^>]* src="([^"]+)"', page.text)
         assert "javascript" in httpx.get(server.url + script).headers["content-type"]

@@ -73,6 +73,7 @@ class Bench {
   ~Bench() { dut_.final(); }
 
   void Run() {
+    dut_.contextp()->assertOn(false);  // Random registers may break any assertion until they are reset.
     dut_.rst_i = 1;
     dut_.in_valid_i = 0;
     dut_.out_ready_i = 0;
@@ -81,6 +82,7 @@ class Bench {
       SetClock(1);
     }
     dut_.rst_i = 0;
+    dut_.contextp()->assertOn(true);
     packet_ = ReadPacket(stimulus_);
     while (!stopped_ && (packet_ || !unanswered_.empty())) Step();
     for (int i = 0; i < kQuietCycles && !stopped_; ++i) Step();

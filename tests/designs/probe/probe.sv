@@ -29,18 +29,19 @@ module probe #(
 
   localparam int AddrBits = $clog2(Depth);
 
-  logic unused_key_start, key_valid, request_valid, busy_q, half_clock_q, key_clock;
-  logic [31:0] key_word, key_q, late_key_q, x, sum, y, bias_q, out_data;
+  logic unused_key_start, key_valid, request_valid, busy_q, half_clock_q;
+  logic [31:0] key_word, key_q, x, sum, y, bias_q, out_data;
   logic [AddrBits-1:0] addr_q;
   logic [7:0] left_q;
+  logic [3:0] slow_count_q;
   logic result_valid, result_ready, refused_q;
 
   assign result_valid = busy_q && left_q == '0 && Fault != Hang;
   assign activity_o = busy_q && left_q != '0;
   assign activity_start_o = request_valid && !busy_q;
-  assign sum = x + (Fault == SecondClock ? late_key_q : key_q) + bias_q + 32'(Fault == WrongOnOnes && &x);
-  assign out_data_o = out_data ^ 32'(Fault == UnsteadyOutput && !out_ready_i);
-  assign key_clock = Fault == SecondClock ? half_clock_q : clk_i;
+  assign sum = x + key_q + bias_q + 32'(Fault == WrongOnOnes && &x);
+  assign out_data_o = out_data ^ 32'(Fault == UnsteadyOutput && !out_ready_i)
+      ^ 32'(Fault == SecondClock && !out_valid_o && slow_count_q[3]);
 
   always_ff @(posedge clk_i) begin
     half_clock_q <= !half_clock_q;
@@ -55,8 +56,7 @@ module probe #(
     if (rst_i && Fault != MissingReset) bias_q <= '0;
   end
 
-  logic [31:0] early_key_q;
-  always_ff @(posedge key_clock) {late_key_q, early_key_q} <= {early_key_q, key_q};
+  always_ff @(posedge half_clock_q) slow_count_q <= slow_count_q + 1'b1;
 
   ram #(
       .Width(32),

@@ -23,7 +23,7 @@ from pkbench_worker.flow.tool import Ending, run_tool
 from pkbench_worker.flow.toolchain import Toolchain
 
 TAIL_BYTES = 8192
-_ERROR_LINE = re.compile(r"^.*\berror\b.*$", re.IGNORECASE | re.MULTILINE)
+_ERROR = re.compile(r"^%Error|\berror:", re.IGNORECASE)
 
 Exclusive = Callable[[str], AbstractContextManager[object]]
 """Given a step's key, holds it against other workers, or raises ``StepBusyError``."""
@@ -162,7 +162,8 @@ class Runner:
                 " PKBENCH_MEMORY_LIMIT_MB sets this limit.",
             )
         if ending.exit_status != 0:
-            cause = _ERROR_LINE.search(read_tail(log))
-            detail = f": {cause[0].strip()[:400].rstrip('.')}" if cause else ""
+            with log.open(errors="replace") as lines:
+                cause = next(filter(_ERROR.search, lines), "").strip()[:400].rstrip(".")
+            detail = f": {cause}" if cause else ""
             message = f"{program} ended with status {ending.exit_status}{detail}. See {step.name}.log."
             raise StageFailedError("tool_error", message)

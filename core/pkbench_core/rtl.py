@@ -1,0 +1,71 @@
+"""Collects a core's SystemVerilog, and wraps it in the module that the test bench and the shell expect."""
+
+import graphlib
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePath
+
+from pkbench_core.catalogue import HDL
+from pkbench_core.errors import BadRequestError
+
+LIBRARY = HDL / "lib/rtl"
+
+_COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_DEFINITION = re.compile(rb"\b(?:module|package)\s+(\w+)")
+
+# The streams and clocking that every core has, as (direction, width, name).
+_PORTS = (
+    ("input", 1, "clk_i"),
+    ("input", 1, "rst_i"),
+    ("input", 1, "in_valid_i"),
+    ("output", 1, "in_ready_o"),
+    ("input", 32, "in_data_i"),
+    ("input", 1, "in_last_i"),
+    ("output", 1, "out_valid_o"),
+    ("input", 1, "out_ready_i"),
+    ("output", 32, "out_data_o"),
+    ("output", 1, "out_last_o"),
+)
+_ACTIVITY_PORTS = ("activity_o", "activity_start_o")
+
+
+def _names_in(source: bytes) -> set[str]:
+    return {word.decode() for word in re.findall(rb"\w+", _COMMENT.sub(b" ", source))}
+
+
+def gather(folder: Path, sources: Sequence[str]) -> dict[str, bytes]:
+    """The sources and the library files that they use, by relative path: packages in order of use, then modules."""
+    try:
+        files = {name: (folder / name).read_bytes() for name in sources}
+    except OSError as error:
+        raise BadRequestError("architecture", f"cannot read {error.filename}: {error.strerror}") from error
+    own = {name.decode() for source in files.values() for name in _DEFINITION.findall(_COMMENT.sub(b" ", source))}
+    unused = {path.stem for path in LIBRARY.glob("*.sv")} - own
+    uses = {name: _names_in(source) for name, source in files.items()}
+    while wanted := unused & set().union(*uses.values()):
+        unused -= wanted
+        for stem in wanted:
+            files[f"lib/{stem}.sv"] = source = (LIBRARY / f"{stem}.sv").read_bytes()
+            uses[f"lib/{stem}.sv"] = _names_in(source)
+
+    packages = sorted(name for name in files if name.endswith("_pkg.sv"))
+    needs = {
+        name: [other for other in packages if other != name and PurePath(other).stem in uses[name]] for name in packages
+    }
+    order = [*graphlib.TopologicalSorter(needs).static_order(), *sorted(files.keys() - needs.keys())]
+    return {name: files[name] for name in order}
+
+
+def wrapper(top: str, generics: Mapping[str, str], flags: int) -> str:
+    """The module ``dut``: the core with its parameters bound and its activity flags padded to 32."""
+    ports = [*_PORTS, *(("output", 32, name) for name in _ACTIVITY_PORTS)]
+    declarations = [f"{way} logic {'[31:0] ' if width > 1 else ''}{name}" for way, width, name in ports]
+    overrides = f"#{_list([f'.{name}({value})' for name, value in generics.items()])} " if generics else ""
+    connections = [f".{name}" for _, _, name in _PORTS]
+    connections += [f".{name}({name}[{flags - 1}:0])" for name in _ACTIVITY_PORTS if flags]
+    padding = "".join(f"assign {name}[31:{flags}] = '0;\n" for name in _ACTIVITY_PORTS if flags < 32)
+    return f"module dut {_list(declarations)};\n{padding}{top} {overrides}u_core {_list(connections)};\nendmodule\n"
+
+
+def _list(items: Sequence[str]) -> str:
+    return "(\n    " + ",\n    ".join(items) + "\n)"
