@@ -1,11 +1,14 @@
 """The schemes on offer: one for each folder with a manifest."""
 
-import runpy
+import hashlib
+import importlib.util
+import sys
 import tomllib
 from dataclasses import dataclass
 from functools import lru_cache
+from importlib.machinery import ModuleSpec
 from pathlib import Path
-from typing import Any
+from types import ModuleType
 
 from pydantic import ValidationError
 
@@ -24,16 +27,19 @@ class Scheme:
     folder: Path
     manifest: Manifest
 
-    def plugin(self, file: str, table: str, operation: str) -> Any:
-        """The class that the dictionary ``table`` in ``file`` gives for an operation, or None."""
-        path = self.folder / file
-        return _run(path, path.read_bytes())[table].get(operation) if path.exists() else None
+    @property
+    def python_files(self) -> list[Path]:
+        return sorted(self.folder.glob("*.py"))
 
-
-@lru_cache(maxsize=64)
-def _run(path: Path, content: bytes) -> dict[str, Any]:
-    """The globals of a Python file. Its content is part of the cache's key, so an edit is noticed."""
-    return runpy.run_path(str(path))
+    def module(self, name: str) -> ModuleType | None:
+        """One of the folder's Python files. They form a package, whose name changes whenever one is edited."""
+        if not (self.folder / f"{name}.py").exists():
+            return None
+        contents = [bytes(self.folder), *(path.read_bytes() for path in self.python_files)]
+        package = ModuleSpec(f"pkbench_scheme_{hashlib.sha256(b''.join(contents)).hexdigest()[:16]}", None)
+        package.submodule_search_locations = [str(self.folder)]
+        sys.modules.setdefault(package.name, importlib.util.module_from_spec(package))
+        return importlib.import_module(f"{package.name}.{name}")
 
 
 @lru_cache(maxsize=64)

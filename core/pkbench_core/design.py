@@ -44,6 +44,10 @@ class Design:
         return evaluate(self.architecture.batch, self.parameters)
 
     @property
+    def chips(self) -> int:
+        return evaluate(self.architecture.chips, self.parameters)
+
+    @property
     def block_bits(self) -> int | None:
         bits = self.operation.block_bits
         return None if bits is None else evaluate(bits, self.parameters)
@@ -69,12 +73,14 @@ class Design:
         ]
 
     def model(self) -> Model | None:
-        kind: type[Model] | None = self.scheme.plugin("model.py", "MODELS", self.operation_name)
+        module = self.scheme.module("model")
+        kind: type[Model] | None = module.MODELS.get(self.operation_name) if module else None
         return kind(self.parameters) if kind else None
 
-    def driver(self) -> Driver:
-        kind: type[Driver] = self.scheme.plugin("driver.py", "DRIVERS", self.operation_name) or Driver
-        return kind(self.signature, self.architecture_name, self.parameters)
+    def driver(self, chip: int = 0) -> Driver:
+        module = self.scheme.module("driver")
+        kind: type[Driver] = module.DRIVERS.get(self.operation_name, Driver) if module else Driver
+        return kind(self.signature, self.architecture_name, self.parameters, chip)
 
     @cached_property
     def sources(self) -> dict[str, bytes]:
@@ -82,7 +88,7 @@ class Design:
         architecture = self.architecture
         generics = {name: str(evaluate(value, self.parameters)) for name, value in architecture.generics.items()}
         dut = wrapper(architecture.top, generics | self.driver().generics(), len(architecture.activities))
-        return gather(self.scheme.folder, architecture.sources) | {"dut.sv": dut.encode()}
+        return gather(self.scheme.folder, architecture.sources, dut)
 
     @property
     def source_hash(self) -> str:

@@ -60,6 +60,7 @@ class Int:
 @dataclass(frozen=True)
 class Bytes:
     size: int
+    below: int = 256
 
     @property
     def packed_size(self) -> int:
@@ -71,7 +72,10 @@ class Bytes:
             raise BadRequestError(
                 where, f"expected {self.size} bytes ({2 * self.size} digits), found {len(digits)} digits"
             )
-        return bytes.fromhex(digits)
+        value = bytes.fromhex(digits)
+        if max(value, default=0) >= self.below:
+            raise BadRequestError(where, f"found the byte {max(value):02x}; each must be less than {self.below:02x}")
+        return value
 
     def show(self, value: bytes) -> JsonValue:
         return value.hex()
@@ -121,7 +125,7 @@ def shape_of(layout: Layout, parameters: Mapping[str, int]) -> Shape:
         shape = List(tuple(shape_of(part, parameters) for part in layout.parts))
     else:
         size = evaluate(layout.size, parameters)
-        shape = Int(size) if layout.type == "int" else Bytes(size)
+        shape = Int(size) if layout.type == "int" else Bytes(size, layout.below)
     for count in reversed(layout.counts):
         shape = List((shape,) * evaluate(count, parameters))
     return shape

@@ -67,5 +67,5 @@ def _performance(simulation: Simulation, utilization: Utilization, fmax_mhz: flo
         latency_us=latency_us,
         ops_per_s=ops_per_us * 1e6,
         mbit_per_s=ops_per_us * simulation.block_bits if simulation.block_bits else None,
-        lut_seconds=utilization.lut4.used * latency_us / 1e6,
+        lut_seconds=utilization.chips * utilization.lut4.used * latency_us / 1e6,
     )

@@ -65,6 +65,7 @@ class Layout(StrictRecord):
 
     type: Literal["int", "bytes"] = "int"
     size: Expression = 0
+    below: int = Field(default=256, description="For bytes: what each must be less than.")
     counts: list[Expression] = []
     parts: list["Layout"] = []
 
@@ -72,12 +73,13 @@ class Layout(StrictRecord):
 class Architecture(StrictRecord):
     summary: str
     top: Identifier
-    sources: list[str] = Field(description="Relative to the scheme's folder. What they use of hdl/lib is added.")
+    sources: list[str] = Field(default=[], description="Relative to the scheme's folder. What they use of hdl/lib is added.")
     generics: dict[Identifier, Expression] = {}
     parameters: dict[Identifier, Knob] = {}
     constraints: list[Constraint] = []
     activities: list[str] = Field(default=[], max_length=32)
     batch: Expression = 1
+    chips: Expression = 1
     watchdog_cycles: int = Field(default=1_000_000, gt=0)
 
 

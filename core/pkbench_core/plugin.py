@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from random import Random
 
-from pkbench_core.fields import Fields, Signature
+from pkbench_core.fields import Fields, FieldSet, Signature
 
 
 class Model(ABC):
@@ -37,7 +37,8 @@ class Driver:
     ``DRIVERS`` where the core wants its key prepared. Work on an operation's data belongs in the core.
     """
 
-    def __init__(self, signature: Signature, architecture: str, parameters: Mapping[str, int]) -> None:
+    def __init__(self, signature: Signature, architecture: str, parameters: Mapping[str, int], chip: int) -> None:
+        self.chip = chip
         self.signature = signature
         self.architecture = architecture
         self.parameters = parameters
@@ -52,5 +53,14 @@ class Driver:
     def pack_input(self, inputs: Fields) -> bytes:
         return self.signature.input.pack(inputs)
 
+    @property
+    def output(self) -> FieldSet:
+        """The fields of one chip's reply."""
+        return self.signature.output
+
+    def share(self, outputs: Fields) -> Fields:
+        """The part of an operation's output that this chip gives, where a design takes several."""
+        return outputs
+
     def unpack_output(self, body: bytes) -> Fields:
-        return self.signature.output.unpack(body)
+        return self.output.unpack(body)

@@ -23,6 +23,7 @@ class Mismatch(Record):
     group: int
     index: int
     name: str
+    chip: int = Field(default=0, description="Expected and actual are this chip's share of the output.")
     run: str = Field(description="How the bench was driving the core.")
     input: dict[str, JsonValue]
     expected: dict[str, JsonValue] | str
@@ -74,6 +75,9 @@ class Simulation(Record):
 
 
 class Utilization(Record):
+    """Of one chip. A design on several has the same netlist on each."""
+
+    chips: int = 1
     lut4: Usage
     ff: Usage
     bram: Usage

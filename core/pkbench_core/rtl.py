@@ -33,10 +33,10 @@ def _names_in(source: bytes) -> set[str]:
     return {word.decode() for word in re.findall(rb"\w+", _COMMENT.sub(b" ", source))}
 
 
-def gather(folder: Path, sources: Sequence[str]) -> dict[str, bytes]:
-    """The sources and the library files that they use, by relative path: packages in order of use, then modules."""
+def gather(folder: Path, sources: Sequence[str], dut: str) -> dict[str, bytes]:
+    """These and the library files that they use, by relative path: packages in order of use, then modules."""
     try:
-        files = {name: (folder / name).read_bytes() for name in sources}
+        files = {name: (folder / name).read_bytes() for name in sources} | {"dut.sv": dut.encode()}
     except OSError as error:
         raise BadRequestError("architecture", f"cannot read {error.filename}: {error.strerror}") from error
     own = {name.decode() for source in files.values() for name in _DEFINITION.findall(_COMMENT.sub(b" ", source))}

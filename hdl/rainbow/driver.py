@@ -1,45 +1,51 @@
 """Prepares Rainbow keys for the cores."""
 
-from collections.abc import Iterator
-
-import numpy as np
+import itertools
 
 from pkbench_core.fields import Bytes, Fields
 from pkbench_core.plugin import Driver
-from pkbench_hdl import gf256
-from pkbench_hdl.gf256 import Elements
+from pkbench_hdl.rings import ring_steps
+
+from . import schedule_fast, schedule_paper
+from .terms import Shape, Term, coefficients
+
+
+def _compact_order(shape: Shape) -> list[Term]:
+    """As rtl/rainbow_compact_sequencer.sv runs through them."""
+    terms: list[Term] = []
+    for layer in (0, 1):
+        by_variable = [shape.matrix_terms(layer, a) for a in shape.known(layer)]
+        terms += itertools.chain(*zip(*by_variable, strict=True))
+        terms += shape.digest_terms(layer) + shape.known_terms(layer)
+    return terms + [term for part in range(shape.parts) for term in shape.signature_terms(part)]
 
 
 class Sign(Driver):
-    """The key is its columns, in the order in which the signer's sums use them.
-
-    Variable 0 is the constant 1 and u follows. The affine maps' offsets are multiplied out, and become
-    coefficients of the constant.
-    """
+    def generics(self) -> dict[str, str]:
+        if self.architecture == "compact":
+            return {}
+        schedule = schedule_paper.schedule if self.architecture == "paper" else schedule_fast.schedule
+        return {"Lines": str(len(schedule(Shape.of(self.parameters))))}
 
     def pack_key(self, key: Fields) -> bytes:
-        lanes = max(self.parameters["o1"], self.parameters["o2"])
-        return b"".join(Bytes(lanes).pack(column.tobytes()) for column in self._columns(key, lanes))
-
-    def _columns(self, key: Fields, lanes: int) -> Iterator[Elements]:
-        v1, o1, v2 = (self.parameters[name] for name in ("v1", "o1", "v2"))
-        l1, l2 = self._affine(key, "l1"), self._affine(key, "l2")
-        for columns, known, rows in zip(key["layers"], (v1, v1 + o1 + v2), (l1[:o1], l1[o1:]), strict=True):
-            size = 1 + known + len(rows)
-            pairs = [(i, j) for i in range(1 + known) for j in range(i, size)]
-            coefficients = dict(zip(pairs, gf256.matrix(columns), strict=True))
-            coefficients[0, 0] = coefficients[0, 0] ^ rows[:, 0]
-            yield from (coefficients[i, j] for j in range(1 + known, size) for i in range(1 + known))
-            yield from rows[:, 1:].T
-            yield from (coefficients[i, j] for i, j in pairs if j <= known)
-        for start in range(0, len(l2), lanes):
-            yield from l2[start : start + lanes].T
-
-    def _affine(self, key: Fields, name: str) -> Elements:
-        """The inverse map as a matrix that acts on (1, y)."""
-        matrix = gf256.matrix(key[f"{name}_inverse"])
-        constant = gf256.Field(self.parameters["polynomial"]).apply(matrix, gf256.vector(key[f"{name}_offset"]))
-        return np.column_stack([constant, matrix])
+        shape = Shape.of(self.parameters)
+        columns = coefficients(key, shape, self.parameters["polynomial"])
+        if self.architecture == "compact":
+            return b"".join(Bytes(shape.lanes).pack(columns[term]) for term in _compact_order(shape))
+        return (schedule_paper.pack if self.architecture == "paper" else schedule_fast.pack)(shape, columns)
 
 
-DRIVERS = {"sign": Sign}
+class Verify(Driver):
+    def pack_key(self, key: Fields) -> bytes:
+        """The rings hold the signature and then a 1. A monomial that comes again gets zeros."""
+        shape, per_step = Shape.of(self.parameters), self.parameters["columns"]
+        monomials = (m for degree in range(3) for m in itertools.combinations_with_replacement(range(shape.n), degree))
+        unplaced = dict(zip(monomials, key["columns"], strict=True))
+        rows = (
+            b"".join(unplaced.pop(tuple(sorted(i for i in pair if i < shape.n)), bytes(shape.m)) for pair in step)
+            for step in ring_steps(shape.n + 1, per_step)
+        )
+        return b"".join(Bytes(per_step * shape.m).pack(row) for row in rows)
+
+
+DRIVERS = {"sign": Sign, "verify": Verify}

@@ -1,7 +1,8 @@
 """Rainbow signatures with two layers over GF(256). The public map is L1 o F o L2."""
 
 import functools
-from collections.abc import Iterator, Mapping
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from random import Random
 
@@ -110,4 +111,107 @@ class Sign(Rainbow):
         return Attempt(systems, known[1:])
 
 
-MODELS = {"sign": Sign}
+class Verify(Rainbow):
+    def generate_key(self, random: Random) -> Fields:
+        return self.public_key(self.private_key(random))
+
+    def public_key(self, key: Fields) -> Fields:
+        field, n = self.field, self.n
+        l2 = np.zeros((1 + n, 1 + n), np.uint8)  # It takes (1, x) to (1, u).
+        l2[0, 0], l2[1:, 0], l2[1:, 1:] = 1, gf256.vector(key["l2_offset"]), self._forward(key, "l2")
+        left, right = np.triu_indices(1 + n)
+        central = []
+        for form in (form for layer in (0, 1) for form in self.forms(key, layer)):
+            inner = l2[: len(form)]
+            composed = field.product(inner.T, field.product(form, inner))
+            central.append(composed[left, right] ^ np.where(left < right, composed[right, left], 0))
+        public = field.product(self._forward(key, "l1"), np.array(central))
+        public[:, 0] ^= gf256.vector(key["l1_offset"])
+        return {"columns": gf256.rows_of(public.T)}
+
+    def random_input(self, key: Fields, random: Random) -> Fields:
+        """A valid signature: of the digest that it happens to give."""
+        return self._signed(key, random.randbytes(self.n))
+
+    def edge_inputs(self, key: Fields, random: Random) -> Iterator[tuple[str, Fields]]:
+        yield "zero signature", self._signed(key, bytes(self.n))
+        for name, (place, index) in itertools.product(("digest", "signature"), (("first", 0), ("last", -1))):
+            inputs = self.random_input(key, random)
+            altered = bytearray(inputs[name])
+            altered[index] ^= 1 << random.randrange(8)
+            yield f"{place} {name} byte altered", inputs | {name: bytes(altered)}
+
+    def compute(self, key: Fields, inputs: Fields) -> Fields:
+        return {"valid": int(self._signed(key, inputs["signature"]) == inputs)}
+
+    def _forward(self, key: Fields, name: str) -> Elements:
+        matrix = self.field.invert(gf256.matrix(key[f"{name}_inverse"]))
+        if matrix is None:
+            raise ValueError(f"{name}_inverse is singular")
+        return matrix
+
+    def _signed(self, key: Fields, signature: bytes) -> Fields:
+        x = gf256.vector(b"\1" + signature)
+        left, right = np.triu_indices(len(x))
+        digest = self.field.apply(gf256.matrix(key["columns"]).T, self.field.times(x[left], x[right]))
+        return {"digest": digest.tobytes(), "signature": signature}
+
+
+class Solve(Rainbow):
+    def random_input(self, key: Fields, random: Random) -> Fields:
+        return {"rows": [random.randbytes(self.o1 + 1) for _ in range(self.o1)]}
+
+    def edge_inputs(self, key: Fields, random: Random) -> Iterator[tuple[str, Fields]]:
+        rows = self.random_input(key, random)["rows"]
+        triangle = [bytes(i) + bytes([row[i] or 1]) + row[i + 1 :] for i, row in enumerate(rows)]
+        yield "triangular, upside down", {"rows": triangle[::-1]}
+        yield "repeated row", {"rows": [*rows[:-1], rows[0]]}
+        yield "zero first column", {"rows": [b"\0" + row[1:] for row in rows]}
+
+    def compute(self, key: Fields, inputs: Fields) -> Fields | None:
+        solution = self.field.solve(gf256.matrix(inputs["rows"]))
+        return None if solution is None else {"solution": solution.tobytes()}
+
+
+class Unit(Rainbow):
+    """An arithmetic unit on single elements."""
+
+    operands: tuple[str, ...]
+
+    def random_input(self, key: Fields, random: Random) -> Fields:
+        return {name: random.randbytes(1) for name in self.operands}
+
+    def edge_inputs(self, key: Fields, random: Random) -> Iterator[tuple[str, Fields]]:
+        for values in itertools.product((b"\0", b"\1", b"\x80", b"\xff"), repeat=len(self.operands)):
+            yield " ".join(value.hex() for value in values), dict(zip(self.operands, values, strict=True))
+
+    def product(self, factors: Iterable[bytes]) -> bytes:
+        return functools.reduce(self.field.times, map(gf256.vector, factors)).tobytes()
+
+
+class Multiply(Unit):
+    operands: tuple[str, ...] = ("a", "b")
+
+    def compute(self, key: Fields, inputs: Fields) -> Fields:
+        return {"product": self.product(inputs.values())}
+
+
+class Multiply3(Multiply):
+    operands = ("a", "b", "c")
+
+
+class PartialInvert(Unit):
+    operands = ("b",)
+
+    def compute(self, key: Fields, inputs: Fields) -> Fields:
+        return {"factors": b"".join(self.product([inputs["b"]] * exponent) for exponent in (14, 112, 128))}
+
+
+MODELS = {
+    "sign": Sign,
+    "verify": Verify,
+    "solve": Solve,
+    "multiply": Multiply,
+    "multiply3": Multiply3,
+    "partial-invert": PartialInvert,
+}

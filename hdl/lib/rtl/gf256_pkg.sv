@@ -14,9 +14,9 @@ package gf256_pkg;
 
   // The product of b and the element whose multiples are given. Many products can share one matrix.
   function automatic element_t apply(multiples_t matrix, element_t b);
-    element_t result = '0;
-    for (int i = 0; i < 8; i++) result ^= matrix[i] & {8{b[i]}};
-    return result;
+    multiples_t t;
+    for (int i = 0; i < 8; i++) t[i] = matrix[i] & {8{b[i]}};
+    return ((t[0] ^ t[1]) ^ (t[2] ^ t[3])) ^ ((t[4] ^ t[5]) ^ (t[6] ^ t[7]));
   endfunction
 
   function automatic element_t multiply(element_t a, element_t b, element_t modulus);

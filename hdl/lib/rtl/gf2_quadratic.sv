@@ -1,11 +1,12 @@
-// Evaluates `Outputs` quadratic polynomials over GF(2), taking `Columns` monomials a cycle.
-// `y_valid_o` rises steps + 3 cycles after `x_i` is taken, or steps + 5 if `Pipelined`, whatever the data.
-// It holds the result until that is taken, and then takes the next input.
+// Evaluates `Outputs` quadratic polynomials over GF(2), taking `Columns` monomials a cycle. It is the last
+// part of a key. `y_valid_o` rises steps + Latency + 1 cycles after a batch starts, whatever the data, and
+// a lone result holds until the next start.
 module gf2_quadratic #(
     parameter int Variables = 8,
     parameter int Outputs   = 8,
     parameter int Columns   = 4,
-    parameter int Group     = 1,    // columns that share a table; see gf2_column_store
+    parameter int Group     = 1,    // columns that share a table; see gf2_table_sum
+    parameter int Batch     = 1,    // blocks that share each read; only without tables
     parameter bit Pipelined = 1'b0  // registers behind the memories and inside the sum
 ) (
     input  logic                 clk_i,
@@ -22,90 +23,104 @@ module gf2_quadratic #(
     output logic                 summing_o     // high for each step that joins the sum
 );
 
-  localparam int Steps = gf2_quadratic_pkg::steps(Variables, Columns);
-  localparam int StepBits = math_pkg::index_bits(Steps);
-  localparam int Terms = math_pkg::ceil_div(Columns, Group);
+  localparam int Steps = quadratic_pkg::steps(Variables, Columns);
+  localparam int Latency = 1 + int'(Group > 1) + 2 * int'(Pipelined);
 
-  logic [StepBits-1:0] count_q, step_q;
-  logic counting_q, last_count, last_sum;
-  logic [Columns-1:0] monomials;
-  logic [Terms-1:0][Outputs-1:0] terms_d, terms_q;
-  logic [Outputs-1:0] step_sum;
+  logic start, first_q, turning, last_step, last_sum;
+  logic [math_pkg::index_bits(Steps)-1:0] step;
+  logic [math_pkg::index_bits(Batch)-1:0] y_index;
+  logic [Batch-1:0] load;
+  logic [Batch-1:0][Columns-1:0] monomials_q;
+  logic [Batch-1:0][Outputs-1:0] step_sums, sums_q;
 
-  assign last_count = counting_q && count_q == StepBits'(Steps - 1);
+  assign y_o = sums_q[y_index];
 
   always_ff @(posedge clk_i) begin
-    count_q <= counting_q && !last_count ? count_q + 1'b1 : '0;
-    step_q  <= count_q;
-    if (x_valid_i && x_ready_o) begin
-      x_ready_o  <= 1'b0;
-      counting_q <= 1'b1;
-    end
-    if (last_count) counting_q <= 1'b0;
-    if (last_sum) y_valid_o <= 1'b1;
-    if (rst_i || y_valid_o && y_ready_i) begin
-      x_ready_o  <= 1'b1;
-      counting_q <= 1'b0;
-      y_valid_o  <= 1'b0;
-    end
-
-    if (x_ready_o) y_o <= '0;
-    else if (summing_o) y_o <= y_o ^ step_sum;
+    first_q <= start;
+    if (first_q) sums_q <= '0;
+    else if (summing_o) sums_q <= sums_q ^ step_sums;
   end
 
-  gf2_monomials #(
-      .Variables(Variables),
-      .Columns  (Columns)
-  ) u_monomials (
-      .clk_i,
-      .load_i     (x_ready_o),
-      .x_i,
-      .monomials_o(monomials)
+  batch_control #(
+      .Batch   (Batch),
+      .Patience(stream_pkg::words(Variables) + 1)  // the gap between requests that come at full rate
+  ) u_batch (
+      .*,
+      .load_o   (load),
+      .start_o  (start),
+      .finish_i (last_sum),
+      .y_index_o(y_index)
   );
 
-  gf2_column_store #(
-      .Outputs(Outputs),
-      .Columns(Columns),
-      .Steps  (Steps),
-      .Group  (Group)
-  ) u_store (
+  step_counter #(
+      .Steps(Steps)
+  ) u_steps (
       .clk_i,
-      .key_start_i,
-      .key_valid_i,
-      .key_word_i,
-      .step_i     (step_q),
-      .monomials_i(monomials),
-      .terms_o    (terms_d)
-  );
-
-  delay #(
-      .Width (Terms * Outputs),
-      .Cycles(int'(Pipelined))
-  ) u_terms (
-      .clk_i,
-      .rst_i (1'b0),
-      .data_i(terms_d),
-      .data_o(terms_q)
-  );
-
-  xor_tree #(
-      .Count     (Terms),
-      .Width     (Outputs),
-      .Registered(Pipelined)
-  ) u_sum (
-      .clk_i,
-      .terms_i(terms_q),
-      .sum_o  (step_sum)
+      .rst_i,
+      .start_i  (start),
+      .running_o(turning),
+      .step_o   (step),
+      .last_o   (last_step)
   );
 
   delay #(
       .Width (2),
-      .Cycles(Pipelined ? 4 : 2)
+      .Cycles(Latency)
   ) u_flags (
       .clk_i,
       .rst_i,
-      .data_i({counting_q, last_count}),
+      .data_i({turning, last_step}),
       .data_o({summing_o, last_sum})
   );
+
+  for (genvar block = 0; block < Batch; block++) begin : gen_blocks
+    logic [Columns-1:0] left, right;
+
+    monomial_rings #(
+        .Variables(Variables),
+        .Columns  (Columns)
+    ) u_rings (
+        .clk_i,
+        .load_i (load[block]),
+        .turn_i (turning),
+        .x_i,
+        .left_o (left),
+        .right_o(right)
+    );
+
+    // The first slot would show x0, which comes again later, so it carries the constant term.
+    always_ff @(posedge clk_i) monomials_q[block] <= left & right | Columns'(first_q);
+  end
+
+  if (Group == 1) begin : gen_columns
+    gf2_column_sum #(
+        .Outputs  (Outputs),
+        .Columns  (Columns),
+        .Steps    (Steps),
+        .Batch    (Batch),
+        .Pipelined(Pipelined)
+    ) u_sum (
+        .*,
+        .step_i     (step),
+        .monomials_i(monomials_q),
+        .sums_o     (step_sums)
+    );
+  end else begin : gen_tables
+    if (Batch > 1) begin : gen_misuse
+      $error("A table serves one block at a time.");
+    end
+    gf2_table_sum #(
+        .Outputs  (Outputs),
+        .Columns  (Columns),
+        .Steps    (Steps),
+        .Group    (Group),
+        .Pipelined(Pipelined)
+    ) u_sum (
+        .*,
+        .step_i     (step),
+        .monomials_i(monomials_q),
+        .sum_o      (step_sums)
+    );
+  end
 
 endmodule

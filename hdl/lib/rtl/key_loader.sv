@@ -1,5 +1,6 @@
 // Gathers the words of a key packet into rows, and writes them to `Banks` memories of `Depth` rows:
 // all of bank 0, then bank 1, and so on. Each row starts on a word. Latency: 1. It never stalls.
+// Once full, it passes the words on, so the parts of a key form a chain.
 module key_loader #(
     parameter  int Width    = 32,
     parameter  int Depth    = 512,
@@ -7,9 +8,10 @@ module key_loader #(
     localparam int AddrBits = math_pkg::index_bits(Depth)
 ) (
     input  logic                clk_i,
-    input  logic                start_i,  // before the first word; also serves as the reset
+    input  logic                start_i,       // before the first word; also serves as the reset
     input  logic                valid_i,
     input  logic [        31:0] word_i,
+    output logic                next_valid_o,  // the word is for the next part
     output logic [   Banks-1:0] write_o,
     output logic [AddrBits-1:0] addr_o,
     output logic [   Width-1:0] row_o
@@ -21,9 +23,11 @@ module key_loader #(
   logic [RowWords*32-1:0] row_q;
   logic [WordBits-1:0] word_q;
   logic [AddrBits-1:0] addr_q;
-  logic [Banks-1:0] bank_q;  // one-hot; zero once the last bank is full
-  logic row_ends, bank_ends;
+  logic [Banks:0] bank_q;  // one-hot; the top bit is "full"
+  logic taking, row_ends, bank_ends;
 
+  assign taking = valid_i && !bank_q[Banks];
+  assign next_valid_o = valid_i && bank_q[Banks];
   assign row_ends = word_q == WordBits'(RowWords - 1);
   assign bank_ends = addr_q == AddrBits'(Depth - 1);
   assign row_o = row_q[Width-1:0];
@@ -31,17 +35,18 @@ module key_loader #(
   always_ff @(posedge clk_i) begin
     write_o <= '0;
     addr_o  <= addr_q;
-    if (valid_i) row_q <= (RowWords * 32)'({word_i, row_q} >> 32);
+    // A memory has taken its copy, so only a lone row needs holding; that keeps a wide enable simple.
+    if (Depth * Banks == 1 ? taking : valid_i) row_q <= (RowWords * 32)'({word_i, row_q} >> 32);
     if (start_i) begin
       word_q <= '0;
       addr_q <= '0;
-      bank_q <= Banks'(1);
-    end else if (valid_i) begin
+      bank_q <= (Banks + 1)'(1);
+    end else if (taking) begin
       word_q <= row_ends ? '0 : word_q + 1'b1;
       if (row_ends) begin
-        write_o <= bank_q;
+        write_o <= bank_q[Banks-1:0];
         addr_q  <= bank_ends ? '0 : addr_q + 1'b1;
-        if (bank_ends) bank_q <= Banks'({bank_q, 1'b0});
+        if (bank_ends) bank_q <= bank_q << 1;
       end
     end
   end

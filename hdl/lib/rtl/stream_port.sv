@@ -24,7 +24,7 @@ module stream_port #(
     output logic                   key_start_o,
     output logic                   key_valid_o,
     output logic [           31:0] key_word_o,
-    // A request is held until it is taken, which must be before its result is offered.
+    // A request is held until it is taken, at the latest when its result is offered.
     output logic                   request_valid_o,
     input  logic                   request_ready_i,
     output logic [RequestBits-1:0] request_o,
@@ -119,7 +119,7 @@ module stream_port #(
     end
   end
 
-  // A datapath with no request in flight has no result, so the writer is free for a bare status.
+  // With no request in flight there is no result, so the writer is free for a bare status.
   reply_writer #(
       .Words(ResultWords)
   ) u_writer (
@@ -128,8 +128,8 @@ module stream_port #(
       .valid_i      (result_valid_i || answering),
       .ready_o      (result_ready_o),
       .data_i       ((ResultWords * 32)'(result_i)),
-      .status_only_i(empty || result_refused_i),
-      .refused_i    (empty ? refuse_q : result_refused_i),
+      .status_only_i(answering || result_refused_i),
+      .refused_i    (answering ? refuse_q : result_refused_i),
       .out_valid_o,
       .out_ready_i,
       .out_data_o,

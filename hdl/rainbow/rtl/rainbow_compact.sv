@@ -37,10 +37,10 @@ module rainbow_compact
   localparam int CounterBits = math_pkg::max(ColumnBits, math_pkg::index_bits(Parts));
   localparam int KeyBits = math_pkg::index_bits(KeyColumns);
 
-  logic key_start, key_valid, key_write, key_next;
+  logic key_start, key_valid, unused_key_next, column_next;
   logic [31:0] key_word;
-  logic [KeyBits-1:0] key_write_addr, key_addr_q;
-  element_t [Lanes-1:0] key_write_column, key_column, sum;
+  logic [KeyBits-1:0] key_addr_q;
+  element_t [Lanes-1:0] key_column, sum;
 
   logic request_valid, request_ready, result_valid, result_ready, part_valid, singular, refused_q;
   element_t [VinegarAt+V1+V2-1:0] request;
@@ -59,7 +59,7 @@ module rainbow_compact
 
   always_ff @(posedge clk_i) begin
     if (request_ready) key_addr_q <= '0;
-    else if (key_next) key_addr_q <= key_addr_q + 1'b1;
+    else if (column_next) key_addr_q <= key_addr_q + 1'b1;
     refused_q <= !request_ready && (refused_q || singular);
     if (part_valid) signature_q <= {sum, signature_q[Parts*Lanes-1:Lanes]};
   end
@@ -83,29 +83,17 @@ module rainbow_compact
       .result_refused_i(refused_q)
   );
 
-  key_loader #(
-      .Width(8 * Lanes),
-      .Depth(KeyColumns)
-  ) u_loader (
-      .clk_i,
-      .start_i(key_start),
-      .valid_i(key_valid),
-      .word_i (key_word),
-      .write_o(key_write),
-      .addr_o (key_write_addr),
-      .row_o  (key_write_column)
-  );
-
-  ram #(
+  key_ram #(
       .Width(8 * Lanes),
       .Depth(KeyColumns)
   ) u_key (
       .clk_i,
-      .write_i     (key_write),
-      .write_addr_i(key_write_addr),
-      .write_data_i(key_write_column),
-      .read_addr_i (key_addr_q),
-      .read_data_o (key_column)
+      .key_start_i(key_start),
+      .key_valid_i(key_valid),
+      .key_word_i (key_word),
+      .key_next_o (unused_key_next),
+      .addr_i     (key_addr_q),
+      .row_o      (key_column)
   );
 
   rainbow_compact_sequencer #(
@@ -142,7 +130,7 @@ module rainbow_compact
       .b_i         (b),
       .column_i    (ColumnBits'(column)),
       .load_i      (initial_values[a]),
-      .key_next_o  (key_next),
+      .key_next_o  (column_next),
       .key_i       (key_column),
       .sum_o       (sum),
       .part_valid_o(part_valid),

@@ -19,14 +19,12 @@ module rainbow_pivot #(
   logic [StepBits-1:0] step_q;
   logic choosing_q, chosen_q;
 
-  always_comb begin
-    logic found;
-    found = 1'b0;
-    for (int i = 0; i < Rows; i++) begin
-      lowest[i] = candidates_q[i] && !found;
-      found |= candidates_q[i];
-    end
-  end
+  lowest_one #(
+      .Width(Rows)
+  ) u_lowest (
+      .bits_i   (candidates_q),
+      .one_hot_o(lowest)
+  );
 
   assign singular_o = chosen_q && row_o == '0;
 

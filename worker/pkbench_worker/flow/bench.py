@@ -4,10 +4,10 @@ import enum
 import itertools
 import struct
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pkbench_core.plugin import Driver
+from pkbench_core.design import Design
 from pkbench_core.vectors import Group
 
 HEADER_KEY = 0x80
@@ -34,6 +34,7 @@ class Packet:
     """The case within the group; None for the group's key."""
     wait: bool
     """Whether it waits for all the replies before it."""
+    chip: int = 0
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,13 @@ class Halt:
     message: str
 
 
-def plan(groups: Sequence[Group], *, keyed: bool, batch: int) -> list[Packet]:
+def plan(groups: Sequence[Group], design: Design) -> list[Packet]:
+    """The chips of a design have one netlist, so one simulator plays each in turn, with its slice of the key."""
+    packets = _plan_chip(groups, keyed=bool(design.operation.key), batch=design.batch)
+    return [replace(packet, chip=chip) for chip in range(design.chips) for packet in packets]
+
+
+def _plan_chip(groups: Sequence[Group], *, keyed: bool, batch: int) -> list[Packet]:
     """Every case alone; two bursts under the first key that has measured cases; every case under stalls."""
     packets: list[Packet] = []
     burst_group = next((g for g, group in enumerate(groups) if any(case.measured for case in group.cases)), None)
@@ -87,18 +94,17 @@ def _bursts(group: Group, g: int, batch: int) -> Iterator[Packet]:
         yield from (Packet(run, g, index, wait=place == 0) for place, index in enumerate(indices))
 
 
-def write_stimulus(
-    path: Path, packets: Iterable[Packet], groups: Sequence[Group], driver: Driver, operation: int
-) -> list[int]:
+def write_stimulus(path: Path, packets: Iterable[Packet], groups: Sequence[Group], design: Design) -> list[int]:
     """Returns the length of each packet, in words."""
+    drivers = [design.driver(chip) for chip in range(design.chips)]
     lengths = []
     with path.open("w") as file:
         for packet in packets:
-            group = groups[packet.group]
+            group, driver = groups[packet.group], drivers[packet.chip]
             if packet.index is None:
                 header, body = HEADER_KEY, driver.pack_key(group.key)
             else:
-                header, body = operation, driver.pack_input(group.cases[packet.index].input)
+                header, body = design.operation.number, driver.pack_input(group.cases[packet.index].input)
             words = [header, *struct.unpack(f"<{len(body) // 4}I", body)]
             file.write(stimulus_line(words, wait=packet.wait, stalls=packet.run is Run.STALLED))
             lengths.append(len(words))

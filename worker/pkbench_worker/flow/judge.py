@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pydantic import JsonValue
 
 from pkbench_core.design import Design
+from pkbench_core.plugin import Driver
 from pkbench_core.results import Activity, Cycles, Failure, Mismatch, Outcome, Simulation
 from pkbench_core.vectors import REFUSED, Case, Group
 from pkbench_worker.flow.bench import STATUS_OK, STATUS_REFUSED, Halt, Packet, Reply, Run
@@ -23,7 +24,7 @@ class Exchange:
 class Judge:
     def __init__(self, design: Design, groups: Sequence[Group]) -> None:
         self._design = design
-        self._driver = design.driver()
+        self._drivers = [design.driver(chip) for chip in range(design.chips)]
         self._groups = groups
 
     def outcome(
@@ -56,9 +57,10 @@ class Judge:
 
     def _describe(self, packet: Packet) -> str:
         case = self._case(packet)
+        how = packet.run.value + (f", on chip {packet.chip}" if len(self._drivers) > 1 else "")
         if case is None:
-            return f"The key of group {packet.group}, sent {packet.run.value}"
-        return f'Case "{case.name}" (group {packet.group}, index {packet.index}), run {packet.run.value}'
+            return f"The key of group {packet.group}, sent {how}"
+        return f'Case "{case.name}" (group {packet.group}, index {packet.index}), run {how}'
 
     def _halted(self, halt: Halt, packet: Packet | None) -> Failure:
         message = f"{self._describe(packet) if packet else 'After the last reply'}: {halt.message}."
@@ -72,38 +74,39 @@ class Judge:
             if reply.status == STATUS_OK:
                 return None
             return Failure(kind="wrong_result", message=f"{self._describe(packet)}: the core did not accept it.")
-        signature = self._design.signature
-        expected = REFUSED if case.expect is None else signature.output.show(case.expect)
-        actual = self._show(reply)
+        driver = self._drivers[packet.chip]
+        expected = REFUSED if case.expect is None else driver.output.show(driver.share(case.expect))
+        actual = self._show(reply, driver)
         if actual == expected:
             return None
         mismatch = Mismatch(
             group=packet.group,
             index=packet.index,
             name=case.name,
+            chip=packet.chip,
             run=packet.run.value,
-            input=signature.input.show(case.input),
+            input=driver.signature.input.show(case.input),
             expected=expected,
             actual=actual,
         )
         message = f"{self._describe(packet)}: expected {_brief(expected)}, actual {_brief(actual)}."
         return Failure(kind="wrong_result", message=message, mismatch=mismatch)
 
-    def _show(self, reply: Reply) -> dict[str, JsonValue] | str:
-        output = self._design.signature.output
+    def _show(self, reply: Reply, driver: Driver) -> dict[str, JsonValue] | str:
+        output = driver.output
         if reply.status == STATUS_REFUSED:
             return REFUSED
         if reply.status != STATUS_OK:
             return f"the unknown status word {reply.status:#x}"
         if len(reply.body) != output.packed_size:
             return f"{reply.words - 1} words of output in place of {output.packed_size // 4}"
-        return output.show(self._driver.unpack_output(reply.body))
+        return output.show(driver.unpack_output(reply.body))
 
     def _measure(self, simulation: Simulation, exchanges: Sequence[Exchange]) -> None:
         alone = [(self._case(each.packet), each) for each in exchanges if each.packet.run is Run.ALONE]
         accepted = [each for case, each in alone if case and case.expect is not None]
         measured = [each for case, each in alone if case and case.measured]
-        simulation.measured = len(measured)
+        simulation.measured = len(measured) // self._design.chips
         simulation.block_bits = self._design.block_bits
         simulation.key_load_cycles = max((each.reply.cycles for case, each in alone if case is None), default=0)
         if not measured:
@@ -114,17 +117,21 @@ class Judge:
         )
         simulation.constant_time = len({each.reply.cycles for each in accepted}) == 1
 
-        short, long = (
-            [each.reply for each in exchanges if each.packet.run is run] for run in (Run.BURST, Run.DOUBLE_BURST)
-        )
-        spans = [burst[-1].last_out - burst[0].first_in for burst in (short, long)]
-        simulation.interval_cycles = (spans[1] - spans[0]) / len(short)
+        simulation.interval_cycles = max(_interval(exchanges, chip) for chip in range(self._design.chips))
 
         for flag, name in enumerate(self._design.architecture.activities):
             cycles, starts = zip(*(each.reply.activities.get(flag, (0, 0)) for each in measured), strict=True)
             simulation.activities.append(
                 Activity(name=name, cycles=statistics.fmean(cycles), starts=statistics.fmean(starts))
             )
+
+
+def _interval(exchanges: Sequence[Exchange], chip: int) -> float:
+    short, long = (
+        [each.reply for each in exchanges if (each.packet.run, each.packet.chip) == (run, chip)]
+        for run in (Run.BURST, Run.DOUBLE_BURST)
+    )
+    return (long[-1].last_out - long[0].first_in - (short[-1].last_out - short[0].first_in)) / len(short)
 
 
 def _brief(value: dict[str, JsonValue] | str) -> str:

@@ -43,7 +43,7 @@ def utilization(report: bytes, family: Family, cells: dict[str, int]) -> Utiliza
     if family == "ice40":  # Each logic cell has one flip-flop, and nextpnr does not count them apart.
         used = sum(count for cell, count in cells.items() if cell.startswith("SB_DFF"))
         found["ff"] = Usage(used=used, available=found["lut4"].available)
-    return Utilization(**found)
+    return Utilization.model_validate(found)
 
 
 def exceeded(report: bytes, family: Family) -> dict[str, Usage]:

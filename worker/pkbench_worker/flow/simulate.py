@@ -82,10 +82,10 @@ class _BenchRun:
 
     def _code(self) -> list[Path]:
         """Every file that has a say in the vectors, their packing or the verdict."""
-        scheme, core, flow = self._design.scheme.folder, Path(pkbench_core.__file__).parent, Path(__file__).parent
+        scheme, core, flow = self._design.scheme, Path(pkbench_core.__file__).parent, Path(__file__).parent
         return [
-            scheme / MANIFEST,
-            *sorted(scheme.glob("*.py")),
+            scheme.folder / MANIFEST,
+            *scheme.python_files,
             *sorted(Path(pkbench_hdl.__file__).parent.glob("*.py")),
             *(core / f"{name}.py" for name in ("fields", "plugin", "results", "vectors")),
             *(flow / f"{name}.py" for name in ("bench", "judge", "simulate", "workload")),
@@ -105,10 +105,8 @@ class _BenchRun:
         (folder / "bench").chmod(0o755)
         self._groups = self._vectors()
         (folder / "vectors.json").write_bytes(dump_file(self._groups, design, self._spec.set))
-        self._packets = bench.plan(self._groups, keyed=bool(design.operation.key), batch=design.batch)
-        self._lengths = bench.write_stimulus(
-            folder / "stimulus.txt", self._packets, self._groups, design.driver(), design.operation.number
-        )
+        self._packets = bench.plan(self._groups, design)
+        self._lengths = bench.write_stimulus(folder / "stimulus.txt", self._packets, self._groups, design)
 
     def _write_verdict(self, folder: Path) -> None:
         replies = bench.read_replies(folder / "replies.txt")

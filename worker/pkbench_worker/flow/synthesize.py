@@ -91,6 +91,7 @@ def synthesize(runner: Runner, design: Design, spec: JobSpec) -> None:
     # Constant outputs can keep the shell's signature register, but nothing on the way in.
     if utilization.ff.used <= _SIGNATURE_BITS:
         raise StageFailedError("tool_error", "Synthesis removed the core: its outputs are constant.")
+    utilization.chips = design.chips
     runner.outcome.utilization = utilization
     if exceeded := reports.exceeded(report, device.family):
         needs = "; ".join(f"{usage.used:,} {name}, and it has {usage.available:,}" for name, usage in exceeded.items())

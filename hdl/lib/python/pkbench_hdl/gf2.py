@@ -35,10 +35,23 @@ def apply(matrix: Sequence[int], x: Bits) -> Bits:
     return multiply(x, to_bits(matrix, x.shape[1]).T)
 
 
+def transpose(matrix: Sequence[int], width: int) -> list[int]:
+    return to_ints(to_bits(matrix, width).T)
+
+
+def compose(a: Sequence[int], b: Sequence[int], width: int) -> list[int]:
+    """The product a b, where b has ``width`` columns."""
+    return to_ints(multiply(to_bits(a, len(b)), to_bits(b, width)))
+
+
+def rank(matrix: Bits) -> int:
+    return int(nmod_mat(matrix.tolist(), 2).rank())
+
+
 def random_full_rank(rows: int, width: int, random: Random) -> list[int]:
     while True:
         matrix = [random.getrandbits(width) for _ in range(rows)]
-        if nmod_mat(to_bits(matrix, width).tolist(), 2).rank() == rows:
+        if rank(to_bits(matrix, width)) == rows:
             return matrix
 
 

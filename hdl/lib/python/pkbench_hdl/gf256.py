@@ -56,6 +56,10 @@ class Field:
         product: Elements = np.bitwise_xor.reduce(self.times(a, x), axis=-1)
         return product
 
+    def product(self, a: Elements, b: Elements) -> Elements:
+        """Of two matrices."""
+        return self.apply(a[:, None, :], b.T)
+
     def solve(self, system: Elements) -> Elements | None:
         """X with A X = B, given [A B] with A square; None if A is singular."""
         rows, size = system.copy(), len(system)

@@ -1,12 +1,12 @@
-// The sizes of the key of a `gf2_quadratic`. `pkbench_hdl.quadratic_layout` lays a key out to match.
-package gf2_quadratic_pkg;
+// The sizes of a quadratic evaluator's key. `pkbench_hdl.gf2_layout` lays a key out to match.
+package quadratic_pkg;
 
-  // The cycles in which `gf2_monomials` shows every monomial.
+  // The cycles in which `monomial_rings` shows every pair.
   function automatic int steps(int variables, int columns);
     return math_pkg::ceil_div(variables * ((variables + 1) / 2 + 1), columns);
   endfunction
 
-  function automatic int key_words(int variables, int outputs, int columns, int group);
+  function automatic int gf2_key_words(int variables, int outputs, int columns, int group);
     if (group == 1) return steps(variables, columns) * stream_pkg::words(columns * outputs);
     return math_pkg::ceil_div(columns, group) * (steps(variables, columns) << group) * stream_pkg::words(outputs);
   endfunction

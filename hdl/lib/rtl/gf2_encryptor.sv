@@ -1,10 +1,11 @@
-// PMI+ encryption: evaluates the public key, n + a quadratic polynomials in n bits.
+// A whole core that evaluates a public quadratic map over GF(2): the encryptor of PMI+ and of MQQ.
 // The next plaintext arrives, and the last ciphertext leaves, while a block is being summed.
-module pmi_plus_encrypt #(
+module gf2_encryptor #(
     parameter int Variables = 84,
     parameter int Outputs   = 98,
     parameter int Columns   = 8,
     parameter int Group     = 1,
+    parameter int Batch     = 1,
     parameter bit Pipelined = 1'b0
 ) (
     input  logic        clk_i,
@@ -28,9 +29,10 @@ module pmi_plus_encrypt #(
 
   stream_port #(
       .Operation  (1),
-      .KeyWords   (gf2_quadratic_pkg::key_words(Variables, Outputs, Columns, Group)),
+      .KeyWords   (quadratic_pkg::gf2_key_words(Variables, Outputs, Columns, Group)),
       .RequestBits(Variables),
-      .ResultBits (Outputs)
+      .ResultBits (Outputs),
+      .InFlight   (2 * Batch)
   ) u_port (
       .*,
       .key_start_o     (key_start),
@@ -50,6 +52,7 @@ module pmi_plus_encrypt #(
       .Outputs  (Outputs),
       .Columns  (Columns),
       .Group    (Group),
+      .Batch    (Batch),
       .Pipelined(Pipelined)
   ) u_map (
       .clk_i,

@@ -1,0 +1,82 @@
+// Reads one step's columns of a key and, for each of `Batch` blocks, sums those whose monomial is 1.
+// The monomials follow their step by a cycle. Latency from them: 0, or 2 if `Pipelined`.
+//
+// A row holds output 0's coefficients, then output 1's, and so on. So each sum stays beside its block RAM,
+// and only the monomials cross the chip.
+module gf2_column_sum #(
+    parameter  int Outputs   = 8,
+    parameter  int Columns   = 4,
+    parameter  int Steps     = 16,
+    parameter  int Batch     = 1,
+    parameter  bit Pipelined = 1'b0,
+    localparam int StepBits  = math_pkg::index_bits(Steps)
+) (
+    input  logic                          clk_i,
+    input  logic                          key_start_i,
+    input  logic                          key_valid_i,
+    input  logic [31:0]                   key_word_i,
+    input  logic [StepBits-1:0]           step_i,
+    input  logic [Batch-1:0][Columns-1:0] monomials_i,
+    output logic [Batch-1:0][Outputs-1:0] sums_o
+);
+
+  // Two levels of LUT4 mask and sum eight terms.
+  localparam int PartSize = Pipelined ? 8 : Columns;
+  localparam int Parts = math_pkg::ceil_div(Columns, PartSize);
+
+  logic unused_key_next;
+  logic [Outputs-1:0][Columns-1:0] row_d, row_q;
+  logic [Batch-1:0][Columns-1:0] monomials_q;
+
+  key_ram #(
+      .Width(Outputs * Columns),
+      .Depth(Steps)
+  ) u_key (
+      .*,
+      .key_next_o(unused_key_next),
+      .addr_i    (step_i),
+      .row_o     (row_d)
+  );
+
+  delay #(
+      .Width ((Outputs + Batch) * Columns),
+      .Cycles(int'(Pipelined))
+  ) u_operands (
+      .clk_i,
+      .rst_i (1'b0),
+      .data_i({monomials_i, row_d}),
+      .data_o({monomials_q, row_q})
+  );
+
+  for (genvar block = 0; block < Batch; block++) begin : gen_blocks
+    logic [Parts-1:0][Outputs-1:0] parts_d, parts_q;
+
+    for (genvar part = 0; part < Parts; part++) begin : gen_parts
+      localparam int First = part * PartSize;
+      localparam int Size = math_pkg::min(PartSize, Columns - First);
+      always_comb begin
+        for (int i = 0; i < Outputs; i++) parts_d[part][i] = ^(row_q[i][First+:Size] & monomials_q[block][First+:Size]);
+      end
+    end
+
+    delay #(
+        .Width (Parts * Outputs),
+        .Cycles(int'(Pipelined))
+    ) u_parts (
+        .clk_i,
+        .rst_i (1'b0),
+        .data_i(parts_d),
+        .data_o(parts_q)
+    );
+
+    xor_tree #(
+        .Count(Parts),
+        .Width(Outputs)
+    ) u_sum (
+        .clk_i,
+        .terms_i(parts_q),
+        .sum_o  (sums_o[block])
+    );
+  end
+
+endmodule

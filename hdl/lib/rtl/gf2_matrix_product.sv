@@ -1,0 +1,13 @@
+// A matrix over GF(2) times a vector: one dot product for each row. Latency: 0.
+module gf2_matrix_product #(
+    parameter int Inputs  = 8,
+    parameter int Outputs = 8
+) (
+    input  logic [Outputs-1:0][Inputs-1:0] matrix_i,
+    input  logic [ Inputs-1:0]             x_i,
+    output logic [Outputs-1:0]             y_o
+);
+
+  always_comb for (int i = 0; i < Outputs; i++) y_o[i] = ^(matrix_i[i] & x_i);
+
+endmodule

@@ -1,0 +1,66 @@
+// As gf2_column_sum for one block, but each `Group` columns are stored as a table of all their sums, and
+// the monomials are address bits: one read and no AND gate for the whole group. A wide evaluator needs many
+// block RAMs for their ports and leaves most of their depth empty; the tables use it.
+// The monomials follow their step by a cycle. Latency from them: 1, or 3 if `Pipelined`.
+module gf2_table_sum #(
+    parameter  int Outputs   = 8,
+    parameter  int Columns   = 4,
+    parameter  int Steps     = 16,
+    parameter  int Group     = 2,
+    parameter  bit Pipelined = 1'b0,
+    localparam int StepBits  = math_pkg::index_bits(Steps)
+) (
+    input  logic                clk_i,
+    input  logic                key_start_i,
+    input  logic                key_valid_i,
+    input  logic [        31:0] key_word_i,
+    input  logic [StepBits-1:0] step_i,
+    input  logic [ Columns-1:0] monomials_i,
+    output logic [ Outputs-1:0] sum_o
+);
+
+  localparam int Tables = math_pkg::ceil_div(Columns, Group);
+  localparam int AddrBits = math_pkg::index_bits(Steps << Group);
+
+  logic unused_key_next;
+  logic [StepBits-1:0] step_q;
+  logic [Tables-1:0][Group-1:0] groups;
+  logic [Tables-1:0][AddrBits-1:0] addrs;
+  logic [Tables-1:0][Outputs-1:0] terms_d, terms_q;
+
+  always_ff @(posedge clk_i) step_q <= step_i;
+  assign groups = (Tables * Group)'(monomials_i);
+  always_comb for (int i = 0; i < Tables; i++) addrs[i] = AddrBits'({step_q, groups[i]});
+
+  key_ram #(
+      .Width(Outputs),
+      .Depth(Steps << Group),
+      .Banks(Tables)
+  ) u_key (
+      .*,
+      .key_next_o(unused_key_next),
+      .addr_i    (addrs),
+      .row_o     (terms_d)
+  );
+
+  delay #(
+      .Width (Tables * Outputs),
+      .Cycles(int'(Pipelined))
+  ) u_terms (
+      .clk_i,
+      .rst_i (1'b0),
+      .data_i(terms_d),
+      .data_o(terms_q)
+  );
+
+  xor_tree #(
+      .Count     (Tables),
+      .Width     (Outputs),
+      .Registered(Pipelined)
+  ) u_sum (
+      .clk_i,
+      .terms_i(terms_q),
+      .sum_o
+  );
+
+endmodule

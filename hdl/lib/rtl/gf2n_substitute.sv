@@ -1,0 +1,42 @@
+// Evaluates a polynomial over GF(2) at x^(2^Squarings) in GF(2^N), as one fixed network of XOR gates.
+// With no squaring this reduces a product; on a field element it is the Frobenius map a^(2^Squarings).
+// Latency: 0.
+module gf2n_substitute
+  import gf2n_pkg::*;
+#(
+    parameter int         N         = 8,
+    parameter logic [N:0] Modulus   = 9'h11b,
+    parameter int         Inputs    = N,
+    parameter int         Squarings = 0
+) (
+    input  logic [Inputs-1:0] a_i,
+    output logic [     N-1:0] result_o
+);
+
+  typedef logic [N-1:0][Inputs-1:0] matrix_t;
+
+  // Column j is the j-th power of the point.
+  function automatic matrix_t matrix();
+    matrix_t rows;
+    poly_t point = 2;
+    poly_t power = 1;
+    for (int i = 0; i < Squarings % N; i++) point = multiply(point, point, poly_t'(Modulus), N);
+    for (int j = 0; j < Inputs; j++) begin
+      for (int i = 0; i < N; i++) rows[i][j] = power[i];
+      power = Squarings == 0 ? times_x(power, poly_t'(Modulus), N) : multiply(power, point, poly_t'(Modulus), N);
+    end
+    return rows;
+  endfunction
+
+  localparam matrix_t Matrix = matrix();
+
+  gf2_matrix_product #(
+      .Inputs (Inputs),
+      .Outputs(N)
+  ) u_network (
+      .matrix_i(Matrix),
+      .x_i     (a_i),
+      .y_o     (result_o)
+  );
+
+endmodule

@@ -1,0 +1,50 @@
+// A part of the key in `Banks` memories, each with its own read port. Read latency: 1. See key_loader.
+module key_ram #(
+    parameter  int Width    = 32,
+    parameter  int Depth    = 512,
+    parameter  int Banks    = 1,
+    localparam int AddrBits = math_pkg::index_bits(Depth)
+) (
+    input  logic                           clk_i,
+    input  logic                           key_start_i,
+    input  logic                           key_valid_i,
+    input  logic [31:0]                    key_word_i,
+    output logic                           key_next_o,
+    input  logic [Banks-1:0][AddrBits-1:0] addr_i,
+    output logic [Banks-1:0][   Width-1:0] row_o
+);
+
+  logic [Banks-1:0] write;
+  logic [AddrBits-1:0] write_addr;
+  logic [Width-1:0] write_row;
+
+  key_loader #(
+      .Width(Width),
+      .Depth(Depth),
+      .Banks(Banks)
+  ) u_loader (
+      .clk_i,
+      .start_i     (key_start_i),
+      .valid_i     (key_valid_i),
+      .word_i      (key_word_i),
+      .next_valid_o(key_next_o),
+      .write_o     (write),
+      .addr_o      (write_addr),
+      .row_o       (write_row)
+  );
+
+  for (genvar bank = 0; bank < Banks; bank++) begin : gen_banks
+    ram #(
+        .Width(Width),
+        .Depth(Depth)
+    ) u_ram (
+        .clk_i,
+        .write_i     (write[bank]),
+        .write_addr_i(write_addr),
+        .write_data_i(write_row),
+        .read_addr_i (addr_i[bank]),
+        .read_data_o (row_o[bank])
+    );
+  end
+
+endmodule

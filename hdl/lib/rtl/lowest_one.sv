@@ -1,0 +1,13 @@
+// Keeps only the lowest set bit. Latency: 0.
+module lowest_one #(
+    parameter int Width = 8
+) (
+    input  logic [Width-1:0] bits_i,
+    output logic [Width-1:0] one_hot_o
+);
+
+  for (genvar i = 0; i < Width; i++) begin : gen_bits
+    assign one_hot_o[i] = bits_i[i:0] == (i + 1)'(1) << i;
+  end
+
+endmodule

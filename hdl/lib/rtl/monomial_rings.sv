@@ -1,0 +1,38 @@
+// Brings every pair of variables together, each also with itself, `Columns` pairs a cycle and with no
+// multiplexer. Step 0 appears in the cycle after `load_i`, and the next step after each `turn_i`.
+//
+// Two rings turn side by side: x, of length n, and x with a 1 behind it, of length n + 1. Slot k shows
+// their elements k. The rings slip by one place a turn, so about n / 2 turns show every pair.
+module monomial_rings #(
+    parameter int Variables = 8,
+    parameter int Width     = 1,
+    parameter int Columns   = 4
+) (
+    input  logic                            clk_i,
+    input  logic                            load_i,
+    input  logic                            turn_i,
+    input  logic [Variables-1:0][Width-1:0] x_i,
+    output logic [  Columns-1:0][Width-1:0] left_o,
+    output logic [  Columns-1:0][Width-1:0] right_o
+);
+
+  typedef logic [Variables-1:0][Width-1:0] short_t;
+  typedef logic [Variables:0][Width-1:0] long_t;
+
+  short_t short_q;
+  long_t  long_q;
+
+  always_ff @(posedge clk_i) begin
+    if (load_i) begin
+      short_q <= x_i;
+      long_q  <= {Width'(1), x_i};
+    end else if (turn_i) begin
+      short_q <= short_t'({short_q, short_q} >> Width * (Columns % Variables));
+      long_q  <= long_t'({long_q, long_q} >> Width * (Columns % (Variables + 1)));
+    end
+  end
+
+  assign left_o  = (Columns * Width)'({math_pkg::ceil_div(Columns, Variables) {short_q}});
+  assign right_o = (Columns * Width)'({math_pkg::ceil_div(Columns, Variables + 1) {long_q}});
+
+endmodule

@@ -1,0 +1,24 @@
+// Counts 0 to `Steps` - 1, from the cycle after `start_i`. It rests at 0.
+module step_counter #(
+    parameter  int Steps = 4,
+    localparam int Bits  = math_pkg::index_bits(Steps)
+) (
+    input  logic            clk_i,
+    input  logic            rst_i,
+    input  logic            start_i,
+    output logic            running_o,
+    output logic [Bits-1:0] step_o,
+    output logic            last_o
+);
+
+  always_ff @(posedge clk_i) begin
+    running_o <= start_i || running_o && !last_o;
+    step_o <= running_o && !last_o ? step_o + 1'b1 : '0;
+    last_o <= Steps == 1 ? start_i : running_o && step_o == Bits'(Steps - 2);
+    if (rst_i) begin
+      running_o <= 1'b0;
+      last_o <= 1'b0;
+    end
+  end
+
+endmodule

@@ -1,0 +1,64 @@
+// The chain of left divisions, one a cycle: each quotient goes straight back into the table's address.
+// It copies `y_i` at `start_i`, and streams the pieces of x from 2 cycles later.
+module mqq_chain #(
+    parameter  int Pieces    = 9,
+    localparam int IndexBits = $clog2(Pieces)
+) (
+    input  logic                   clk_i,
+    input  logic                   rst_i,
+    input  logic                   key_start_i,
+    input  logic                   key_valid_i,
+    input  logic [31:0]            key_word_i,
+    input  logic                   start_i,
+    input  logic [Pieces-1:0][4:0] y_i,
+    output logic                   valid_o,
+    output logic [IndexBits-1:0]   index_o,
+    output logic [4:0]             piece_o
+);
+
+  logic [Pieces-2:0][2:0] schedule, schedule_q;
+  logic [Pieces-1:0][4:0] y_q;
+  logic [IndexBits-1:0] index;
+  logic [4:0] quotient, piece;
+  logic key_for_tables, unused_key_next, running, unused_last, first_q;
+
+  assign piece = first_q ? y_q[0] : quotient;
+
+  always_ff @(posedge clk_i) begin
+    first_q <= start_i;
+    y_q <= running ? y_q >> 5 : y_i;
+    schedule_q <= running ? schedule_q >> 3 : schedule;
+    valid_o <= running;
+    index_o <= index;
+    piece_o <= piece;
+  end
+
+  step_counter #(
+      .Steps(Pieces)
+  ) u_steps (
+      .*,
+      .running_o(running),
+      .step_o   (index),
+      .last_o   (unused_last)
+  );
+
+  key_register #(
+      .Width($bits(schedule))
+  ) u_schedule (
+      .*,
+      .key_next_o(key_for_tables),
+      .value_o   (schedule)
+  );
+
+  key_ram #(
+      .Width(5),
+      .Depth(2 ** 13)
+  ) u_tables (
+      .*,
+      .key_valid_i(key_for_tables),
+      .key_next_o (unused_key_next),
+      .addr_i     ({schedule_q[0], piece, y_q[1]}),
+      .row_o      (quotient)
+  );
+
+endmodule

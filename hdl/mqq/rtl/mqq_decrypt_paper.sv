@@ -1,0 +1,111 @@
+// MQQ decryption as published: T^-1 and S^-1 as N parallel dot products each, the Dobbertin table, and the
+// sequencer, one block at a time. The matrices are read whole in a cycle, so they sit in flip-flops.
+module mqq_decrypt_paper #(
+    parameter int N = 160
+) (
+    input  logic        clk_i,
+    input  logic        rst_i,
+    input  logic        in_valid_i,
+    output logic        in_ready_o,
+    input  logic [31:0] in_data_i,
+    input  logic        in_last_i,
+    output logic        out_valid_o,
+    input  logic        out_ready_i,
+    output logic [31:0] out_data_o,
+    output logic        out_last_o,
+    output logic [ 3:0] activity_o,
+    output logic [ 3:0] activity_start_o
+);
+
+  localparam int Pieces = N / 5;
+  localparam int KeyWords = 2 * stream_pkg::words(N * N) + stream_pkg::words(3 * (Pieces - 1)) + 2 ** 13;
+
+  logic key_start, start, looking_q, dividing_starts_q, dividing, divided, done_q;
+  logic [2:0] key_valid;  // for T^-1, S^-1, the sequencer
+  logic [31:0] key_word;
+  logic [N-1:0] ciphertext, y, x;
+  logic [1:0][N-1:0] operands, products_q;
+
+  assign operands = {x, ciphertext};
+  assign activity_o = {divided, dividing, looking_q || dividing_starts_q, start};
+
+  always_ff @(posedge clk_i) begin
+    {looking_q, dividing_starts_q, done_q} <= rst_i ? '0 : {start, looking_q, divided};
+  end
+
+  serial_port #(
+      .Operation  (2),
+      .KeyWords   (KeyWords),
+      .RequestBits(N),
+      .ResultBits (N)
+  ) u_port (
+      .*,
+      .key_start_o(key_start),
+      .key_valid_o(key_valid[0]),
+      .key_word_o (key_word),
+      .start_o    (start),
+      .request_o  (ciphertext),
+      .done_i     (done_q),
+      .result_i   (products_q[1]),
+      .refused_i  (1'b0)
+  );
+
+  for (genvar i = 0; i < 2; i++) begin : gen_matrices
+    logic [N*N-1:0] matrix;
+    logic [N-1:0] product;
+
+    key_register #(
+        .Width(N * N)
+    ) u_key (
+        .clk_i,
+        .key_start_i(key_start),
+        .key_valid_i(key_valid[i]),
+        .key_word_i (key_word),
+        .key_next_o (key_valid[i+1]),
+        .value_o    (matrix)
+    );
+
+    gf2_matrix_product #(
+        .Inputs (N),
+        .Outputs(N)
+    ) u_product (
+        .matrix_i(matrix),
+        .x_i     (operands[i]),
+        .y_o     (product)
+    );
+
+    always_ff @(posedge clk_i) products_q[i] <= product;
+  end
+
+  mqq_dobbertin #(
+      .Pieces(Pieces)
+  ) u_dobbertin (
+      .clk_i,
+      .y_i(products_q[0]),
+      .y_o(y)
+  );
+
+  mqq_sequencer #(
+      .Pieces(Pieces)
+  ) u_sequencer (
+      .clk_i,
+      .rst_i,
+      .key_start_i(key_start),
+      .key_valid_i(key_valid[2]),
+      .key_word_i (key_word),
+      .start_i    (dividing_starts_q),
+      .y_i        (y),
+      .running_o  (dividing),
+      .done_o     (divided),
+      .x_o        (x)
+  );
+
+  activity_starts #(
+      .Count(4)
+  ) u_starts (
+      .clk_i,
+      .activity_i(activity_o),
+      .start_o   (activity_start_o)
+  );
+
+endmodule

@@ -1,0 +1,176 @@
+// Tries all 2^R guesses of the perturbation, and keeps those that agree with it, in order of z.
+// The guesses are independent, so they fill one pipeline, a pass of the addition chain at a time.
+//
+// It works on u^2 in place of u; the key's maps undo the square. `v_i` holds still from `start_i` to
+// `done_o`. After that, survivor `index_i` appears on `survivor_o` with a latency of 2.
+module pmi_plus_guesses
+  import pmi_plus_chain_pkg::*;
+#(
+    parameter int         N       = 20,
+    parameter int         Theta   = 4,
+    parameter int         R       = 3,
+    parameter logic [N:0] Modulus = 21'h100009
+) (
+    input  logic         clk_i,
+    input  logic         rst_i,
+    input  logic         key_start_i,
+    input  logic         key_valid_i,
+    input  logic [ 31:0] key_word_i,
+    output logic         key_next_o,
+    input  logic         start_i,
+    input  logic [N-1:0] v_i,
+    output logic         done_o,
+    output logic [  R:0] survivors_o,
+    input  logic [R-1:0] index_i,
+    output logic [N-1:0] survivor_o
+);
+
+  localparam chain_t Chain = addition_chain(N, Theta);
+  localparam int Passes = Chain.count;
+  // From a guess's read to its write: the memory, two stages of operands, the pass, two of the check.
+  localparam int Latency = 13;
+  // A pass lets its last operands be chosen before the next begins, and its first result be written.
+  localparam int PassCycles = math_pkg::max(2 ** R + 3, Latency + 1);
+
+  typedef struct packed {
+    logic valid;
+    logic last;
+    logic is_base;
+    logic is_final;
+    logic [R-1:0] z;
+  } tag_t;
+
+  logic [Passes-1:0] pass_q, late_pass_q;
+  logic [$clog2(PassCycles)-1:0] step;
+  logic running, pass_ends, key_for_z, by_x_q, by_base_q, first_q, agrees_q, unused_squarings;
+  pass_t pass;
+  tag_t issued, checked, written_q;
+  logic [N-1:0] perturbation, stored_y, stored_base, x_q, y_q, base_q, left_q, right_q, product;
+  logic [1:0][N-1:0] product_q;
+  logic [R-1:0][N:0] z_rows;
+  logic [R-1:0] z_d, z_q, read_addr;
+
+  always_comb begin
+    pass = '0;
+    for (int i = 0; i < Passes; i++) if (pass_q[i]) pass |= Chain.passes[i];
+    issued.valid = running && int'(step) < 2 ** R;
+    issued.last = running && int'(step) == 2 ** R - 1;
+    issued.is_base = pass.is_base;
+    issued.is_final = pass_q[Passes-1];
+    issued.z = R'(step);
+  end
+
+  assign unused_squarings = ^pass.squarings;
+  assign read_addr = running ? issued.z : index_i;
+  assign survivor_o = y_q;
+
+  always_ff @(posedge clk_i) begin
+    if (start_i) pass_q <= Passes'(1);
+    else if (pass_ends) pass_q <= Passes'({pass_q, 1'b0});
+    late_pass_q <= pass_q;
+    first_q <= pass_q[0];
+    by_x_q <= pass.factor == ByX || pass_q[0];
+    by_base_q <= pass.factor == ByBase;
+
+    x_q <= v_i ^ perturbation;
+    y_q <= stored_y;
+    base_q <= stored_base;
+    left_q <= first_q ? x_q : y_q;
+    right_q <= by_x_q ? x_q : by_base_q ? base_q : y_q;
+
+    product_q <= {product_q[0], product};
+    z_q <= z_d;
+    agrees_q <= z_q == checked.z;
+    written_q <= rst_i ? '0 : checked;
+    if (start_i) survivors_o <= '0;
+    else if (written_q.valid && written_q.is_final && agrees_q) survivors_o <= survivors_o + 1'b1;
+    done_o <= !rst_i && written_q.last && written_q.is_final;
+  end
+
+  step_counter #(
+      .Steps(PassCycles)
+  ) u_steps (
+      .clk_i,
+      .rst_i,
+      .start_i  (start_i || pass_ends && !pass_q[Passes-1]),
+      .running_o(running),
+      .step_o   (step),
+      .last_o   (pass_ends)
+  );
+
+  delay #(
+      .Width ($bits(tag_t)),
+      .Cycles(Latency - 1)
+  ) u_tags (
+      .clk_i,
+      .rst_i,
+      .data_i(issued),
+      .data_o(checked)
+  );
+
+  key_ram #(
+      .Width(N),
+      .Depth(2 ** R)
+  ) u_perturbation (
+      .*,
+      .key_next_o(key_for_z),
+      .addr_i    (issued.z),
+      .row_o     (perturbation)
+  );
+
+  key_register #(
+      .Width($bits(z_rows))
+  ) u_z_rows (
+      .*,
+      .key_valid_i(key_for_z),
+      .value_o    (z_rows)
+  );
+
+  // The last pass packs the survivors at the front, over values that it has read. A guess that does not
+  // survive is overwritten by the next.
+  ram #(
+      .Width(N),
+      .Depth(2 ** R)
+  ) u_values (
+      .clk_i,
+      .write_i     (written_q.valid),
+      .write_addr_i(written_q.is_final ? R'(survivors_o) : written_q.z),
+      .write_data_i(product_q[1]),
+      .read_addr_i (read_addr),
+      .read_data_o (stored_y)
+  );
+
+  ram #(
+      .Width(N),
+      .Depth(2 ** R)
+  ) u_bases (
+      .clk_i,
+      .write_i     (written_q.valid && written_q.is_base),
+      .write_addr_i(written_q.z),
+      .write_data_i(product_q[1]),
+      .read_addr_i (issued.z),
+      .read_data_o (stored_base)
+  );
+
+  pmi_plus_pass #(
+      .N      (N),
+      .Modulus(Modulus),
+      .Chain  (Chain)
+  ) u_pass (
+      .clk_i,
+      .pass_i   (late_pass_q),
+      .y_i      (left_q),
+      .factor_i (right_q),
+      .product_o(product)
+  );
+
+  gf2_matrix_product #(
+      .Inputs (N + 1),
+      .Outputs(R)
+  ) u_z (
+      .matrix_i(z_rows),
+      .x_i     ({1'b1, product}),
+      .y_o     (z_d)
+  );
+
+endmodule

@@ -1,0 +1,54 @@
+// X^Exponent by square and multiply, a bit a cycle from the lowest: the paper's baseline. It copies `x_i`
+// at `start_i` and takes N cycles. Then `done_o` pulses, and `power_o` holds until the next start.
+module pmi_plus_square_multiply #(
+    parameter int           N        = 20,
+    parameter logic [  N:0] Modulus  = 21'h100009,
+    parameter logic [N-1:0] Exponent = 20'h87878
+) (
+    input  logic         clk_i,
+    input  logic         rst_i,
+    input  logic         start_i,
+    input  logic [N-1:0] x_i,
+    output logic         running_o,
+    output logic         done_o,
+    output logic [N-1:0] power_o
+);
+
+  logic [$clog2(N)-1:0] step;
+  logic last;
+  logic [N-1:0] square_d, square_q, product;
+
+  always_ff @(posedge clk_i) begin
+    done_o   <= last && !rst_i;
+    square_q <= start_i ? x_i : square_d;
+    if (start_i) power_o <= N'(1);
+    else if (running_o && Exponent[step]) power_o <= product;
+  end
+
+  step_counter #(
+      .Steps(N)
+  ) u_steps (
+      .*,
+      .step_o(step),
+      .last_o(last)
+  );
+
+  gf2n_multiplier #(
+      .N      (N),
+      .Modulus(Modulus)
+  ) u_multiplier (
+      .a_i      (power_o),
+      .b_i      (square_q),
+      .product_o(product)
+  );
+
+  gf2n_substitute #(
+      .N        (N),
+      .Modulus  (Modulus),
+      .Squarings(1)
+  ) u_squarer (
+      .a_i     (square_q),
+      .result_o(square_d)
+  );
+
+endmodule

@@ -1,0 +1,174 @@
+// Rainbow signing as published: a square bank of multipliers builds the systems and applies the affine maps,
+// and the Gauss-Jordan array solves a column a cycle. Nothing is pipelined.
+//
+// The key is a program with a line for each cycle: the coefficients for the multipliers, the variable that
+// each group of them takes, and a command. schedule_paper.py writes it.
+module rainbow_paper
+  import gf256_pkg::*;
+#(
+    parameter int Polynomial = 'h14d,
+    parameter int V1         = 17,
+    parameter int O1         = 12,
+    parameter int V2         = 1,
+    parameter int O2         = 12,
+    parameter int Lines      = 198
+) (
+    input  logic        clk_i,
+    input  logic        rst_i,
+    input  logic        in_valid_i,
+    output logic        in_ready_o,
+    input  logic [31:0] in_data_i,
+    input  logic        in_last_i,
+    output logic        out_valid_o,
+    input  logic        out_ready_i,
+    output logic [31:0] out_data_o,
+    output logic        out_last_o,
+    output logic [ 5:0] activity_o,
+    output logic [ 5:0] activity_start_o
+);
+
+  localparam int M = O1 + O2;
+  localparam int N = V1 + V2 + M;
+  localparam int Lanes = math_pkg::max(O1, O2);
+  localparam int Half = (Lanes + 1) / 2;
+  localparam int Groups = 2 * Half;
+  localparam int Parts = math_pkg::ceil_div(N, Lanes);
+  localparam int Sums = 2 + Parts;  // the two right-hand sides, then the signature
+  localparam int LineBits = $clog2(Lines);
+
+  typedef element_t [Lanes-1:0] column_t;
+
+  typedef struct packed {
+    logic [5:0] activity;
+    logic keep_oil;   // the array holds layer 1's solution: copy it
+    logic second;     // the array works on layer 2
+    logic eliminate;
+    logic load;       // the groups' products start the matrix, and the layer's sum is its right-hand side
+    logic add;        // the groups' products join the matrix
+    logic pairs;      // the upper groups multiply the lower groups' products again: quadratic terms
+    logic [Sums-1:0] to_sum;
+    logic [Groups-1:0][$clog2(1+N+M)-1:0] variables;
+    column_t [Groups-1:0] columns;
+  } line_t;
+
+  logic key_start, key_valid, unused_key_next, start, running_q, executing, last, done_q;
+  logic singular, first_singular_q;
+  logic [31:0] key_word;
+  logic [LineBits-1:0] counter_d, counter_q;
+  line_t line;
+
+  element_t [4*stream_pkg::words(8*M)+V1+V2-1:0] request;
+  element_t [N+M:0] variables;
+  element_t [O1-1:0] oil1_q;
+  column_t solution, total;
+  column_t [Half-1:0] lower, upper;
+  column_t [Groups-1:0] products;
+  column_t [Sums-1:0] sums_q;
+  element_t [Lanes-1:0][Lanes:0] addend;
+
+  // Line 0 waits at the memory's output, and runs in the cycle of the start.
+  assign executing = start || running_q;
+  assign last = counter_q == LineBits'(Lines - 1);
+  assign counter_d = executing && !last && !rst_i ? counter_q + 1'b1 : '0;
+  assign activity_o = executing ? line.activity : '0;
+
+  always_comb begin
+    for (int g = 0; g < Half; g++) begin
+      for (int i = 0; i < Lanes; i++) begin
+        lower[g][i] = multiply(variables[line.variables[g]], line.columns[g][i], 8'(Polynomial));
+        upper[g][i] = multiply(variables[line.variables[Half+g]],
+                               line.pairs ? lower[g][i] : line.columns[Half+g][i], 8'(Polynomial));
+      end
+    end
+    products = {upper, lower};
+    total = '0;
+    for (int g = 0; g < Half; g++) total ^= upper[g] ^ (line.pairs ? '0 : lower[g]);
+  end
+
+  always_comb begin
+    for (int i = 0; i < Lanes; i++) begin
+      addend[i][Lanes] = '0;
+      for (int j = 0; j < Lanes; j++) addend[i][j] = products[j][i];
+      if (line.load && line.second) addend[i][O2] = sums_q[1][i];
+      if (line.load && !line.second) addend[i][O1] = sums_q[0][i];
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    counter_q <= counter_d;
+    running_q <= counter_d != '0;
+    done_q <= running_q && last && !rst_i;
+    for (int i = 0; i < Sums; i++) begin
+      if (executing) sums_q[i] <= (start ? '0 : sums_q[i]) ^ (line.to_sum[i] ? total : '0);
+    end
+    if (running_q && line.keep_oil) begin
+      oil1_q <= solution[Lanes-1-:O1];
+      first_singular_q <= singular;
+    end
+  end
+
+  serial_port #(
+      .Operation  (1),
+      .KeyWords   (Lines * stream_pkg::words($bits(line_t))),
+      .RequestBits($bits(request)),
+      .ResultBits (8 * N)
+  ) u_port (
+      .*,
+      .key_start_o(key_start),
+      .key_valid_o(key_valid),
+      .key_word_o (key_word),
+      .start_o    (start),
+      .request_o  (request),
+      .done_i     (done_q),
+      .result_i   ((8 * N)'(sums_q[Sums-1:2])),
+      .refused_i  (first_singular_q || singular)
+  );
+
+  key_ram #(
+      .Width($bits(line_t)),
+      .Depth(Lines)
+  ) u_program (
+      .clk_i,
+      .key_start_i(key_start),
+      .key_valid_i(key_valid),
+      .key_word_i (key_word),
+      .key_next_o (unused_key_next),
+      .addr_i     (counter_d),
+      .row_o      (line)
+  );
+
+  rainbow_variables #(
+      .V1(V1),
+      .O1(O1),
+      .V2(V2),
+      .O2(O2)
+  ) u_variables (
+      .request_i  (request),
+      .oil1_i     (oil1_q),
+      .oil2_i     (solution[Lanes-1-:O2]),
+      .variables_o(variables)
+  );
+
+  rainbow_gauss_jordan #(
+      .Polynomial(Polynomial),
+      .Rows      (Lanes)
+  ) u_array (
+      .clk_i,
+      .load_i    (running_q && line.load),
+      .add_i     (running_q && line.add),
+      .step_i    (running_q && line.eliminate),
+      .rows_i    (line.second ? Lanes'({O2{1'b1}}) : Lanes'({O1{1'b1}})),
+      .addend_i  (addend),
+      .solution_o(solution),
+      .singular_o(singular)
+  );
+
+  activity_starts #(
+      .Count(6)
+  ) u_starts (
+      .clk_i,
+      .activity_i(activity_o),
+      .start_o   (activity_start_o)
+  );
+
+endmodule
