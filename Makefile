@@ -6,6 +6,8 @@ PORT ?= 8000
 BIN := .venv/bin
 NPM := $(BIN)/python hatch_build.py
 INSTALLED := .venv/installed
+# A scheme's Python files are a package, but mypy wants a package's folder to have no hyphen in its name.
+SCHEMES := .venv/schemes
 FRONTEND := api/pkbench_api/static/index.html
 
 .PHONY: run test lint format vectors wheel install
@@ -19,14 +21,18 @@ test: lint
 
 # Every set and architecture. Finished simulations are cached, so an interrupted run resumes.
 vectors: install
-	$(BIN)/pytest --numprocesses 2 -m "" tests/hardware/test_vectors.py
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m "" tests/hardware/test_vectors.py tests/hardware/test_published_cycles.py tests/hardware/test_lint.py
 
 # The RTL is linted by tests/hardware/test_lint.py, once for each core and set.
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	for manifest in hdl/*/manifest.toml; do $(BIN)/mypy $$(dirname $$manifest)/*.py || exit 1; done
+	rm -rf $(SCHEMES) && mkdir $(SCHEMES)
+	for manifest in hdl/*/manifest.toml; do \
+	  folder=$$(dirname $$manifest); ln -s $(CURDIR)/$$folder $(SCHEMES)/$$(basename $$folder | tr - _); \
+	done
+	cd $(SCHEMES) && ../bin/mypy --config-file $(CURDIR)/pyproject.toml --explicit-package-bases */*.py
 	$(BIN)/python -m pkbench_api.openapi > frontend/openapi.json
 	$(NPM) run generate
 	$(NPM) run lint

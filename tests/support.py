@@ -13,6 +13,7 @@ from pathlib import Path
 
 import httpx
 import psutil
+import pytest
 
 from pkbench_core.catalogue import Catalogue
 from pkbench_core.instance import Instance
@@ -54,6 +55,26 @@ def bundled_cores(*, every_set):
         for architecture in operation.architectures
         for set_name in list(scheme.manifest.sets)[: None if every_set else 1]
     ]
+
+
+def every_core(cores=None):
+    """As test parameters. Only `make vectors` runs the larger sets."""
+    small = bundled_cores(every_set=False)
+    return [
+        # A core's tests share a process, so that the later ones find its simulator built.
+        pytest.param(
+            core,
+            id=core_id(core),
+            marks=[pytest.mark.xdist_group(core_id(core)), *([] if core in small else [pytest.mark.vectors])],
+        )
+        for core in cores or bundled_cores(every_set=True)
+    ]
+
+
+def known_answers(core):
+    """The file for a core, if there is one: the arithmetic units have only their models."""
+    path = VECTORS / f"{core['scheme']}.{core['operation']}.{core['set']}.json"
+    return json.loads(path.read_text()) if path.exists() else None
 
 
 def core_id(core):

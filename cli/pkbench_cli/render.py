@@ -76,7 +76,10 @@ def _rows(job: Job) -> Iterator[tuple[str, str]]:
             ("Block RAM", use.bram),
             ("Multipliers", use.dsp),
         ):
-            yield label, f"{usage.used:,} of {usage.available:,}"
+            yield (
+                label,
+                f"{usage.used:,} of {usage.available:,}" + (f" on each of {use.chips} chips" if use.chips > 1 else ""),
+            )
     if job.timing:
         fmax, routed = job.timing.fmax_mhz, sum(seed.fmax_mhz is not None for seed in job.timing.seeds)
         spread = f"median of {routed} seeds, {fmax.min:.1f} to {fmax.max:.1f}" if routed > 1 else "one seed"

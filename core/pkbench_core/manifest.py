@@ -73,7 +73,9 @@ class Layout(StrictRecord):
 class Architecture(StrictRecord):
     summary: str
     top: Identifier
-    sources: list[str] = Field(default=[], description="Relative to the scheme's folder. What they use of hdl/lib is added.")
+    sources: list[str] = Field(
+        default=[], description="Relative to the scheme's folder. What they use of hdl/lib is added."
+    )
     generics: dict[Identifier, Expression] = {}
     parameters: dict[Identifier, Knob] = {}
     constraints: list[Constraint] = []

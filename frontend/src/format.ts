@@ -1,4 +1,4 @@
-import type { Schemas } from "./api/client";
+import type { Job, Schemas } from "./api/client";
 
 const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const significant = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 4 });
@@ -19,6 +19,10 @@ export function duration(seconds: number): string {
 
 export function parameterValue(parameter: Schemas["Parameter"] | undefined, value: number): string {
   return parameter?.type === "hex" ? `0x${value.toString(16)}` : String(value);
+}
+
+export function devices({ spec, utilization }: Job): string {
+  return utilization && utilization.chips > 1 ? `${utilization.chips} × ${spec.device}` : spec.device;
 }
 
 export function pairs(values: Record<string, string>): string {

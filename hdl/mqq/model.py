@@ -41,7 +41,9 @@ def dobbertin() -> NDArray[np.int64]:
 
 def quadratic_rank(values: Bits) -> int:
     """The rank of the quadratic form of a function of the ten operand bits, given at all of them."""
-    form = [[values[0] ^ values[1 << i] ^ values[1 << j] ^ values[1 << i ^ 1 << j] for j in range(10)] for i in range(10)]
+    form = [
+        [values[0] ^ values[1 << i] ^ values[1 << j] ^ values[1 << i ^ 1 << j] for j in range(10)] for i in range(10)
+    ]
     return gf2.rank(np.array(form, np.uint8))
 
 

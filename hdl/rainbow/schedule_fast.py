@@ -10,10 +10,9 @@ from .terms import ACTIVITIES, ONE, Shape, Term, pack_line
 COMMANDS = ("choose", "pivot", "update", "fresh", "fold", "keep1", "keep2", "emit")
 
 # The lines by which each part of a step comes before its update.
-COMMON_LEAD = CHOOSE_LEAD = 4
-OWN_LEAD = 3
-PIVOT_LEAD = 2
-VECTOR_LEAD = 1
+CHOOSE_LEAD = 4
+PIVOT_LEAD = FETCH_LEAD = 2
+VECTOR_LEAD = 0  # The vectors are used a cycle earlier, but leave the memory a cycle sooner too.
 # The lines by which the columns' total follows their last update.
 TOTAL_LAG = 3
 
@@ -38,7 +37,7 @@ class _Scheduler:
         self.shape = shape
         self.columns = shape.lanes + 1
         self.lines: defaultdict[int, Line] = defaultdict(Line)
-        self.now = COMMON_LEAD
+        self.now = FETCH_LEAD
         """The line of the next update."""
         self.ready: defaultdict[int, int] = defaultdict(int)
         """The first line in which a variable can be fetched."""
@@ -66,9 +65,9 @@ class _Scheduler:
             self.lines[number].activities.add(activity)
 
     def _step(self, common: int, placement: Placement, *, fresh: bool) -> None:
-        self.lines[self.now - COMMON_LEAD].common = common
+        self.lines[self.now - FETCH_LEAD].common = common
         for column, (own, term) in placement.items():
-            self.lines[self.now - OWN_LEAD].own[column] = own
+            self.lines[self.now - FETCH_LEAD].own[column] = own
             self.lines[self.now - VECTOR_LEAD].terms[column] = term
         self.lines[self.now].commands |= {"update", "fresh"} if fresh else {"update"}
         self.now += 1
@@ -93,9 +92,7 @@ class _Scheduler:
             (common, own, term)
             for term in terms
             for common, own in {(term.a, term.b), (term.b, term.a)}
-            if common in self.shape.known(1)
-            and self.ready[common] <= self.now - COMMON_LEAD
-            and self.ready[own] <= self.now - OWN_LEAD
+            if common in self.shape.known(1) and max(self.ready[common], self.ready[own]) <= self.now - FETCH_LEAD
         ]
         # Terms whose other variable has few left go first, to spare it a step of its own. The constant can
         # go in any column, so it goes last.
@@ -142,7 +139,9 @@ def pack(shape: Shape, coefficients: Mapping[Term, bytes]) -> bytes:
     for line in schedule(shape):
         vectors = b"".join(coefficients[line.terms[c]] if c in line.terms else bytes(shape.lanes) for c in columns)
         owns = (line.own.get(column, ONE) for column in columns)
-        fields = [({ONE: blocks, COMMON: blocks + 1}.get(own, own // len(columns)), (blocks + 1).bit_length()) for own in owns]
+        fields = [
+            ({ONE: blocks, COMMON: blocks + 1}.get(own, own // len(columns)), (blocks + 1).bit_length()) for own in owns
+        ]
         fields.append((line.common, shape.known(1)[-1].bit_length()))
         fields += [(name in line.commands, 1) for name in COMMANDS]
         fields += [(name in line.activities, 1) for name in ACTIVITIES[1:]]

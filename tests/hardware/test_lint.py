@@ -4,10 +4,10 @@ import pytest
 
 from pkbench_core.catalogue import HDL
 from pkbench_worker.flow.toolchain import Toolchain
-from tests.support import PROBE, bundled_cores, core_id, design_of
+from tests.support import PROBE, core_id, design_of, every_core
 
 
-@pytest.mark.parametrize("core", [*bundled_cores(every_set=True), PROBE], ids=core_id)
+@pytest.mark.parametrize("core", [*every_core(), PROBE], ids=core_id)
 def test_rtl_is_free_of_lint(lasting_instance, core, tmp_path):
     sources = design_of(lasting_instance, **core).sources | {"shell.sv": (HDL / "lib/bench/shell.sv").read_bytes()}
     for name, content in sources.items():

@@ -10,12 +10,12 @@ from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.simulate import simulate
 from pkbench_worker.flow.step import Step
 from pkbench_worker.flow.synthesize import read_command, synth_command
-from tests.support import bundled_cores, core_id, run_job, vector_file
+from tests.support import bundled_cores, every_core, known_answers, run_job
 
 
-@pytest.mark.parametrize("core", bundled_cores(every_set=False), ids=core_id)
+@pytest.mark.parametrize("core", every_core([core for core in bundled_cores(every_set=False) if known_answers(core)]))
 def test_netlist_gives_the_known_answers_in_the_same_cycles(lasting_instance, core):
-    file = vector_file(f"{core['scheme']}.{core['operation']}.{core['set']}")
+    file = known_answers(core)
     request = JobRequest(**core, vectors=file)
     spec, design = resolve(request, lasting_instance.catalogue, lasting_instance.artifacts)
     runner = Runner(lasting_instance.settings, lasting_instance.artifacts)

@@ -1,19 +1,19 @@
-import runpy
 from random import Random
 
 import pytest
 
-from pkbench_core.catalogue import HDL
 from pkbench_hdl import gf2
+from pkbench_hdl.gf2n import sparse_modulus, standard_modulus
 from tests.support import design_of, run_job
 
 ENCRYPT = {"scheme": "pmi-plus", "operation": "encrypt"}
+DECRYPT = {"scheme": "pmi-plus", "operation": "decrypt"}
 
 
 def test_the_sets_get_their_stated_fields():
-    modulus = runpy.run_path(HDL / "pmi-plus/model.py")["modulus"]
-    assert modulus(20) == 2**20 + 2**3 + 1
-    assert modulus(136) == 2**136 + 2**5 + 2**3 + 2**2 + 1
+    assert sparse_modulus(84) == 2**84 + 2**5 + 1
+    assert standard_modulus(20) == 2**20 + 2**3 + 1
+    assert standard_modulus(136) == 2**136 + 2**5 + 2**3 + 2**2 + 1
 
 
 def test_public_key_is_the_private_map_expanded(lasting_instance):
@@ -42,6 +42,33 @@ def test_encryptor_at_awkward_sizes(lasting_instance, architecture, parameters):
     assert job.simulation.constant_time
 
 
-def test_paper_encryptor_is_within_the_published_cycles(lasting_instance):
-    job = run_job(lasting_instance, **ENCRYPT, set="n84", architecture="paper", until="simulate")
-    assert job.simulation.compute_cycles.max <= job.published[0].compute_cycles == 497
+@pytest.mark.parametrize("architecture", ["paper", "fast"])
+@pytest.mark.parametrize(
+    "parameters", [{"n": 7, "theta": 1, "r": 1, "a": 1}, {"n": 33, "theta": 7, "r": 5, "a": 3}], ids=["least", "odd"]
+)
+def test_decryptor_with_other_exponents(lasting_instance, architecture, parameters):
+    job = run_job(
+        lasting_instance, **DECRYPT, set="n20", architecture=architecture, parameters=parameters, until="simulate"
+    )
+    assert job.failure is None
+
+
+def test_an_overrun_of_the_fast_decryptor_is_slower_but_right(lasting_instance):
+    job = run_job(
+        lasting_instance,
+        **DECRYPT,
+        set="n20",
+        architecture="fast",
+        parameters={"checks": 1},
+        cases=100,
+        until="simulate",
+    )
+    assert job.failure is None
+    assert job.simulation.cycles.max > job.simulation.cycles.min
+
+
+def test_the_decryption_model_undoes_the_public_key(lasting_instance):
+    encrypt, decrypt = (design_of(lasting_instance, **core, set="n84").model() for core in (ENCRYPT, DECRYPT))
+    public, private = encrypt.generate_key(Random(1)), decrypt.generate_key(Random(1))
+    plaintext = encrypt.random_input(public, Random(2))
+    assert decrypt.compute(private, encrypt.compute(public, plaintext)) == plaintext

@@ -1,9 +1,10 @@
 import shutil
+from random import Random
 
 import pytest
 
 from pkbench_core.catalogue import HDL
-from tests.support import open_instance, run_job
+from tests.support import design_of, open_instance, run_job
 
 SIGN = {"scheme": "rainbow", "operation": "sign"}
 
@@ -12,15 +13,34 @@ SIGN = {"scheme": "rainbow", "operation": "sign"}
     "parameters",
     [
         {"v1": 1, "o1": 2, "v2": 1, "o2": 2},
-        {"v1": 5, "o1": 3, "v2": 4, "o2": 8, "polynomial": 0x11B},
+        {"v1": 5, "o1": 3, "v2": 4, "o2": 5, "polynomial": 0x11B},
         {"v1": 30, "o1": 4, "v2": 2, "o2": 2, "polynomial": 0x1F9},
     ],
 )
-def test_compact_signer_with_other_layers_and_fields(lasting_instance, parameters):
-    job = run_job(lasting_instance, **SIGN, architecture="compact", parameters=parameters, until="simulate")
+@pytest.mark.parametrize("architecture", ["compact", "paper", "fast"])
+def test_signer_with_other_layers_and_fields(lasting_instance, architecture, parameters):
+    job = run_job(lasting_instance, **SIGN, architecture=architecture, parameters=parameters, until="simulate")
     assert job.failure is None
     assert job.simulation.constant_time
     assert job.published == []
+
+
+def test_the_public_key_verifies_the_signing_models_signatures(lasting_instance):
+    sign, verify = (
+        design_of(lasting_instance, scheme="rainbow", operation=name).model() for name in ("sign", "verify")
+    )
+    private, public = sign.generate_key(Random(1)), verify.generate_key(Random(1))
+    inputs = sign.random_input(private, Random(2))
+    signature = sign.compute(private, inputs)
+    assert verify.compute(public, {"digest": inputs["digest"]} | signature) == {"valid": 1}
+    assert verify.compute(public, {"digest": bytes(24)} | signature) == {"valid": 0}
+
+
+def test_the_partial_inverters_factors_make_the_inverse(lasting_instance):
+    model = design_of(lasting_instance, scheme="rainbow", operation="partial-invert").model()
+    for b in range(1, 256):
+        factors = model.compute({}, {"b": bytes([b])})["factors"]
+        assert model.product(bytes([factor]) for factor in (b, *factors)) == b"\1"
 
 
 def test_compact_signer_is_within_its_area(lasting_instance):

@@ -3,20 +3,23 @@
 import pytest
 
 from pkbench_core.vectors import VectorFile
-from tests.support import bundled_cores, core_id, design_of, run_job, vector_file
+from tests.support import VECTORS, bundled_cores, design_of, every_core, known_answers, run_job
 
-SMALL = bundled_cores(every_set=False)
-CORES = [
-    pytest.param(core, id=core_id(core), marks=() if core in SMALL else pytest.mark.vectors)
-    for core in bundled_cores(every_set=True)
-]
+EARLY_EXIT = ("pmi-plus", "decrypt", "paper")
 
 
-def known_answers(core):
-    return vector_file(f"{core['scheme']}.{core['operation']}.{core['set']}")
+def file_name(core):
+    return f"{core['scheme']}.{core['operation']}.{core['set']}.json"
 
 
-@pytest.mark.parametrize("core", CORES)
+WITH_FILES = [core for core in bundled_cores(every_set=True) if (VECTORS / file_name(core)).exists()]
+
+
+def test_every_file_has_a_core():
+    assert {file_name(core) for core in WITH_FILES} == {path.name for path in VECTORS.iterdir()}
+
+
+@pytest.mark.parametrize("core", every_core(WITH_FILES))
 def test_core_gives_the_known_answers(lasting_instance, core):
     file = known_answers(core)
     job = run_job(lasting_instance, **core, until="simulate", vectors=file)
@@ -24,15 +27,16 @@ def test_core_gives_the_known_answers(lasting_instance, core):
     assert job.simulation.passed == sum(len(group["cases"]) for group in file["groups"])
 
 
-@pytest.mark.parametrize("core", CORES)
+@pytest.mark.parametrize("core", every_core())
 def test_core_agrees_with_its_model(lasting_instance, core):
     job = run_job(lasting_instance, **core, until="simulate")
     assert job.failure is None
     assert job.simulation.measured == 20
+    assert job.simulation.constant_time == ((core["scheme"], core["operation"], core["architecture"]) != EARLY_EXIT)
     assert job.warnings == []
 
 
-@pytest.mark.parametrize("core", bundled_cores(every_set=True), ids=core_id)
+@pytest.mark.parametrize("core", list({file_name(core): core for core in WITH_FILES}.values()), ids=file_name)
 def test_model_gives_the_known_answers(lasting_instance, core):
     design = design_of(lasting_instance, **core)
     model = design.model()

@@ -27,6 +27,7 @@ function Mismatch({ mismatch }: { mismatch: Schemas["Mismatch"] }) {
     <Facts
       rows={[
         ["Case", `${mismatch.name} (group ${mismatch.group}, index ${mismatch.index}), run ${mismatch.run}`],
+        ["Chip", mismatch.chip > 0 && `${mismatch.chip}; the values below are its share of the output`],
         ["Input", <pre>{text(mismatch.input)}</pre>],
         ["Expected", <Differences value={expected} other={actual} />],
         ["Actual", <Differences value={actual} other={expected} />],

@@ -5,7 +5,7 @@ export function Headline({ job: { simulation, utilization, timing, performance }
   const tiles: [string, number | undefined, string][] = [
     ["Cases passed", simulation?.passed, `of ${figure(simulation?.cases)}`],
     ["Cycles", simulation?.cycles?.mean, ""],
-    ["LUT4", utilization?.lut4.used, ""],
+    ["LUT4", utilization?.lut4.used, utilization && utilization.chips > 1 ? `× ${utilization.chips} chips` : ""],
     ["Fmax", timing?.fmax_mhz.median, "MHz"],
     ["Latency", performance?.latency_us, "µs"],
     ["Throughput", performance?.ops_per_s, "op/s"],

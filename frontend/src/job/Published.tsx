@@ -1,19 +1,21 @@
 import type { Job } from "../api/client";
 import { Table } from "../components/Table";
-import { figure } from "../format";
+import { devices, figure } from "../format";
 
 export function Published({ job }: { job: Job }) {
   const { spec, simulation, utilization, timing, performance } = job;
+  const each = utilization && utilization.chips > 1 ? " a chip" : "";
   const measured = {
     name: `This job: ${spec.architecture}`,
-    device: spec.device,
+    device: devices(job),
     compute_cycles: simulation?.compute_cycles?.mean,
     fmax_mhz: timing?.fmax_mhz.median,
     latency_us: performance?.latency_us,
+    mbit_per_s: performance?.mbit_per_s,
     area: utilization
       ? [
-          { value: utilization.lut4.used, unit: "LUT4" },
-          { value: utilization.bram.used, unit: "block RAM" },
+          { value: utilization.lut4.used, unit: `LUT4${each}` },
+          { value: utilization.bram.used, unit: `block RAM${each}` },
         ]
       : [],
   };
@@ -29,6 +31,7 @@ export function Published({ job }: { job: Job }) {
           { title: "Compute cycles", numeric: true, cell: (row) => figure(row.compute_cycles) },
           { title: "MHz", numeric: true, cell: (row) => figure(row.fmax_mhz) },
           { title: "µs", numeric: true, cell: (row) => figure(row.latency_us) },
+          { title: "Mbit/s", numeric: true, cell: (row) => figure(row.mbit_per_s) },
           {
             title: "Area",
             cell: (row) => row.area.map(({ value, unit }) => `${figure(value)} ${unit}`).join(", ") || "–",

@@ -1,7 +1,7 @@
 import type { Job, Schemas } from "../api/client";
 import { Bars, type Row } from "../components/Bars";
 import { Facts } from "../components/Table";
-import { figure } from "../format";
+import { devices, figure } from "../format";
 import { publishedRows } from "./citations";
 
 function spread(cycles: Schemas["Cycles"] | null): string | null {
@@ -13,16 +13,13 @@ function spread(cycles: Schemas["Cycles"] | null): string | null {
 function activityRows(job: Job, simulation: Schemas["Simulation"]): Row[] {
   return simulation.activities.flatMap(({ name, cycles }) => [
     { label: name, value: cycles },
-    ...publishedRows(job, (entry) => entry.activities[name] ?? null, false).map((row) => ({
-      ...row,
-      label: `${name} (paper)`,
-    })),
+    ...publishedRows(job, (entry) => entry.activities[name] ?? null, false),
   ]);
 }
 
 export function Throughput({ job, simulation }: { job: Job; simulation: Schemas["Simulation"] }) {
   const { performance } = job;
-  const ours = (value: number): Row => ({ label: `This job, ${job.spec.device}`, value });
+  const ours = (value: number): Row => ({ label: `This job, ${devices(job)}`, value });
   return (
     <section>
       <h2>Throughput</h2>

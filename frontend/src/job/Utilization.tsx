@@ -32,7 +32,10 @@ export function Utilization({ utilization, device }: { utilization: Schemas["Uti
               { title: "Available", numeric: true, cell: (row) => figure(row.available) },
             ]}
           />
-          <p className="muted">After packing, with the measuring shell.</p>
+          <p className="muted">
+            After packing, with the measuring shell.
+            {utilization.chips > 1 && ` For each of ${utilization.chips} chips.`}
+          </p>
         </div>
       </div>
     </section>

@@ -5,10 +5,14 @@ import { useCatalogue, useJobs } from "../api/queries";
 import { Badge } from "../components/Badge";
 import { Loaded } from "../components/Loaded";
 import { type Column, Table } from "../components/Table";
-import { dateTime, figure, pairs } from "../format";
+import { dateTime, devices, figure, pairs } from "../format";
 
 const PAGE_SIZE = 50;
 const STATUSES: Job["status"][] = ["queued", "running", "succeeded", "failed", "cancelled"];
+
+function allChips({ utilization }: Job, resource: "lut4" | "bram"): string {
+  return figure(utilization && utilization.chips * utilization[resource].used);
+}
 
 const COLUMNS: Column<Job>[] = [
   {
@@ -25,11 +29,11 @@ const COLUMNS: Column<Job>[] = [
   },
   { title: "Set", cell: (job) => job.spec.set },
   { title: "Architecture", cell: (job) => job.spec.architecture },
-  { title: "Device", cell: (job) => <span className="nowrap">{job.spec.device}</span> },
+  { title: "Device", cell: (job) => <span className="nowrap">{devices(job)}</span> },
   { title: "Status", cell: (job) => <Badge state={job.status} text={job.failure?.kind.replaceAll("_", " ")} /> },
   { title: "Cycles", numeric: true, cell: (job) => figure(job.simulation?.cycles?.mean) },
-  { title: "LUT4", numeric: true, cell: (job) => figure(job.utilization?.lut4.used) },
-  { title: "Block RAM", numeric: true, cell: (job) => figure(job.utilization?.bram.used) },
+  { title: "LUT4", numeric: true, cell: (job) => allChips(job, "lut4") },
+  { title: "Block RAM", numeric: true, cell: (job) => allChips(job, "bram") },
   { title: "Fmax, MHz", numeric: true, cell: (job) => job.timing?.fmax_mhz.median.toFixed(1) ?? "–" },
   { title: "Latency, µs", numeric: true, cell: (job) => figure(job.performance?.latency_us) },
   { title: "Submitted", cell: (job) => <span className="nowrap">{dateTime(job.created_at)}</span> },

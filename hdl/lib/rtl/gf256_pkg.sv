@@ -23,6 +23,24 @@ package gf256_pkg;
     return apply(multiples(a, modulus), b);
   endfunction
 
+  // The polynomial product, wide enough for three factors.
+  function automatic logic [21:0] unreduced(logic [21:0] a, element_t b);
+    logic [7:0][21:0] t;
+    for (int i = 0; i < 8; i++) t[i] = (a << i) & {22{b[i]}};
+    return ((t[0] ^ t[1]) ^ (t[2] ^ t[3])) ^ ((t[4] ^ t[5]) ^ (t[6] ^ t[7]));
+  endfunction
+
+  // The matrix that reduces such a product: row i has bit k set if x^k, reduced, has bit i.
+  function automatic logic [7:0][21:0] reduction(element_t modulus);
+    logic [7:0][21:0] rows;
+    element_t power = 8'd1;
+    for (int k = 0; k < 22; k++) begin
+      for (int i = 0; i < 8; i++) rows[i][k] = power[i];
+      power = multiply(power, 8'd2, modulus);
+    end
+    return rows;
+  endfunction
+
   // a^254: the inverse of a, and zero for zero. Meant for tables computed at elaboration.
   function automatic element_t invert(element_t a, element_t modulus);
     element_t square = a;

@@ -2,7 +2,7 @@
 // The monomials follow their step by a cycle. Latency from them: 0, or 2 if `Pipelined`.
 //
 // A row holds output 0's coefficients, then output 1's, and so on. So each sum stays beside its block RAM,
-// and only the monomials cross the chip.
+// and only the monomials cross the chip, to a copy of their register for every few outputs.
 module gf2_column_sum #(
     parameter  int Outputs   = 8,
     parameter  int Columns   = 4,
@@ -24,9 +24,12 @@ module gf2_column_sum #(
   localparam int PartSize = Pipelined ? 8 : Columns;
   localparam int Parts = math_pkg::ceil_div(Columns, PartSize);
 
+  localparam int OutputsPerCopy = 12;
+  localparam int Copies = math_pkg::ceil_div(Outputs, OutputsPerCopy);
+
   logic unused_key_next;
   logic [Outputs-1:0][Columns-1:0] row_d, row_q;
-  logic [Batch-1:0][Columns-1:0] monomials_q;
+  logic [Batch-1:0][Columns-1:0] monomials_q[Copies];
 
   key_ram #(
       .Width(Outputs * Columns),
@@ -38,15 +41,17 @@ module gf2_column_sum #(
       .row_o     (row_d)
   );
 
-  delay #(
-      .Width ((Outputs + Batch) * Columns),
-      .Cycles(int'(Pipelined))
-  ) u_operands (
-      .clk_i,
-      .rst_i (1'b0),
-      .data_i({monomials_i, row_d}),
-      .data_o({monomials_q, row_q})
-  );
+  if (Pipelined) begin : gen_registers
+    always_ff @(posedge clk_i) row_q <= row_d;
+    for (genvar copy = 0; copy < Copies; copy++) begin : gen_copies
+      logic [Batch-1:0][Columns-1:0] copy_q;
+      (* keep *) always_ff @(posedge clk_i) copy_q <= monomials_i;
+      assign monomials_q[copy] = copy_q;
+    end
+  end else begin : gen_wires
+    assign row_q = row_d;
+    assign monomials_q = '{default: monomials_i};
+  end
 
   for (genvar block = 0; block < Batch; block++) begin : gen_blocks
     logic [Parts-1:0][Outputs-1:0] parts_d, parts_q;
@@ -55,7 +60,9 @@ module gf2_column_sum #(
       localparam int First = part * PartSize;
       localparam int Size = math_pkg::min(PartSize, Columns - First);
       always_comb begin
-        for (int i = 0; i < Outputs; i++) parts_d[part][i] = ^(row_q[i][First+:Size] & monomials_q[block][First+:Size]);
+        for (int i = 0; i < Outputs; i++) begin
+          parts_d[part][i] = ^(row_q[i][First+:Size] & monomials_q[i/OutputsPerCopy][block][First+:Size]);
+        end
       end
     end
 

@@ -42,13 +42,13 @@ module rainbow_fast
     command_t command;
     logic [$clog2(Known)-1:0] common;
     logic [Columns-1:0][$clog2(Blocks+2)-1:0] blocks;  // then the constant, then the common variable
-    element_t [Columns-1:0][Lanes-1:0] vectors;
   } line_t;
 
   logic key_start, key_valid, unused_key_next, start, unused_running, last, done, singular, refused_q;
   logic [31:0] key_word;
   logic [$clog2(Lines)-1:0] counter;
   line_t line_d, line_q;
+  element_t [Columns-1:0][Lanes-1:0] vectors;  // they skip `line_q`, so they are stored a line later
 
   element_t [4*stream_pkg::words(8*M)+V1+V2-1:0] request;
   element_t [N+M:0] variables;
@@ -56,41 +56,38 @@ module rainbow_fast
   element_t [Blocks-1:0][Columns-1:0] blocks;
   element_t [O1-1:0] oil1_q;
   element_t [O2-1:0] oil2_q;
-  element_t common_q;
-  multiples_t common_matrix_q;
-  element_t [Columns-1:0] own_q, scalars;
+  element_t common;
+  element_t [Columns-1:0] own;
   element_t [Lanes-1:0] total, solution;
   element_t [Parts*Lanes-1:0] signature_q;
 
   assign known = variables[Known-1:0];
   assign blocks = (8 * Blocks * Columns)'(variables);
+  assign common = known[line_q.common];
   assign activity_o = line_q.activity;
 
   // Between operations line 0 runs again and again, so it holds no command.
   always_ff @(posedge clk_i) begin
     line_q <= line_d;
-    common_q <= known[line_q.common];
-    common_matrix_q <= multiples(common_q, 8'(Polynomial));
     if (line_q.command.keep1) oil1_q <= solution[Lanes-1-:O1];
     if (line_q.command.keep2) oil2_q <= solution[Lanes-1-:O2];
     if (line_q.command.emit) signature_q <= {total, signature_q[Parts*Lanes-1:Lanes]};
     refused_q <= !start && (refused_q || singular);
   end
 
-  for (genvar j = 0; j < Columns; j++) begin : gen_scalars
+  for (genvar j = 0; j < Columns; j++) begin : gen_own
     element_t [Blocks+1:0] reachable;
     always_comb begin
       for (int block = 0; block < Blocks; block++) reachable[block] = blocks[block][j];
       reachable[Blocks]   = 8'd1;
-      reachable[Blocks+1] = j == Lanes ? common_q : 8'd1;
+      reachable[Blocks+1] = j == Lanes ? common : 8'd1;
     end
-    always_ff @(posedge clk_i) own_q[j] <= reachable[line_q.blocks[j]];
-    assign scalars[j] = apply(common_matrix_q, own_q[j]);
+    assign own[j] = reachable[line_q.blocks[j]];
   end
 
   serial_port #(
       .Operation  (1),
-      .KeyWords   (Lines * stream_pkg::words($bits(line_t))),
+      .KeyWords   (Lines * stream_pkg::words($bits(line_t) + $bits(vectors))),
       .RequestBits($bits(request)),
       .ResultBits (8 * N)
   ) u_port (
@@ -126,7 +123,7 @@ module rainbow_fast
   );
 
   key_ram #(
-      .Width($bits(line_t)),
+      .Width($bits(line_t) + $bits(vectors)),
       .Depth(Lines)
   ) u_program (
       .clk_i,
@@ -135,7 +132,7 @@ module rainbow_fast
       .key_word_i (key_word),
       .key_next_o (unused_key_next),
       .addr_i     (counter),
-      .row_o      (line_d)
+      .row_o      ({line_d, vectors})
   );
 
   rainbow_variables #(
@@ -156,8 +153,9 @@ module rainbow_fast
   ) u_array (
       .clk_i,
       .command_i (line_q.command),
-      .scalars_i (scalars),
-      .vectors_i (line_q.vectors),
+      .common_i  (common),
+      .own_i     (own),
+      .vectors_i (vectors),
       .total_o   (total),
       .solution_o(solution),
       .singular_o(singular)

@@ -13,14 +13,13 @@ module rainbow_fast_array
 ) (
     input  logic                          clk_i,
     input  command_t                      command_i,
-    input  element_t [Lanes:0]            scalars_i,   // 2 cycles before their update
+    input  element_t                      common_i,    // a column's scalar is this times its own variable;
+    input  element_t [Lanes:0]            own_i,       // both come 2 cycles before their update
     input  element_t [Lanes:0][Lanes-1:0] vectors_i,   // 1 cycle before it; zero in a step that solves
     output element_t [Lanes-1:0]          total_o,     // zero unless `fold` came just before
     output element_t [Lanes-1:0]          solution_o,  // the last pivots' unknowns; the latest at the top
     output logic                          singular_o   // a pulse
 );
-
-  localparam element_t Modulus = 8'(Polynomial);
 
   typedef element_t [Lanes-1:0] column_t;
 
@@ -38,12 +37,10 @@ module rainbow_fast_array
     return picked;
   endfunction
 
-  column_t [Lanes:0] columns_q, vectors_q;
-  column_t factors, total;
-  element_t [Lanes:0] pivot_row_q, scalars_q;
-  multiples_t [Lanes:0] matrices_q;
-  multiples_t [Lanes-1:0] pivot_column_q;
-  element_t inverse, inverse_q;
+  column_t [Lanes:0] columns_q;
+  column_t pivot_column_q, total;
+  element_t [Lanes:0] pivot_row_q;
+  element_t inverse, common_q;
   logic [Lanes-1:0] candidates, lowest, row_q, used_q;
   logic [Lanes-1:0][Lanes-1:0] history_q;
   logic unused_command;
@@ -70,8 +67,8 @@ module rainbow_fast_array
     for (int j = 0; j <= Lanes; j++) pivot_row_q[j] <= pick(columns_q[j], row_q);
   end
 
-  // The vector of a step that solves: the pivot column, with 1 added at the pivot, over the pivot. Adding
-  // a multiple of it clears the other rows and divides the pivot row at once.
+  // A step that solves adds multiples of the pivot column, with 1 added at the pivot. That clears the
+  // column from the other rows and divides the pivot row at once.
   gf256_inverter #(
       .Polynomial(Polynomial)
   ) u_inverter (
@@ -80,24 +77,39 @@ module rainbow_fast_array
   );
 
   always_ff @(posedge clk_i) begin
-    inverse_q <= command_i.pivot ? inverse : '0;
-    for (int i = 0; i < Lanes; i++) pivot_column_q[i] <= multiples(columns_q[0][i] ^ 8'(row_q[i]), Modulus);
+    common_q <= command_i.pivot ? inverse : common_i;
+    for (int i = 0; i < Lanes; i++) pivot_column_q[i] <= command_i.pivot ? columns_q[0][i] ^ 8'(row_q[i]) : '0;
   end
 
-  always_comb for (int i = 0; i < Lanes; i++) factors[i] = apply(pivot_column_q[i], inverse_q);
+  for (genvar j = 0; j <= Lanes; j++) begin : gen_columns
+    element_t own_q, scalar_d, scalar_q;
+    column_t vector_q, products, base;
 
-  // The update.
-  always_ff @(posedge clk_i) begin
-    for (int j = 0; j <= Lanes; j++) begin
-      scalars_q[j]  <= command_i.pivot ? pivot_row_q[source(j)] : scalars_i[j];
-      matrices_q[j] <= multiples(scalars_q[j], Modulus);
-      vectors_q[j]  <= vectors_i[j] ^ factors;
-      for (int i = 0; i < Lanes; i++) begin
-        if (command_i.update) begin
-          columns_q[j][i] <= apply(matrices_q[j], vectors_q[j][i])
-              ^ ((command_i.fresh ? '0 : columns_q[source(j)][i]) ^ (j == Lanes && !command_i.emit ? total_o[i] : '0));
-        end
-      end
+    gf256_multiplier #(
+        .Polynomial(Polynomial)
+    ) u_scalar (
+        .a_i      (common_q),
+        .b_i      (own_q),
+        .product_o(scalar_d)
+    );
+
+    for (genvar i = 0; i < Lanes; i++) begin : gen_lanes
+      gf256_multiplier #(
+          .Polynomial(Polynomial)
+      ) u_product (
+          .a_i      (vector_q[i]),
+          .b_i      (scalar_q),
+          .product_o(products[i])
+      );
+    end
+
+    assign base = (command_i.fresh ? '0 : columns_q[source(j)]) ^ (j == Lanes && !command_i.emit ? total_o : '0);
+
+    always_ff @(posedge clk_i) begin
+      own_q <= command_i.pivot ? pivot_row_q[source(j)] : own_i[j];
+      scalar_q <= scalar_d;
+      vector_q <= vectors_i[j] ^ pivot_column_q;
+      if (command_i.update) columns_q[j] <= base ^ products;
     end
   end
 

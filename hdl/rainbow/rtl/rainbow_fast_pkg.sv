@@ -2,10 +2,10 @@
 // schedule spreads one update over several lines. Counted back from the update's cycle:
 //
 //   cycles before   a step that builds                 a step that solves
-//         4         the common variable is fetched     `choose`: the pivot row is found
-//         3         each column's variable is fetched  the pivot row is read
-//         2         their products are formed          `pivot`: the pivot is inverted
-//         1         the key's columns are read         the pivot column is divided by the pivot
+//         4                                            `choose`: the pivot row is found
+//         3                                            the pivot row is read
+//         2         the variables are fetched          `pivot`: the pivot is inverted
+//         1         they are multiplied                the pivot row is divided by the pivot
 package rainbow_fast_pkg;
 
   typedef struct packed {

@@ -39,7 +39,13 @@ module rainbow_unit
   );
 
   if (Operation == Multiply) begin : gen_multiplier
-    assign result = multiply(request[0][0], request[1][0], 8'(Polynomial));
+    gf256_multiplier #(
+        .Polynomial(Polynomial)
+    ) u_unit (
+        .a_i      (request[0][0]),
+        .b_i      (request[1][0]),
+        .product_o(result)
+    );
   end else if (Operation == Multiply3) begin : gen_multiplier3
     gf256_multiplier3 #(
         .Polynomial(Polynomial)

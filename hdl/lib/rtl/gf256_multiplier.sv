@@ -1,0 +1,20 @@
+// The product in GF(256): the polynomial product, then its reduction. Latency: 0.
+//
+// It takes a few more LUTs than `gf256_pkg::apply` on a shared matrix, but 16 wires in place of 72, and in
+// a large array the wires are what the router runs out of.
+module gf256_multiplier #(
+    parameter int Polynomial = 'h14d
+) (
+    input  gf256_pkg::element_t a_i,
+    input  gf256_pkg::element_t b_i,
+    output gf256_pkg::element_t product_o
+);
+
+  localparam logic [7:0][21:0] Reduction = gf256_pkg::reduction(8'(Polynomial));
+
+  logic [21:0] whole;
+
+  assign whole = gf256_pkg::unreduced(22'(a_i), b_i);
+  always_comb for (int i = 0; i < 8; i++) product_o[i] = ^(whole & Reduction[i]);
+
+endmodule

@@ -1,0 +1,36 @@
+"""At the papers' own sets, the cores take no more cycles than they are meant to."""
+
+import pytest
+
+from tests.support import every_core, known_answers, run_job
+
+HAND_OVER = 2
+"""The cycles to and from the streams, which the papers do not count."""
+
+# The figure, and its bound.
+BOUNDS = {
+    ("pmi-plus", "encrypt", "n84", "paper"): ("compute_cycles", 497),
+    ("pmi-plus", "power", "n84", "paper"): ("compute_cycles", 16 + HAND_OVER),
+    ("pmi-plus", "power", "n84", "square-multiply"): ("compute_cycles", 84 + HAND_OVER),
+    ("rainbow", "sign", "n42", "paper"): ("compute_cycles", 199),
+    ("rainbow", "solve", "n42", "paper"): ("compute_cycles", 12 + HAND_OVER),
+    ("rainbow", "verify", "n42", "fast"): ("cycles", 300),
+    ("mqq", "encrypt", "n160", "paper"): ("compute_cycles", 82 + HAND_OVER),
+    ("mqq", "decrypt", "n160", "paper"): ("compute_cycles", 100),
+}
+FIELDS = ("scheme", "operation", "set", "architecture")
+
+
+@pytest.mark.parametrize("core", every_core([dict(zip(FIELDS, core, strict=True)) for core in BOUNDS]))
+def test_cycles_are_within_their_bound(lasting_instance, core):
+    figure, bound = BOUNDS[tuple(core.values())]
+    assert getattr(run_job(lasting_instance, **core, until="simulate").simulation, figure).max <= bound
+
+
+@pytest.mark.parametrize("core", every_core([dict(zip(FIELDS, ("pmi-plus", "decrypt", "n84", "paper"), strict=True))]))
+@pytest.mark.parametrize(("name", "bound"), [("first guess", 438), ("last guess", 2915)])
+def test_pmi_plus_decryption_at_either_end(lasting_instance, core, name, bound):
+    file = known_answers(core)
+    for group in file["groups"]:
+        group["cases"] = [case for case in group["cases"] if case["name"] == name]
+    assert run_job(lasting_instance, **core, until="simulate", vectors=file).simulation.compute_cycles.max <= bound
