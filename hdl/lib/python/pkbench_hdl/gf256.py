@@ -49,7 +49,8 @@ class Field:
 
     def inverse(self, a: Elements) -> Elements:
         """Element by element; zero gives zero."""
-        return self._inverses[a]
+        inverses: Elements = self._inverses[a]
+        return inverses
 
     def apply(self, a: Elements, x: Elements) -> Elements:
         """The matrix ``a`` times the vector ``x``."""
