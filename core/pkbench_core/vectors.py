@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, Validati
 from pkbench_core.design import Design
 from pkbench_core.errors import BadRequestError, TooLargeError, problems_of, quote
 from pkbench_core.fields import Fields, Signature
-from pkbench_core.spec import Integer
+from pkbench_core.spec import Integer, parse_integer
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_FILE_CASES = 10_000
@@ -82,7 +82,7 @@ class _Group(_Object):
 class VectorFile(_Object):
     """A file whose structure is sound. Its values can be read only once the job's parameters are known."""
 
-    format: Literal[1]
+    format: Annotated[Literal[1], BeforeValidator(parse_integer)]
     scheme: _Name
     operation: _Name
     set: _Name

@@ -77,4 +77,4 @@ class Decrypt(InField):
 
 
 DRIVERS: dict[str, type[Driver]] = {"encrypt": Encrypt, "decrypt": Decrypt}
-DRIVERS |= dict.fromkeys(("power", "multiply", "square", "power16", "power256"), InField)
+DRIVERS |= dict.fromkeys(("power", "multiply", "dot-product", "square", "power16", "power256"), InField)
