@@ -11,20 +11,18 @@ import pytest
 from tests.support import TESTS, serving
 
 ROOT = TESTS.parent
+NEEDS_GIT = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
 
 def run(*command, cwd=None):
     return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=NEEDS_GIT)])
 def test_an_installed_copy_runs_a_job_and_serves_the_front_end(tmp_path, source):
     # A copy, since building replaces the front end that other tests are using.
-    copy = tmp_path / "copy"
-    for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines():
-        if (ROOT / name).is_file():
-            (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, copy / name)
+    built = shutil.ignore_patterns(".git", ".venv", ".*_cache", ".hypothesis", "__pycache__", "node_modules", "static")
+    copy = shutil.copytree(ROOT, tmp_path / "copy", ignore=built)
     if source == "wheel":
         run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, copy)
         [requirement] = tmp_path.glob("*.whl")

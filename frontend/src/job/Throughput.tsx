@@ -49,9 +49,6 @@ export function Throughput({ job, simulation }: { job: Job; simulation: Schemas[
               rows={[ours(performance.mbit_per_s), ...publishedRows(job, (entry) => entry.mbit_per_s)]}
             />
           ))}
-        {simulation.activities.length > 1 && (
-          <Bars title="Where the cycles go" unit="cycles" rows={activityRows(job, simulation)} />
-        )}
         <Facts
           rows={[
             ["Cycles", spread(simulation.cycles)],
@@ -63,6 +60,9 @@ export function Throughput({ job, simulation }: { job: Job; simulation: Schemas[
             ["Measured over", `${simulation.measured} of ${simulation.cases} cases`],
           ]}
         />
+        {simulation.activities.length > 1 && (
+          <Bars title="Where the cycles go" unit="cycles" rows={activityRows(job, simulation)} />
+        )}
       </div>
     </section>
   );

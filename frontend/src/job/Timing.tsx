@@ -23,12 +23,14 @@ export function Timing({ job, timing }: { job: Job; timing: Schemas["Timing"] })
     const segments = path.filter((segment) => segment.kind === kind);
     return segments.length > 0 ? [{ label, value: segments.reduce((sum, { delay_ns }) => sum + delay_ns, 0) }] : [];
   });
+  const routed = timing.seeds.filter((seed) => seed.fmax_mhz !== null).length;
+  const spread = routed > 1 ? `median of ${routed} seeds, ${figure(fmax.min)} to ${figure(fmax.max)}` : "one seed";
   return (
     <section>
       <h2>Timing</h2>
       <p className="muted">
-        Median {figure(fmax.median)} MHz, from {figure(fmax.min)} to {figure(fmax.max)}: nextpnr's estimate after
-        routing, with a target of {figure(job.spec.target_mhz)} MHz.
+        {figure(fmax.median)} MHz ({spread}): nextpnr's estimate after routing, with a target of{" "}
+        {figure(job.spec.target_mhz)} MHz.
       </p>
       <div className="columns">
         <Bars title="Fmax" unit="MHz" rows={[...seeds, ...publishedRows(job, (entry) => entry.fmax_mhz)]} />

@@ -7,7 +7,7 @@ type Published = Schemas["Published"];
 export function publishedRows(job: Job, value: (entry: Published) => number | null, withDevice = true): Row[] {
   return job.published.flatMap((entry) => {
     const cited = value(entry);
-    const paper = job.published.length > 1 ? entry.design : "Paper";
+    const paper = job.published.length > 1 ? `Paper: ${entry.design}` : "Paper";
     return cited === null
       ? []
       : [{ label: withDevice ? `${paper}, ${entry.device}` : paper, value: cited, published: true }];
