@@ -23,7 +23,8 @@ def test_netlist_gives_the_known_answers_in_the_same_cycles(lasting_instance, co
         read_command(design.sources, "dut"),
         # Without hard multipliers, these passes put no cell of the device in the netlist.
         f"{synth_command(DEVICES['ecp5-85f'])} -nodsp -top dut -run :map_ram",
-        "techmap t:$alu t:$macc* t:$lut; techmap t:$alu t:$fa t:$lcu; bmuxmap; bwmuxmap; demuxmap; splitnets; opt_clean -purge",
+        "techmap t:$alu t:$macc* t:$lut; techmap t:$alu t:$fa t:$lcu",
+        "bmuxmap; bwmuxmap; demuxmap; splitnets; opt_clean -purge",
         "write_verilog -noattr netlist.v",
     ]
     yosys = Step(
