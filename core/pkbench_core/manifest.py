@@ -82,6 +82,7 @@ class Architecture(StrictRecord):
     activities: list[str] = Field(default=[], max_length=32)
     batch: Expression = 1
     chips: Expression = 1
+    wide_luts: bool = Field(default=True, description="Whether ECP5 synthesis may join LUT4s into wider functions.")
     watchdog_cycles: int = Field(default=1_000_000, gt=0)
 
 

@@ -25,8 +25,9 @@ class Encrypt(Driver):
 
     def pack_key(self, key: Fields) -> bytes:
         columns = [self._slice(column) for column in key["columns"]]
-        n, per_step = self.parameters["n"], self.parameters["columns"]
-        return pack_quadratic(columns, variables=n, outputs=self._rows, per_step=per_step, group=1)
+        group = 2 if self.parameters.get("blocks") == 1 else 1
+        n, per_step = self.parameters["n"], group * self.parameters["columns"]
+        return pack_quadratic(columns, variables=n, outputs=self._rows, per_step=per_step, group=group)
 
 
 class Decrypt(Driver):

@@ -24,7 +24,7 @@ module gf2_quadratic #(
 );
 
   localparam int Steps = quadratic_pkg::steps(Variables, Columns);
-  localparam int Latency = 1 + int'(Group > 1) + 2 * int'(Pipelined);
+  localparam int Latency = 1 + int'(Group > 1) + int'(Group == 2) + 2 * int'(Pipelined);
 
   logic start, first_q, turning, last_step, last_sum;
   logic [math_pkg::index_bits(Steps)-1:0] step;
@@ -105,15 +105,28 @@ module gf2_quadratic #(
         .monomials_i(monomials_q),
         .sums_o     (step_sums)
     );
-  end else begin : gen_tables
-    if (Batch > 1) begin : gen_misuse
-      $error("A table serves one block at a time.");
-    end
+  end else if (Batch > 1) begin : gen_misuse
+    $error("A table serves one block at a time.");
+
+  end else if (Group > 2) begin : gen_tables
     gf2_table_sum #(
         .Outputs  (Outputs),
         .Columns  (Columns),
         .Steps    (Steps),
         .Group    (Group),
+        .Pipelined(Pipelined)
+    ) u_sum (
+        .*,
+        .step_i     (step),
+        .monomials_i(monomials_q),
+        .sum_o      (step_sums)
+    );
+
+  end else begin : gen_pairs
+    gf2_pair_sum #(
+        .Outputs  (Outputs),
+        .Columns  (Columns),
+        .Steps    (Steps),
         .Pipelined(Pipelined)
     ) u_sum (
         .*,

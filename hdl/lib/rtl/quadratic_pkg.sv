@@ -8,6 +8,7 @@ package quadratic_pkg;
 
   function automatic int gf2_key_words(int variables, int outputs, int columns, int group);
     if (group == 1) return steps(variables, columns) * stream_pkg::words(columns * outputs);
+    if (group == 2) return (columns + 1) / 2 * (3 * steps(variables, columns) + 1) * stream_pkg::words(outputs);
     return math_pkg::ceil_div(columns, group) * (steps(variables, columns) << group) * stream_pkg::words(outputs);
   endfunction
 

@@ -20,7 +20,7 @@ module mqq_chain #(
   logic [Pieces-1:0][4:0] y_q;
   logic [IndexBits-1:0] index;
   logic [4:0] quotient, piece;
-  logic key_for_tables, unused_key_next, running, unused_last, first_q;
+  logic running, unused_last, first_q;
 
   assign piece = first_q ? y_q[0] : quotient;
 
@@ -42,23 +42,13 @@ module mqq_chain #(
       .last_o   (unused_last)
   );
 
-  key_register #(
-      .Width($bits(schedule))
-  ) u_schedule (
+  mqq_quasigroups #(
+      .Pieces(Pieces)
+  ) u_quasigroups (
       .*,
-      .key_next_o(key_for_tables),
-      .value_o   (schedule)
-  );
-
-  key_ram #(
-      .Width(5),
-      .Depth(2 ** 13)
-  ) u_tables (
-      .*,
-      .key_valid_i(key_for_tables),
-      .key_next_o (unused_key_next),
-      .addr_i     ({schedule_q[0], piece, y_q[1]}),
-      .row_o      (quotient)
+      .schedule_o(schedule),
+      .division_i({schedule_q[0], piece, y_q[1]}),
+      .quotient_o(quotient)
   );
 
 endmodule

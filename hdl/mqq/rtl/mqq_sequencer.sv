@@ -23,7 +23,7 @@ module mqq_sequencer #(
   logic [Pieces-2:0][2:0] schedule;
   logic [12:0] addr_q;
   logic [4:0] quotient;
-  logic key_for_tables, unused_key_next, last;
+  logic last;
 
   assign running_o = phase_q != '0;
   assign last = index_q == IndexBits'(Pieces - 1);
@@ -43,23 +43,13 @@ module mqq_sequencer #(
     end
   end
 
-  key_register #(
-      .Width($bits(schedule))
-  ) u_schedule (
+  mqq_quasigroups #(
+      .Pieces(Pieces)
+  ) u_quasigroups (
       .*,
-      .key_next_o(key_for_tables),
-      .value_o   (schedule)
-  );
-
-  key_ram #(
-      .Width(5),
-      .Depth(2 ** 13)
-  ) u_tables (
-      .*,
-      .key_valid_i(key_for_tables),
-      .key_next_o (unused_key_next),
-      .addr_i     (addr_q),
-      .row_o      (quotient)
+      .schedule_o(schedule),
+      .division_i(addr_q),
+      .quotient_o(quotient)
   );
 
 endmodule

@@ -23,9 +23,9 @@ def read_command(sources: Mapping[str, bytes], top: str) -> str:
     return f"read_slang -j 1 {limits} --top {top} {' '.join(sources)}"
 
 
-def synth_command(device: Device) -> str:
+def synth_command(device: Device, *, wide_luts: bool = True) -> str:
     if device.family == "ecp5":
-        return "synth_ecp5"
+        return "synth_ecp5" if wide_luts else "synth_ecp5 -nowidelut"
     return "synth_ice40 -device u -dsp" if device.has_dsp else "synth_ice40 -device hx"
 
 
@@ -37,7 +37,7 @@ def nextpnr_command(device: Device) -> list[str]:
 
 def yosys_step(runner: Runner, design: Design, device: Device) -> Step:
     sources = design.sources | {"shell.sv": (HDL / "lib/bench/shell.sv").read_bytes()}
-    synth = f"{synth_command(device)} -top shell"
+    synth = f"{synth_command(device, wide_luts=design.architecture.wide_luts)} -top shell"
     script = [
         read_command(sources, "shell"),
         f"{synth} -run :map_ram",

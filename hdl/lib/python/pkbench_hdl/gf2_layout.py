@@ -33,8 +33,10 @@ def pack_quadratic(columns: Sequence[int], *, variables: int, outputs: int, per_
     steps = [[unplaced.pop(monomial, 0) for monomial in step] for step in monomials]
     if group == 1:
         return b"".join(pack_flat(gf2.transpose(step, outputs), per_step) for step in steps)
-    tables = (_sums(step[start : start + group], group) for start in range(0, per_step, group) for step in steps)
-    return b"".join(pack_rows(table, outputs) for table in tables)
+    banks = [[_sums(step[start : start + group], group) for step in steps] for start in range(0, per_step, group)]
+    if group == 2:
+        return b"".join(pack_rows([*(table[s] for s in (1, 2, 3) for table in bank), 0], outputs) for bank in banks)
+    return b"".join(pack_rows(table, outputs) for bank in banks for table in bank)
 
 
 def _sums(columns: Sequence[int], group: int) -> list[int]:

@@ -1,0 +1,69 @@
+// As gf2_table_sum with groups of two, for a key that leaves no depth to spare: a pair of columns takes three
+// entries, and all the steps share one entry of zeros. Entry s of step t is at (s - 1) x Steps + t.
+// The monomials follow their step by a cycle. Latency from them: 2, or 4 if `Pipelined`.
+module gf2_pair_sum #(
+    parameter  int Outputs   = 8,
+    parameter  int Columns   = 4,
+    parameter  int Steps     = 16,
+    parameter  bit Pipelined = 1'b0,
+    localparam int StepBits  = math_pkg::index_bits(Steps)
+) (
+    input  logic                clk_i,
+    input  logic                key_start_i,
+    input  logic                key_valid_i,
+    input  logic [        31:0] key_word_i,
+    input  logic [StepBits-1:0] step_i,
+    input  logic [ Columns-1:0] monomials_i,
+    output logic [ Outputs-1:0] sum_o
+);
+
+  localparam int Tables = math_pkg::ceil_div(Columns, 2);
+  localparam int AddrBits = math_pkg::index_bits(3 * Steps + 1);
+
+  logic unused_key_next;
+  logic [2:0][AddrBits-1:0] entries_q;
+  logic [3:0][AddrBits-1:0] entries;
+  logic [Tables-1:0][1:0] pairs;
+  logic [Tables-1:0][AddrBits-1:0] addrs_q;
+  logic [Tables-1:0][Outputs-1:0] terms_d, terms_q;
+
+  assign pairs = (2 * Tables)'(monomials_i);
+  assign entries = {entries_q, AddrBits'(3 * Steps)};
+
+  always_ff @(posedge clk_i) begin
+    for (int i = 0; i < 3; i++) entries_q[i] <= AddrBits'(step_i) + AddrBits'(i * Steps);
+    for (int i = 0; i < Tables; i++) addrs_q[i] <= entries[pairs[i]];
+  end
+
+  key_ram #(
+      .Width(Outputs),
+      .Depth(3 * Steps + 1),
+      .Banks(Tables)
+  ) u_key (
+      .*,
+      .key_next_o(unused_key_next),
+      .addr_i    (addrs_q),
+      .row_o     (terms_d)
+  );
+
+  delay #(
+      .Width (Tables * Outputs),
+      .Cycles(int'(Pipelined))
+  ) u_terms (
+      .clk_i,
+      .rst_i (1'b0),
+      .data_i(terms_d),
+      .data_o(terms_q)
+  );
+
+  xor_tree #(
+      .Count     (Tables),
+      .Width     (Outputs),
+      .Registered(Pipelined)
+  ) u_sum (
+      .clk_i,
+      .terms_i(terms_q),
+      .sum_o
+  );
+
+endmodule
