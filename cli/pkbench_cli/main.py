@@ -95,7 +95,9 @@ def run(
     seeds: Annotated[int | None, typer.Option(help="Route with seeds 1 to N. Default: 3.")] = None,
     vectors: Annotated[Path | None, typer.Option(help="A vector file, in place of the model's.")] = None,
     vector_seed: Annotated[int | None, typer.Option(help="Seeds vectors, registers and stalls. Default: 1.")] = None,
-    cases: Annotated[int | None, typer.Option(help="The size of the model's workload. Default: 20.")] = None,
+    cases: Annotated[
+        int | None, typer.Option(help="The size of the model's workload. Default: 20, or fewer if slow.")
+    ] = None,
     label: Annotated[list[str] | None, typer.Option(metavar="K=V", help="Store a label with the job.")] = None,
     server: Annotated[str | None, typer.Option(metavar="URL", help="Run there, not in this process.")] = None,
     as_json: AsJson = False,

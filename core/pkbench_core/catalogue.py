@@ -22,6 +22,11 @@ _PACKAGE = Path(__file__).resolve().parent
 HDL = _PACKAGE / "hdl" if (_PACKAGE / "hdl").is_dir() else _PACKAGE.parents[1] / "hdl"
 
 
+def library_python_files() -> list[Path]:
+    """The package that models and drivers share."""
+    return sorted((HDL / "lib/python").rglob("*.py"))
+
+
 @dataclass(frozen=True)
 class Scheme:
     folder: Path

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from pkbench_core.catalogue import Catalogue, Scheme
+from pkbench_core.catalogue import HDL, Catalogue, Scheme, library_python_files
 from pkbench_core.fields import FieldSet, Signature
 from pkbench_core.manifest import Architecture, Operation, Published, evaluate
 from pkbench_core.plugin import Driver, Model
-from pkbench_core.rtl import gather, wrapper
+from pkbench_core.rtl import gather, read_sources, wrapper
 from pkbench_core.spec import JobSpec
 
 
@@ -90,6 +90,19 @@ class Design:
         dut = wrapper(architecture.top, generics | self.driver().generics(), len(architecture.activities))
         return gather(self.scheme.folder, architecture.sources, dut)
 
+    @cached_property
+    def firmware_sources(self) -> dict[str, bytes]:
+        """The C firmware by relative path, with the library's; empty if there is none."""
+        firmware = self.architecture.firmware
+        if not (firmware and firmware.sources):
+            return {}
+        library = {f"lib/{path.name}": path.read_bytes() for path in sorted((HDL / "lib/firmware").iterdir())}
+        return library | read_sources(self.scheme.folder, firmware.sources)
+
     @property
     def source_hash(self) -> str:
-        return digest_of(self.sources)
+        """Where there is firmware, the Python that writes microcode and headers is source too."""
+        if self.architecture.firmware is None:
+            return digest_of(self.sources)
+        code = [path.read_bytes() for path in (*self.scheme.python_files, *library_python_files())]
+        return digest_of([self.sources, self.firmware_sources, code])

@@ -70,17 +70,23 @@ class Layout(StrictRecord):
     parts: list["Layout"] = []
 
 
+class Firmware(StrictRecord):
+    sources: list[str] = Field(default=[], description="C for the CPU, relative to the scheme's folder.")
+
+
 class Architecture(StrictRecord):
     summary: str
     top: Identifier
     sources: list[str] = Field(
         default=[], description="Relative to the scheme's folder. What they use of hdl/lib is added."
     )
+    firmware: Firmware | None = Field(default=None, description="If present, the core gets a firmware packet first.")
     generics: dict[Identifier, Expression] = {}
     parameters: dict[Identifier, Knob] = {}
     constraints: list[Constraint] = []
     activities: list[str] = Field(default=[], max_length=32)
     batch: Expression = 1
+    overlaps: bool = Field(default=True, description="False if it takes no packet until it has answered the last.")
     chips: Expression = 1
     wide_luts: bool = Field(default=True, description="Whether ECP5 synthesis may join LUT4s into wider functions.")
     watchdog_cycles: int = Field(default=1_000_000, gt=0)
@@ -90,6 +96,7 @@ class Operation(StrictRecord):
     summary: str
     number: int = Field(ge=1, le=127, description="The header word of its packets.")
     block_bits: Expression | None = None
+    cases: Expression = Field(default=20, description="The default size of the model's workload.")
     key: dict[Identifier, Layout] = {}
     input: dict[Identifier, Layout]
     output: dict[Identifier, Layout]
@@ -126,6 +133,7 @@ class Published(StrictRecord):
     mbit_per_s: float | None = None
     area: list[PublishedArea] = []
     activities: dict[str, int] = Field(default={}, description="Cycles, by the name of our activity flag.")
+    steps: dict[str, int] = Field(default={}, description="Likewise, but for one start of the activity.")
     note: str | None = None
 
 

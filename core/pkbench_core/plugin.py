@@ -25,6 +25,14 @@ class Model(ABC):
         """Named inputs that are checked, and stay out of the figures."""
         return iter(())
 
+    def check_key(self, key: Fields) -> None:
+        """Raises ``BadRequestError``, naming the field, if a vector file's key is malformed."""
+        return
+
+    def check_input(self, key: Fields, inputs: Fields) -> None:
+        """Likewise, for an input that the core need neither answer nor refuse."""
+        return
+
     @abstractmethod
     def compute(self, key: Fields, inputs: Fields) -> Fields | None:
         """The right output, or None where the core must refuse."""
@@ -46,6 +54,14 @@ class Driver:
     def generics(self) -> dict[str, str]:
         """The module's parameters that the manifest's arithmetic cannot give, as SystemVerilog literals."""
         return {}
+
+    def firmware_headers(self) -> dict[str, str]:
+        """Generated files that the C firmware includes, by name."""
+        return {}
+
+    def pack_firmware(self, operation: int) -> bytes:
+        """What the firmware packet holds after the CPU's image, if any, for the operation of this number."""
+        return bytes(4)
 
     def pack_key(self, key: Fields) -> bytes:
         return self.signature.key.pack(key)

@@ -39,7 +39,8 @@ def resolve(request: JobRequest, catalogue: Catalogue, artifacts: ArtifactStore)
         "parameters": parameters,
         "speed_grade": _speed_grade(request.speed_grade, device),
         "target_mhz": request.target_mhz or device.default_target_mhz,
-        "vectors": file and artifacts.put_bytes(dump_file(file.read(design.signature), design, set_name)).sha256,
+        "cases": request.cases or evaluate(operation.cases, parameters),
+        "vectors": file and artifacts.put_bytes(dump_file(file.read_checked(design), design, set_name)).sha256,
     }
     return JobSpec.model_validate(request.model_dump(exclude=set(resolved)) | resolved), design
 

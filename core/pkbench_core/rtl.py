@@ -5,10 +5,13 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
 
+import pythondata_cpu_vexriscv
+
 from pkbench_core.catalogue import HDL
 from pkbench_core.errors import BadRequestError
 
 LIBRARY = HDL / "lib/rtl"
+CPU = "vendor/VexRiscv.v"
 
 _COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _DEFINITION = re.compile(rb"\b(?:module|package)\s+(\w+)")
@@ -33,12 +36,16 @@ def _names_in(source: bytes) -> set[str]:
     return {word.decode() for word in re.findall(rb"\w+", _COMMENT.sub(b" ", source))}
 
 
-def gather(folder: Path, sources: Sequence[str], dut: str) -> dict[str, bytes]:
-    """These and the library files that they use, by relative path: packages in order of use, then modules."""
+def read_sources(folder: Path, names: Sequence[str]) -> dict[str, bytes]:
     try:
-        files = {name: (folder / name).read_bytes() for name in sources} | {"dut.sv": dut.encode()}
+        return {name: (folder / name).read_bytes() for name in names}
     except OSError as error:
         raise BadRequestError("architecture", f"cannot read {error.filename}: {error.strerror}") from error
+
+
+def gather(folder: Path, sources: Sequence[str], dut: str) -> dict[str, bytes]:
+    """These and the library files that they use, by relative path: packages in order of use, then modules."""
+    files = read_sources(folder, sources) | {"dut.sv": dut.encode()}
     own = {name.decode() for source in files.values() for name in _DEFINITION.findall(_COMMENT.sub(b" ", source))}
     unused = {path.stem for path in LIBRARY.glob("*.sv")} - own
     uses = {name: _names_in(source) for name, source in files.items()}
@@ -47,6 +54,8 @@ def gather(folder: Path, sources: Sequence[str], dut: str) -> dict[str, bytes]:
         for stem in wanted:
             files[f"lib/{stem}.sv"] = source = (LIBRARY / f"{stem}.sv").read_bytes()
             uses[f"lib/{stem}.sv"] = _names_in(source)
+    if "VexRiscv" in set().union(*uses.values()) - own:
+        files[CPU] = Path(pythondata_cpu_vexriscv.data_file("VexRiscv_FullCfu.v")).read_bytes()
 
     packages = sorted(name for name in files if name.endswith("_pkg.sv"))
     needs = {

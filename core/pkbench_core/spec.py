@@ -53,7 +53,9 @@ class JobRequest(StrictRecord):
     until: StageKind = "route"
     seeds: int = Field(default=3, ge=1, le=MAX_SEEDS, strict=True, description="Routes with seeds 1 to this.")
     vector_seed: int = Field(default=1, ge=0, lt=2**31, strict=True, description="Seeds vectors, registers and stalls.")
-    cases: int = Field(default=20, ge=1, le=MAX_CASES, strict=True, description="The size of the model's workload.")
+    cases: int | None = Field(
+        default=None, ge=1, le=MAX_CASES, strict=True, description="The model's workload. Default: the operation's."
+    )
     labels: dict[LabelName, LabelValue] = Field(default={}, max_length=32)
     vectors: Annotated[dict[str, Any] | str | None, BeforeValidator(_file_or_hash)] = Field(
         default=None, description="A vector file's content, or the `spec.vectors` of an earlier job."

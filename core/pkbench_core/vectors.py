@@ -1,7 +1,8 @@
 """Vector files: known answers, as users bring them and as the models make them. See docs/vectors.md."""
 
+import contextlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -112,6 +113,27 @@ class VectorFile(_Object):
                 cases.append(Case(case.name, inputs, expect, measured=expect is not None))
             groups.append(Group(key, cases))
         return groups
+
+    def read_checked(self, design: Design) -> list[Group]:
+        """Also refuses values that have the right shape, but on which the operation is not defined."""
+        groups = self.read(design.signature)
+        if model := design.model():
+            for g, group in enumerate(groups):
+                with _within(f"vectors.groups[{g}].key"):
+                    model.check_key(group.key)
+                for c, case in enumerate(group.cases):
+                    with _within(f"vectors.groups[{g}].cases[{c}].input"):
+                        model.check_input(group.key, case.input)
+        return groups
+
+
+@contextlib.contextmanager
+def _within(where: str) -> Iterator[None]:
+    try:
+        yield
+    except BadRequestError as error:
+        (problem,) = error.problems
+        raise BadRequestError(f"{where}.{problem.field}", problem.message) from error
 
 
 def parse_json(data: bytes, field: str) -> Any:

@@ -3,13 +3,15 @@ import subprocess
 import pytest
 
 from pkbench_core.catalogue import HDL
+from pkbench_worker.flow.simulate import with_waivers
 from pkbench_worker.flow.toolchain import Toolchain
 from tests.support import PROBE, core_id, design_of, every_core
 
 
 @pytest.mark.parametrize("core", [*every_core(), PROBE], ids=core_id)
 def test_rtl_is_free_of_lint(lasting_instance, core, tmp_path):
-    sources = design_of(lasting_instance, **core).sources | {"shell.sv": (HDL / "lib/bench/shell.sv").read_bytes()}
+    sources = with_waivers(design_of(lasting_instance, **core).sources)
+    sources["shell.sv"] = (HDL / "lib/bench/shell.sv").read_bytes()
     for name, content in sources.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(content)

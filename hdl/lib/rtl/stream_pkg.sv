@@ -1,7 +1,11 @@
 // The words that frame a packet on a core's streams. See docs/interface.md.
 package stream_pkg;
 
-  localparam logic [31:0] HeaderKey = 32'h80;
+  typedef enum logic [31:0] {
+    HeaderKey = 32'h80,
+    HeaderFirmware = 32'h81
+  } header_e;
+
   localparam logic [31:0] StatusRefused = 32'h1;  // ok is zero
 
   // The stream words that a field of `bits` bits takes.

@@ -8,9 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pkbench_core.design import Design
+from pkbench_core.fields import word_bytes
 from pkbench_core.vectors import Group
 
 HEADER_KEY = 0x80
+HEADER_FIRMWARE = 0x81
 STATUS_OK = 0
 STATUS_REFUSED = 1
 
@@ -20,6 +22,7 @@ MAX_BURST = 16
 
 
 class Run(enum.Enum):
+    WARM_UP = "first, to fill the CPU's caches"
     ALONE = "alone, at full rate"
     BURST = "back to back, at full rate"
     DOUBLE_BURST = "back to back, in a longer burst"
@@ -35,6 +38,8 @@ class Packet:
     wait: bool
     """Whether it waits for all the replies before it."""
     chip: int = 0
+    firmware: bool = False
+    """In place of the key."""
 
 
 @dataclass(frozen=True)
@@ -65,43 +70,64 @@ class Halt:
 
 def plan(groups: Sequence[Group], design: Design) -> list[Packet]:
     """The chips of a design have one netlist, so one simulator plays each in turn, with its slice of the key."""
-    packets = _plan_chip(groups, keyed=bool(design.operation.key), batch=design.batch)
+    packets = _plan_chip(groups, design)
     return [replace(packet, chip=chip) for chip in range(design.chips) for packet in packets]
 
 
-def _plan_chip(groups: Sequence[Group], *, keyed: bool, batch: int) -> list[Packet]:
-    """Every case alone; two bursts under the first key that has measured cases; every case under stalls."""
+def _plan_chip(groups: Sequence[Group], design: Design) -> list[Packet]:
+    """Every case alone; two bursts under the first key that has measured cases; every case under stalls.
+
+    Firmware is sent before either pass. A CPU runs the first measured case once more, beforehand.
+    """
     packets: list[Packet] = []
     burst_group = next((g for g, group in enumerate(groups) if any(case.measured for case in group.cases)), None)
     for run in (Run.ALONE, Run.STALLED):
+        if design.architecture.firmware:
+            packets.append(Packet(run, 0, None, wait=True, firmware=True))
         for g, group in enumerate(groups):
-            indices: list[int | None] = [None] if keyed else []
-            indices += range(len(group.cases))
+            order: list[tuple[Run, int | None]] = [(run, None)] if design.operation.key else []
+            measured = [index for index, case in enumerate(group.cases) if case.measured]
+            timed = run is Run.ALONE and g == burst_group
+            if timed and design.firmware_sources:
+                order.append((Run.WARM_UP, measured[0]))
+            order += [(run, index) for index in range(len(group.cases))]
             # The first stalled packet waits too, or its stalls would slow the reply before it.
             packets += [
-                Packet(run, g, index, wait=run is Run.ALONE or g == place == 0) for place, index in enumerate(indices)
+                Packet(how, g, index, wait=run is Run.ALONE or g == place == 0)
+                for place, (how, index) in enumerate(order)
             ]
-            if run is Run.ALONE and g == burst_group:
-                packets += _bursts(group, g, batch)
+            if timed and design.architecture.overlaps:
+                packets += _bursts(measured, g, design)
     return packets
 
 
-def _bursts(group: Group, g: int, batch: int) -> Iterator[Packet]:
-    measured = [index for index, case in enumerate(group.cases) if case.measured]
+def _bursts(measured: Sequence[int], g: int, design: Design) -> Iterator[Packet]:
+    batch = design.batch
     length = batch * -(-min(max(len(measured), MIN_BURST * batch), MAX_BURST * batch) // batch)
     burst = list(itertools.islice(itertools.cycle(measured), length))
     for run, indices in ((Run.BURST, burst), (Run.DOUBLE_BURST, burst * 2)):
         yield from (Packet(run, g, index, wait=place == 0) for place, index in enumerate(indices))
 
 
-def write_stimulus(path: Path, packets: Iterable[Packet], groups: Sequence[Group], design: Design) -> list[int]:
+def firmware_body(design: Design, image: bytes, chip: int = 0) -> bytes:
+    """``image`` is the CPU's memory, or empty."""
+    size = word_bytes(8 * len(image))
+    framed = struct.pack(f"<I{size}s", size // 4, image) if image else b""
+    return framed + design.driver(chip).pack_firmware(design.operation.number)
+
+
+def write_stimulus(
+    path: Path, packets: Iterable[Packet], groups: Sequence[Group], design: Design, image: bytes = b""
+) -> list[int]:
     """Returns the length of each packet, in words."""
     drivers = [design.driver(chip) for chip in range(design.chips)]
     lengths = []
     with path.open("w") as file:
         for packet in packets:
             group, driver = groups[packet.group], drivers[packet.chip]
-            if packet.index is None:
+            if packet.firmware:
+                header, body = HEADER_FIRMWARE, firmware_body(design, image, packet.chip)
+            elif packet.index is None:
                 header, body = HEADER_KEY, driver.pack_key(group.key)
             else:
                 header, body = design.operation.number, driver.pack_input(group.cases[packet.index].input)

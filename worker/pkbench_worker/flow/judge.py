@@ -1,5 +1,6 @@
 """Checks the bench's replies against the vectors and, only if all are right, counts the cycles."""
 
+import itertools
 import json
 import statistics
 from collections.abc import Iterable, Sequence
@@ -58,6 +59,8 @@ class Judge:
     def _describe(self, packet: Packet) -> str:
         case = self._case(packet)
         how = packet.run.value + (f", on chip {packet.chip}" if len(self._drivers) > 1 else "")
+        if packet.firmware:
+            return f"The firmware, sent {how}"
         if case is None:
             return f"The key of group {packet.group}, sent {how}"
         return f'Case "{case.name}" (group {packet.group}, index {packet.index}), run {how}'
@@ -104,11 +107,12 @@ class Judge:
 
     def _measure(self, simulation: Simulation, exchanges: Sequence[Exchange]) -> None:
         alone = [(self._case(each.packet), each) for each in exchanges if each.packet.run is Run.ALONE]
+        keys = [each for case, each in alone if case is None and not each.packet.firmware]
         accepted = [each for case, each in alone if case and case.expect is not None]
         measured = [each for case, each in alone if case and case.measured]
         simulation.measured = len(measured) // self._design.chips
         simulation.block_bits = self._design.block_bits
-        simulation.key_load_cycles = max((each.reply.cycles for case, each in alone if case is None), default=0)
+        simulation.key_load_cycles = max((each.reply.cycles for each in keys), default=0)
         if not measured:
             return
         simulation.cycles = Cycles.of([each.reply.cycles for each in measured])
@@ -117,7 +121,10 @@ class Judge:
         )
         simulation.constant_time = len({each.reply.cycles for each in accepted}) == 1
 
-        simulation.interval_cycles = max(_interval(exchanges, chip) for chip in range(self._design.chips))
+        if self._design.architecture.overlaps:
+            simulation.interval_cycles = max(_interval(exchanges, chip) for chip in range(self._design.chips))
+        else:
+            simulation.interval_cycles = _serial_interval(exchanges, measured)
 
         for flag, name in enumerate(self._design.architecture.activities):
             cycles, starts = zip(*(each.reply.activities.get(flag, (0, 0)) for each in measured), strict=True)
@@ -132,6 +139,14 @@ def _interval(exchanges: Sequence[Exchange], chip: int) -> float:
         for run in (Run.BURST, Run.DOUBLE_BURST)
     )
     return (long[-1].last_out - long[0].first_in - (short[-1].last_out - short[0].first_in)) / len(short)
+
+
+def _serial_interval(exchanges: Sequence[Exchange], measured: Sequence[Exchange]) -> float:
+    """The bench offers each packet as soon as the last reply ends, so for such a core the cases are a burst."""
+    previous_end = {later.reply.last_out: earlier.reply.last_out for earlier, later in itertools.pairwise(exchanges)}
+    return statistics.fmean(
+        each.reply.last_out - previous_end.get(each.reply.last_out, each.reply.first_in - 1) for each in measured
+    )
 
 
 def _brief(value: dict[str, JsonValue] | str) -> str:

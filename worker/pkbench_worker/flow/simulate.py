@@ -6,15 +6,16 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import pkbench_core
-import pkbench_hdl
 from pkbench_core.artifacts import Artifact, ArtifactStore
-from pkbench_core.catalogue import HDL, MANIFEST
+from pkbench_core.catalogue import HDL, MANIFEST, library_python_files
 from pkbench_core.design import Design
 from pkbench_core.results import Outcome
+from pkbench_core.rtl import CPU
 from pkbench_core.spec import JobSpec
 from pkbench_core.vectors import Group, VectorFile, dump_file
 from pkbench_worker.flow import bench, workload
 from pkbench_worker.flow.errors import StageFailedError
+from pkbench_worker.flow.firmware import compile_firmware
 from pkbench_worker.flow.judge import Judge
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.step import Step
@@ -23,7 +24,13 @@ MAX_WARNINGS = 10
 _WARNING = re.compile(r"^%Warning-(.*)$", re.MULTILINE)
 
 
+def with_waivers(sources: Mapping[str, bytes]) -> dict[str, bytes]:
+    """As Verilator reads them. The CPU is generated code, whose lint is not ours to mend."""
+    return ({"waivers.vlt": (HDL / "lib/bench/waivers.vlt").read_bytes()} if CPU in sources else {}) | dict(sources)
+
+
 def build_step(sources: Mapping[str, bytes]) -> Step:
+    sources = with_waivers(sources)
     verilate = ["verilator", "--cc", "--exe", "--top-module", "dut", "-Wno-fatal", "-O3"]
     verilate += ["--x-assign", "unique", "--x-initial", "unique", "--Mdir", "obj", "-o", "bench"]
     # Linked so that a cached simulator does not depend on where the toolchain was.
@@ -42,11 +49,12 @@ def build_step(sources: Mapping[str, bytes]) -> Step:
 
 
 def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
+    image = compile_firmware(runner, design)
     build = runner.run(build_step(design.sources))
     warnings = _WARNING.findall(runner.read(build.log).decode(errors="replace"))
     runner.outcome.warnings += [f"Verilator: {warning}" for warning in warnings[:MAX_WARNINGS]]
 
-    run = runner.run(_BenchRun(design, spec, runner.artifacts).step(build.products["obj/bench"]))
+    run = runner.run(_BenchRun(design, spec, runner.artifacts, image).step(build.products["obj/bench"]))
     verdict = Outcome.model_validate_json(runner.read(run.products["verdict.json"]))
     runner.outcome.simulation, runner.outcome.failure = verdict.simulation, verdict.failure
 
@@ -54,7 +62,8 @@ def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
 class _BenchRun:
     """The step that runs the bench. Vectors are made and packed only if it is not cached."""
 
-    def __init__(self, design: Design, spec: JobSpec, artifacts: ArtifactStore) -> None:
+    def __init__(self, design: Design, spec: JobSpec, artifacts: ArtifactStore, image: Artifact | None) -> None:
+        self._image = image
         self._design = design
         self._spec = spec
         self._artifacts = artifacts
@@ -76,6 +85,7 @@ class _BenchRun:
             after=self._write_verdict,
             depends_on={
                 "job": [spec.operation, spec.set, spec.architecture, spec.parameters, spec.vectors or spec.cases],
+                "image": self._image and self._image.sha256,
                 "code": [path.read_bytes() for path in self._code()],
             },
         )
@@ -86,7 +96,7 @@ class _BenchRun:
         return [
             scheme.folder / MANIFEST,
             *scheme.python_files,
-            *sorted(Path(pkbench_hdl.__file__).parent.glob("*.py")),
+            *library_python_files(),
             *(core / f"{name}.py" for name in ("fields", "plugin", "results", "vectors")),
             *(flow / f"{name}.py" for name in ("bench", "judge", "simulate", "workload")),
         ]
@@ -106,7 +116,8 @@ class _BenchRun:
         self._groups = self._vectors()
         (folder / "vectors.json").write_bytes(dump_file(self._groups, design, self._spec.set))
         self._packets = bench.plan(self._groups, design)
-        self._lengths = bench.write_stimulus(folder / "stimulus.txt", self._packets, self._groups, design)
+        image = self._artifacts.read(self._image.sha256) if self._image else b""
+        self._lengths = bench.write_stimulus(folder / "stimulus.txt", self._packets, self._groups, design, image)
 
     def _write_verdict(self, folder: Path) -> None:
         replies = bench.read_replies(folder / "replies.txt")

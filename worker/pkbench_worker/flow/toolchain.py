@@ -52,11 +52,15 @@ class Toolchain:
             "LC_ALL": "C",
             "CCACHE_DIR": str(self.settings.toolchain / "ccache"),
             "CCACHE_MAXSIZE": "1G",
+            "ZIG_GLOBAL_CACHE_DIR": str(self.settings.toolchain / "zig"),
+            "ZIG_LOCAL_CACHE_DIR": str(scratch / "zig"),
             "YOWASP_CACHE_DIR": str(self.settings.toolchain / "yowasp"),
         }
 
     def launcher(self, program: str) -> list[str]:
         """The start of the argument list that runs a program."""
+        if program == "zig":
+            return [sys.executable, "-P", "-m", "ziglang"]
         if program not in NEXTPNR:
             return [program]
         if native := self._native_nextpnr(program):
@@ -65,6 +69,8 @@ class Toolchain:
         return [sys.executable, "-P", "-c", f"import sys, yowasp_{name} as m; sys.exit(m.run_{name}(sys.argv[1:]))"]
 
     def version(self, tool: str) -> str:
+        if tool == "zig":
+            return version("ziglang")
         if tool not in NEXTPNR:
             return NATIVE[tool]
         if native := self._native_nextpnr(tool):

@@ -1,0 +1,1 @@
+"""Programs for ``engine``, the wide Montgomery datapath. See docs/montgomery.md."""

@@ -1,0 +1,90 @@
+"""The engine's instructions, as in engine_pkg.sv, and the timing that its RTL expects of them."""
+
+import enum
+import itertools
+from collections.abc import Callable, Hashable
+
+from pkbench_hdl.formula import Assignment, Kind, Slot, Step, Value, allocate, steps_of
+from pkbench_hdl.schedule import Task, schedule
+
+PROGRAM_WORDS = 2048
+DIGIT_WORDS = 128
+CONSTANTS = 6
+
+_SUM_LATENCY = 5
+_MAX_PAUSE = 15
+
+
+class Opcode(enum.IntEnum):
+    NOP = 0
+    ADD = 1
+    SUBTRACT = 2
+    MULTIPLY = 3
+    TAKE = 4
+    LESS = 5
+    RECEIVE = 6
+    INPUT = 7
+    SEND = 8
+    DIGITS = 9
+    POINT = 10
+    NEXT = 11
+    FINISH = 12
+
+
+_OPCODES: dict[Kind, Opcode] = {"add": Opcode.ADD, "subtract": Opcode.SUBTRACT, "multiply": Opcode.MULTIPLY}
+# The idle cycles until these take effect.
+_PAUSES = {
+    Opcode.RECEIVE: 2,
+    Opcode.DIGITS: 2,
+    Opcode.INPUT: _SUM_LATENCY - 1,
+    Opcode.SEND: 6,
+    Opcode.POINT: 3,
+    Opcode.NEXT: 3,
+    Opcode.FINISH: _MAX_PAUSE,
+}
+
+
+def slots(d: int = 0, a: int = 0, b: int = 0) -> int:
+    return d << 16 | a << 8 | b
+
+
+def immediate(count: int, address: int = 0) -> int:
+    return count << 12 | address
+
+
+class Code:
+    def __init__(self, limbs: int) -> None:
+        self.words: list[int] = []
+        self._take_delay = limbs + 10
+        self._product_interval = max(limbs, 6)
+
+    def emit(self, opcode: Opcode, operands: int = 0, pause: int = 0) -> None:
+        pause = _PAUSES.get(opcode, pause)
+        self.words.append(opcode << 28 | min(pause, _MAX_PAUSE) << 24 | operands)
+        if pause > _MAX_PAUSE:
+            self.emit(Opcode.NOP, pause=pause - _MAX_PAUSE - 1)
+
+    def emit_block(self, assignment: Assignment, address_of: Callable[[Slot], int], spare: range) -> None:
+        """Its sums fill the cycles between its products. When it ends, every result can be read."""
+        steps = steps_of(assignment)
+        timed = sorted(zip(schedule([self._task(step) for step in steps]), steps, strict=True), key=lambda t: t[0])
+        temporaries = allocate([step for _, step in timed], spare)
+
+        def address(value: Value) -> int:
+            return address_of(value) if isinstance(value, Slot) else temporaries[value]
+
+        issues = {}
+        for cycle, step in timed:
+            issues[cycle] = (_OPCODES[step.kind], slots(address(step.d), address(step.a), address(step.b)))
+            if step.kind == "multiply":
+                issues[cycle + self._take_delay] = (Opcode.TAKE, slots(address(step.d)))
+        for cycle, following in itertools.pairwise([*sorted(issues), max(issues) + _SUM_LATENCY]):
+            self.emit(*issues[cycle], pause=following - cycle - 1)
+
+    def _task(self, step: Step) -> Task:
+        uses: list[tuple[Hashable, int]] = [("issue", 0)]
+        latency = _SUM_LATENCY
+        if step.kind == "multiply":
+            uses += [("issue", self._take_delay), *(("multiplier", i) for i in range(self._product_interval))]
+            latency += self._take_delay
+        return Task({step.a: 0, step.b: 0}, {step.d: latency}, uses)

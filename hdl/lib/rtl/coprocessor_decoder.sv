@@ -1,0 +1,62 @@
+// The second level of microcode. It runs the routine of each call, with no gap between two, and gives every
+// core its instruction. A word of microcode has one address, so the cores cannot contend for the memory.
+module coprocessor_decoder
+  import coprocessor_pkg::*;
+#(
+    parameter int IssueBits      = 28,  // the instructions of all the cores
+    parameter int OffsetBits     = 5,
+    parameter int MicrocodeWords = 1024
+) (
+    input  logic                  clk_i,
+    input  logic                  rst_i,
+    input  logic                  key_start_i,
+    input  logic                  key_valid_i,
+    input  logic [          31:0] key_word_i,
+    input  logic                  call_valid_i,
+    output logic                  call_ready_o,
+    input  call_t                 call_i,
+    output logic                  busy_o,
+    output logic [ IssueBits-1:0] issue_o,
+    output logic [OffsetBits+6:0] addr_o,           // a cycle after `issue_o`
+    output logic [           2:0] activity_o,
+    output logic [           2:0] activity_start_o
+);
+
+  localparam int AddrBits = $clog2(MicrocodeWords);
+
+  shared_t shared;
+  slot_t [2:0] slots_q;
+  slot_t [3:0] bases;
+  logic [IssueBits-1:0] issue;
+  logic [AddrBits-1:0] addr, next_q;
+  logic [OffsetBits+6:0] data_addr_q;
+  logic first_q, unused_key_next;
+
+  assign call_ready_o = !busy_o || shared.last;
+  assign addr = call_ready_o ? AddrBits'({call_i.entry, 4'b0}) : next_q;
+  assign bases = {slot_t'(0), slots_q};
+  assign activity_o = busy_o ? 3'b1 << shared.activity : '0;
+  assign activity_start_o = first_q ? activity_o : '0;
+
+  always_ff @(posedge clk_i) begin
+    next_q  <= addr + 1'b1;
+    first_q <= call_ready_o;
+    if (call_ready_o) {busy_o, slots_q} <= {call_valid_i, call_i.slots};
+    if (rst_i) busy_o <= 1'b0;
+
+    issue_o <= busy_o ? issue : '0;
+    data_addr_q <= {bases[shared.base], OffsetBits'(0)} | $bits(addr_o)'(shared.offset);
+    addr_o <= data_addr_q;
+  end
+
+  key_ram #(
+      .Width(IssueBits + $bits(shared_t)),
+      .Depth(MicrocodeWords)
+  ) u_microcode (
+      .*,
+      .key_next_o(unused_key_next),
+      .addr_i    (addr),
+      .row_o     ({issue, shared})
+  );
+
+endmodule

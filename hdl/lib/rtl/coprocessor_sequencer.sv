@@ -1,0 +1,57 @@
+// The first level of microcode. It turns a command into calls of field operations: one, or a stored sequence.
+module coprocessor_sequencer
+  import coprocessor_pkg::*;
+(
+    input  logic        clk_i,
+    input  logic        rst_i,
+    input  logic        key_start_i,
+    input  logic        key_valid_i,
+    input  logic [31:0] key_word_i,
+    input  logic        start_i,
+    input  command_t    command_i,
+    output logic        busy_o,
+    output logic        call_valid_o,
+    input  logic        call_ready_i,
+    output call_t       call_o
+);
+
+  slot_t [2:0] bases_q;
+  step_t step;
+  logic [9:0] addr_q;
+  logic running_q, fetched_q, unused_key_next;
+
+  assign busy_o = running_q || call_valid_o;
+
+  function automatic slot_t resolve(logic [7:0] operand);
+    return operand[7] ? bases_q[operand[6:5]] + slot_t'(operand[4:0]) : operand[6:0];
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    fetched_q <= running_q;
+    if (call_ready_i) call_valid_o <= 1'b0;
+    if (start_i) begin
+      bases_q <= {command_i.d, command_i.a, command_i.b};
+      addr_q <= command_i.entry;
+      running_q <= command_i.is_sequence;
+      call_valid_o <= !command_i.is_sequence;
+      call_o <= {command_i.entry[6:0], command_i.d, command_i.a, command_i.b};
+    end else if (running_q && fetched_q && !call_valid_o) begin
+      addr_q <= addr_q + 1'b1;
+      running_q <= !step.last;
+      call_valid_o <= 1'b1;
+      call_o <= {step.entry, resolve(step.operands[2]), resolve(step.operands[1]), resolve(step.operands[0])};
+    end
+    if (rst_i) {running_q, call_valid_o} <= '0;
+  end
+
+  key_ram #(
+      .Width($bits(step_t)),
+      .Depth(SequenceWords)
+  ) u_sequences (
+      .*,
+      .key_next_o(unused_key_next),
+      .addr_i    (addr_q),
+      .row_o     (step)
+  );
+
+endmodule

@@ -1,0 +1,44 @@
+// The CPU's RAM, which its instruction and data buses share. The data bus goes first. An access takes two cycles.
+module cpu_memory #(
+    parameter  int Words    = 4096,
+    localparam int AddrBits = $clog2(Words)
+) (
+    input  logic                clk_i,
+    input  logic                image_write_i,  // only while the CPU is stopped
+    input  logic [AddrBits-1:0] image_addr_i,
+    input  logic [        31:0] image_word_i,
+    input  logic                fetch_i,
+    input  logic [AddrBits-1:0] fetch_addr_i,
+    output logic                fetch_ack_o,
+    input  logic                data_i,
+    input  logic [AddrBits-1:0] data_addr_i,
+    input  logic [         3:0] data_write_i,   // a bit for each byte
+    input  logic [        31:0] data_word_i,
+    output logic                data_ack_o,
+    output logic [        31:0] word_o
+);
+
+  logic data_turn;
+
+  assign data_turn = data_i && !data_ack_o;
+
+  always_ff @(posedge clk_i) begin
+    data_ack_o  <= data_turn;
+    fetch_ack_o <= fetch_i && !fetch_ack_o && !data_turn;
+  end
+
+  for (genvar lane = 0; lane < 4; lane++) begin : gen_bytes
+    ram #(
+        .Width(8),
+        .Depth(Words)
+    ) u_ram (
+        .clk_i,
+        .write_i     (image_write_i || data_turn && data_write_i[lane]),
+        .write_addr_i(image_write_i ? image_addr_i : data_addr_i),
+        .write_data_i(image_write_i ? image_word_i[8*lane+:8] : data_word_i[8*lane+:8]),
+        .read_addr_i (data_turn ? data_addr_i : fetch_addr_i),
+        .read_data_o (word_o[8*lane+:8])
+    );
+  end
+
+endmodule

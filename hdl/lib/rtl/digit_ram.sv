@@ -1,0 +1,27 @@
+// Holds exponents as words, and reads them in digits of four bits, the lowest at index 0. Read latency: 2.
+module digit_ram #(
+    parameter  int Words    = 32,
+    localparam int AddrBits = math_pkg::index_bits(Words)
+) (
+    input  logic                clk_i,
+    input  logic                write_i,
+    input  logic [AddrBits-1:0] write_addr_i,
+    input  logic [        31:0] write_data_i,
+    input  logic [AddrBits+2:0] index_i,       // held for both cycles
+    output logic [         3:0] digit_o
+);
+
+  logic [7:0][3:0] digits;
+
+  always_ff @(posedge clk_i) digit_o <= digits[index_i[2:0]];
+
+  ram #(
+      .Width(32),
+      .Depth(Words)
+  ) u_ram (
+      .*,
+      .read_addr_i(index_i[AddrBits+2:3]),
+      .read_data_o(digits)
+  );
+
+endmodule

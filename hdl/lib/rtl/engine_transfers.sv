@@ -1,0 +1,71 @@
+// Moves the engine's fields and exponents between the streams and the datapath. The program waits meanwhile.
+module engine_transfers
+  import engine_pkg::*;
+#(
+    parameter int Bits = 32
+) (
+    input  logic            clk_i,
+    input  logic            run_i,
+    input  instruction_t    instruction_i,
+    output logic            busy_o,
+    input  logic            word_valid_i,
+    output logic            word_ready_o,
+    input  logic [    31:0] word_i,
+    output logic [Bits-1:0] field_o,
+    input  logic            send_i,
+    input  logic [Bits-1:0] field_i,
+    output logic            result_valid_o,
+    input  logic            result_ready_i,
+    output logic [    31:0] result_o,
+    input  logic [     9:0] digit_index_i,
+    output logic [     3:0] digit_o
+);
+
+  localparam int Words = stream_pkg::words(Bits);
+
+  immediate_t immediate;
+  logic [Words*32-1:0] field_q;
+  logic [31:0] word_q;
+  logic [7:0] left_q;
+  logic [6:0] digit_addr_q;
+  logic to_digits_q, received_q, moved, unused_instruction;
+
+  assign immediate = instruction_i[23:0];
+  assign unused_instruction = ^{instruction_i.pause, immediate};
+  assign busy_o = word_ready_o || result_valid_o;
+  assign moved = word_ready_o && word_valid_i || result_valid_o && result_ready_i;
+  assign field_o = field_q[Bits-1:0];
+  assign result_o = field_q[31:0];
+
+  always_ff @(posedge clk_i) begin
+    word_q <= word_i;
+    received_q <= word_ready_o && word_valid_i;
+    if (received_q) digit_addr_q <= digit_addr_q + 1'b1;
+    if (send_i) field_q <= (Words * 32)'(field_i);
+    else if (received_q || result_valid_o && result_ready_i) field_q <= (Words * 32)'({word_q, field_q} >> 32);
+
+    if (!busy_o) begin
+      left_q <= instruction_i.opcode == Digits ? immediate.count[7:0] : 8'(Words);
+      to_digits_q <= instruction_i.opcode == Digits;
+      digit_addr_q <= immediate.address[6:0];
+      word_ready_o <= instruction_i.opcode inside {Receive, Digits};
+      result_valid_o <= send_i;
+    end else if (moved) begin
+      left_q <= left_q - 1'b1;
+      if (left_q == 8'd1) {word_ready_o, result_valid_o} <= '0;
+    end
+    if (!run_i) {word_ready_o, result_valid_o} <= '0;
+  end
+
+  digit_ram #(
+      .Words(DigitWords)
+  ) u_digits (
+      .clk_i,
+      .write_i     (received_q && to_digits_q),
+      .write_addr_i(digit_addr_q),
+      .write_data_i(word_q),
+      .index_i     (digit_index_i),
+      .digit_o
+  );
+
+endmodule

@@ -1,0 +1,94 @@
+// (x y - q P) / R for signed x and y, where R = 2^(17 Limbs) and q = x y / P mod R: a Montgomery product, in
+// the range (x y / R - P, x y / R]. Three rows run three cycles apart and form x y, q and q P. None feeds back
+// into an earlier one, so the quotient does not limit the clock.
+//
+// A product may start every max(Limbs, 6) cycles. Limbs + 9 cycles after `start_i`, and only then, it is the
+// sum of `low_o` and `high_o`.
+module montgomery_pipeline #(
+    parameter  int Limbs = 4,
+    localparam int Width = 17 * Limbs
+) (
+    input  logic             clk_i,
+    input  logic [Width-1:0] modulus_i,
+    input  logic [Width-1:0] inverse_i,  // 1 / P mod R
+    input  logic             start_i,
+    input  logic [Width-1:0] x_i,
+    input  logic [Width-1:0] y_i,
+    output logic [Width-1:0] low_o,
+    output logic [Width-1:0] high_o
+);
+
+  // A lane of the difference may be negative. Each is lent Loan x 2^17 by the lane above, so that its overflow
+  // is an unsigned number, and the overflows of all the lanes can stand side by side.
+  localparam int OverBits = $clog2(Limbs) + 3;
+  localparam int Loan = 1 << OverBits - 1;
+  localparam int LaneBits = 17 + OverBits;
+
+  typedef logic [Limbs:0][LaneBits-1:0] lanes_t;
+
+  logic [math_pkg::max(Limbs+1, 6):0] started_q;  // bit i: i cycles after the first digit
+  logic [Width-1:0] x_q;
+  logic [Limbs-1:0][17:0] y_q;
+  logic [16:0] product_digit_q, quotient_digit_q;
+  lanes_t product, product_q, quotient, multiple, difference_q;
+  logic unused_lanes;
+
+  assign unused_lanes = ^{quotient, difference_q, started_q};
+
+  always_ff @(posedge clk_i) begin
+    started_q <= $bits(started_q)'({started_q, start_i});
+    y_q <= y_q >> 18;
+    if (start_i) begin
+      x_q <= x_i;
+      for (int k = 0; k < Limbs; k++) y_q[k] <= {k == Limbs - 1 && y_i[Width-1], y_i[17*k+:17]};
+    end
+    product_digit_q  <= product[0][16:0];
+    quotient_digit_q <= quotient[0][16:0];
+    if (started_q[Limbs+1]) product_q <= product;
+    for (int k = 0; k <= Limbs; k++) difference_q[k] <= product_q[k] - multiple[k];
+  end
+
+  // The low halves of the two products are equal, so lane 0 gives only its overflow.
+  always_comb begin
+    for (int k = 0; k < Limbs; k++) begin
+      low_o[17*k+:17]  = difference_q[k+1][16:0];
+      high_o[17*k+:17] = 17'(difference_q[k][LaneBits-1:17]);
+    end
+    high_o[OverBits-1] = !difference_q[0][LaneBits-1];  // its loan
+  end
+
+  multiplier_row #(
+      .Limbs   (Limbs),
+      .LaneBits(LaneBits),
+      .Bias    ((Loan << 17) - Loan)
+  ) u_product (
+      .clk_i,
+      .x_i    (x_q),
+      .digit_i(y_q[0]),
+      .first_i(started_q[0]),
+      .lanes_o(product)
+  );
+
+  multiplier_row #(
+      .Limbs   (Limbs),
+      .LaneBits(LaneBits)
+  ) u_quotient (
+      .clk_i,
+      .x_i    (inverse_i),
+      .digit_i({1'b0, product_digit_q}),
+      .first_i(started_q[3]),
+      .lanes_o(quotient)
+  );
+
+  multiplier_row #(
+      .Limbs   (Limbs),
+      .LaneBits(LaneBits)
+  ) u_multiple (
+      .clk_i,
+      .x_i    (modulus_i),
+      .digit_i({1'b0, quotient_digit_q}),
+      .first_i(started_q[6]),
+      .lanes_o(multiple)
+  );
+
+endmodule

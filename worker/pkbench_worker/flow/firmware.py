@@ -1,0 +1,28 @@
+"""Compiles a design's C firmware into a memory image for the RISC-V CPU."""
+
+from pkbench_core.artifacts import Artifact
+from pkbench_core.design import Design
+from pkbench_worker.flow.runner import Runner
+from pkbench_worker.flow.step import Step
+
+_TARGET = ["-target", "riscv32-freestanding", "-mcpu=generic_rv32+m+zicsr", "-nostdlib", "-ffreestanding"]
+_OPTIONS = ["-std=c11", "-O2", "-g0", "-Wall", "-Wextra", "-Werror", "-fno-sanitize=all", "-ffunction-sections"]
+
+
+def compile_firmware(runner: Runner, design: Design) -> Artifact | None:
+    """None for a design without C sources."""
+    if not design.firmware_sources:
+        return None
+    headers = {f"lib/{name}": text.encode() for name, text in design.driver().firmware_headers().items()}
+    compile_and_link = ["zig", "cc", *_TARGET, *_OPTIONS, "-Ilib", "-Wl,-T,lib/link.ld", "-Wl,--gc-sections"]
+    compile_and_link += [f"-DOPERATION={design.operation.number}", f"-DKEYED={int(bool(design.operation.key))}"]
+    compile_and_link += ["-o", "firmware.elf", *(name for name in design.firmware_sources if name.endswith(".c"))]
+    step = Step(
+        name="firmware",
+        stage="simulate",
+        tools=("zig",),
+        files=design.firmware_sources | headers,
+        commands=(compile_and_link, ["zig", "objcopy", "-O", "binary", "firmware.elf", "firmware.bin"]),
+        products={"firmware.elf": "firmware.elf", "firmware.bin": "firmware.bin"},
+    )
+    return runner.run(step).products["firmware.bin"]
