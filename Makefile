@@ -21,7 +21,7 @@ test: lint
 
 # Every set and architecture. Finished simulations are cached, so an interrupted run resumes.
 vectors: install
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m "" tests/hardware/test_vectors.py tests/hardware/test_published_cycles.py tests/hardware/test_lint.py
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m "" tests/hardware
 
 # The RTL is linted by tests/hardware/test_lint.py, once for each core and set.
 lint: install

@@ -46,6 +46,29 @@ def vector_file(name):
     return json.loads((VECTORS / f"{name}.json").read_text())
 
 
+def file_of(core, groups, **parameters):
+    """A vector file from (key, cases), where a case is its input and its output or None, as numbers."""
+
+    def text(value):
+        if isinstance(value, dict):
+            return {name: text(item) for name, item in value.items()}
+        if isinstance(value, list):
+            return [text(item) for item in value]
+        return "refused" if value is None else value.hex() if isinstance(value, bytes) else f"{value:x}"
+
+    names = {name: core[name] for name in ("scheme", "operation", "set")}
+    groups = [
+        {"key": text(key), "cases": [{"input": text(inputs), "expect": text(output)} for inputs, output in cases]}
+        for key, cases in groups
+    ]
+    return {"format": 1, **names, "parameters": parameters, "groups": groups}
+
+
+def slow(*values):
+    """Parameters of a test that only `make vectors` runs."""
+    return pytest.param(*values, marks=pytest.mark.vectors)
+
+
 def bundled_cores(*, every_set):
     """A request for each bundled architecture: at each set, or at the first, which is the smallest."""
     return [

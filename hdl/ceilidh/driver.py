@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 
 from pkbench_hdl.coprocessor import program as platform
-from pkbench_hdl.engine.program import Program
+from pkbench_hdl.engine.modular import ModularProgram
 from pkbench_hdl.engine.windows import Group, fill_table, invert, power_from_table
 from pkbench_hdl.formula import ONE, R_SQUARED, UNIT, Slot, Value, assign, variable
 from pkbench_hdl.montgomery import MontgomeryDriver
@@ -47,25 +47,26 @@ class Ceilidh(MontgomeryDriver):
         )
 
     @abstractmethod
-    def compute(self, program: Program) -> Sequence[Value]:
+    def compute(self, program: ModularProgram) -> Sequence[Value]:
         """Adds the operation to the engine's program, and returns its output."""
 
     def pack_firmware(self, operation: int) -> bytes:
         p, _ = primes(self.parameters)
         if self.on_platform:
             return self.pack_microcode() + self.platform_program().pack_data(p, {})
-        program = Program(p, self.parameters["bits"], self.limbs)
-        return program.finish(self.compute(program), operation)
+        program = ModularProgram(p, self.limbs, operation)
+        program.send(self.compute(program))
+        return program.firmware()
 
 
 class Multiply(Ceilidh):
-    def compute(self, program: Program) -> Sequence[Value]:
+    def compute(self, program: ModularProgram) -> Sequence[Value]:
         a, b = program.receive("a", 6), program.receive("b", 6)
         return torus.multiply(_entered(a), _entered(b))
 
 
 class Exponentiate(Ceilidh):
-    def compute(self, program: Program) -> Sequence[Value]:
+    def compute(self, program: ModularProgram) -> Sequence[Value]:
         base = program.receive("base", 6)
         exponent = program.receive_digits(self.parameters["order_bits"])
         fill_table(program, _TORUS, _entered(base))
@@ -73,7 +74,7 @@ class Exponentiate(Ceilidh):
 
 
 class Agree(Ceilidh):
-    def compute(self, program: Program) -> Sequence[Value]:
+    def compute(self, program: ModularProgram) -> Sequence[Value]:
         p, q = primes(self.parameters)
         secret = program.receive_digits(self.parameters["order_bits"])
         a, b = _entered(program.receive("peer", 2))

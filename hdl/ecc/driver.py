@@ -1,7 +1,7 @@
 """Point multiplication: sequences for the paper's platform, and a whole program for the engine."""
 
 from pkbench_hdl.coprocessor import program as platform
-from pkbench_hdl.engine.program import Program
+from pkbench_hdl.engine.modular import ModularProgram
 from pkbench_hdl.engine.windows import Group, fill_table, invert, power_from_table
 from pkbench_hdl.formula import ONE, R_SQUARED, UNIT, Slot, assign, variable
 from pkbench_hdl.montgomery import MontgomeryDriver
@@ -40,7 +40,7 @@ class Multiply(MontgomeryDriver):
             layout = self.platform_program()
             return self.pack_microcode() + layout.pack_data(p, {points.THREE_B: 3 * b * layout.r % p})
 
-        program = Program(p, p.bit_length(), self.limbs, {points.THREE_B: 3 * b})
+        program = ModularProgram(p, self.limbs, operation, {points.THREE_B: 3 * b})
         scalar = program.receive_digits(n.bit_length())
         x, y = program.let("point", [coordinate * R_SQUARED for coordinate in program.receive("plain point", 2)])
         program.require_zero([points.defect(x, y)])
@@ -48,7 +48,8 @@ class Multiply(MontgomeryDriver):
         fill_table(program, curve, [x, y, ONE])
         x, y, z = program.let("product", power_from_table(program, curve, scalar))
         inverse = invert(program, z)
-        return program.finish([x * inverse, y * inverse], operation)
+        program.send([x * inverse, y * inverse])
+        return program.firmware()
 
 
 DRIVERS = {"multiply": Multiply}

@@ -10,10 +10,22 @@ from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.simulate import simulate
 from pkbench_worker.flow.step import Step
 from pkbench_worker.flow.synthesize import read_command, synth_command
-from tests.support import bundled_cores, every_core, known_answers, run_job
+from tests.support import bundled_cores, core_id, every_core, known_answers, run_job
+
+# The other operations of these schemes differ only in firmware.
+MONTGOMERY = {
+    "ceilidh": ("multiply.p32.type-b", "exponentiate.p32.fast"),
+    "ecc": (),
+    "rsa": ("exponentiate.rsa256.fast",),
+}
 
 
-@pytest.mark.parametrize("core", every_core([core for core in bundled_cores(every_set=False) if known_answers(core)]))
+def is_chosen(core):
+    scheme, rest = core_id(core).split(".", 1)
+    return rest in MONTGOMERY[scheme] if scheme in MONTGOMERY else known_answers(core)
+
+
+@pytest.mark.parametrize("core", every_core(list(filter(is_chosen, bundled_cores(every_set=False)))))
 def test_netlist_gives_the_known_answers_in_the_same_cycles(lasting_instance, core):
     file = known_answers(core)
     request = JobRequest(**core, vectors=file)

@@ -17,6 +17,10 @@ BOUNDS = {
     ("rainbow", "verify", "n42", "fast"): ("cycles", 300),
     ("mqq", "encrypt", "n160", "paper"): ("compute_cycles", 82 + HAND_OVER),
     ("mqq", "decrypt", "n160", "paper"): ("compute_cycles", 100),
+    ("ceilidh", "exponentiate", "p170q160", "type-b"): ("compute_cycles", 1_480_000),
+    ("rsa", "exponentiate", "rsa1024", "type-b"): ("compute_cycles", 7_100_000),
+    ("ecc", "multiply", "secp160r1", "type-b"): ("compute_cycles", 696_000),
+    ("ecc", "multiply", "p256", "fast"): ("cycles", 170_000),
 }
 FIELDS = ("scheme", "operation", "set", "architecture")
 

@@ -1,17 +1,11 @@
-"""Packets that no driver sends, straight to the test bench."""
-
-import struct
+"""The framing of a core with one operation of fixed size."""
 
 import pytest
 
-from pkbench_worker.flow import bench
-from pkbench_worker.flow.runner import Runner
-from pkbench_worker.flow.simulate import build_step
-from pkbench_worker.flow.step import Step
+from tests.hardware.packets import KEY, OK, REFUSED, check_exchanges
 from tests.support import PROBE, design_of
 
-KEY, ADD = bench.HEADER_KEY, 1
-OK, REFUSED = bench.STATUS_OK, bench.STATUS_REFUSED
+ADD = 1
 
 EXCHANGES = [
     ("an operation before any key", [ADD, 5], [REFUSED]),
@@ -33,14 +27,4 @@ EXCHANGES = [
 
 @pytest.mark.parametrize("stalls", [False, True])
 def test_malformed_packets_are_refused_and_the_port_recovers(lasting_instance, stalls):
-    runner = Runner(lasting_instance.settings, lasting_instance.artifacts)
-    simulator = runner.run(build_step(design_of(lasting_instance, **PROBE).sources)).products["obj/bench"]
-    stimulus = "".join(bench.stimulus_line(words, wait=False, stalls=stalls) for _, words, _ in EXCHANGES)
-    commands = [["chmod", "+x", "bench"], ["./bench", "in", "out", "1", "5000"]]
-    entry = runner.run(
-        Step("raw", "simulate", [], {"bench": simulator, "in": stimulus.encode()}, commands, {"out": None})
-    )
-
-    replies = bench.read_replies(lasting_instance.artifacts.path(entry.products["out"].sha256))
-    for (what, _, expected), reply in zip(EXCHANGES, replies, strict=True):
-        assert reply.body + struct.pack("<I", reply.status) == struct.pack(f"<{len(expected)}I", *expected), what
+    check_exchanges(lasting_instance, design_of(lasting_instance, **PROBE), EXCHANGES, stalls=stalls)

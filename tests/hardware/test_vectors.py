@@ -5,7 +5,9 @@ import pytest
 from pkbench_core.vectors import VectorFile
 from tests.support import VECTORS, bundled_cores, design_of, every_core, known_answers, run_job
 
-EARLY_EXIT = ("pmi-plus", "decrypt", "paper")
+PLATFORM = ("type-a", "type-b")
+# Their known answers alone take the paper's platform hundreds of millions of cycles.
+LONG_SETS = ("p170", "p256", "p512", "rsa2048")
 
 
 def file_name(core):
@@ -27,12 +29,26 @@ def test_core_gives_the_known_answers(lasting_instance, core):
     assert job.simulation.passed == sum(len(group["cases"]) for group in file["groups"])
 
 
-@pytest.mark.parametrize("core", every_core())
+MODELLED = [
+    core
+    for core in bundled_cores(every_set=True)
+    if not (core["architecture"] in PLATFORM and core["set"] in LONG_SETS and core["operation"] != "multiply")
+]
+
+
+def takes_constant_time(core):
+    """None where a CPU decides: its caches and its polling may or may not vary."""
+    if core["architecture"] in PLATFORM:
+        return None if (core["scheme"], core["operation"]) == ("ceilidh", "multiply") else False
+    return (core["scheme"], core["operation"], core["architecture"]) != ("pmi-plus", "decrypt", "paper")
+
+
+@pytest.mark.parametrize("core", every_core(MODELLED))
 def test_core_agrees_with_its_model(lasting_instance, core):
     job = run_job(lasting_instance, **core, until="simulate")
     assert job.failure is None
-    assert job.simulation.measured == 20
-    assert job.simulation.constant_time == ((core["scheme"], core["operation"], core["architecture"]) != EARLY_EXIT)
+    assert job.simulation.measured == job.spec.cases
+    assert job.simulation.constant_time == takes_constant_time(core) or takes_constant_time(core) is None
     assert job.warnings == []
 
 

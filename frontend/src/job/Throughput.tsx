@@ -1,6 +1,6 @@
 import type { Job, Schemas } from "../api/client";
 import { Bars, type Row } from "../components/Bars";
-import { Facts } from "../components/Table";
+import { Facts, Table } from "../components/Table";
 import { devices, figure } from "../format";
 import { publishedRows } from "./citations";
 
@@ -11,10 +11,37 @@ function spread(cycles: Schemas["Cycles"] | null): string | null {
 }
 
 function activityRows(job: Job, simulation: Schemas["Simulation"]): Row[] {
-  return simulation.activities.flatMap(({ name, cycles }) => [
-    { label: name, value: cycles },
-    ...publishedRows(job, (entry) => entry.activities[name] ?? null, false),
-  ]);
+  return simulation.activities
+    .filter(({ cycles }) => cycles > 0)
+    .flatMap(({ name, cycles }) => [
+      { label: name, value: cycles },
+      ...publishedRows(job, (entry) => entry.activities[name] ?? null, false),
+    ]);
+}
+
+/** What one start of each activity costs, where the paper tabulates that. */
+function Steps({ job, simulation }: { job: Job; simulation: Schemas["Simulation"] }) {
+  const cited = job.published.filter((entry) => Object.keys(entry.steps).length > 0);
+  const rows = simulation.activities.filter(({ starts }) => starts > 0);
+  if (cited.length === 0 || rows.length === 0) return null;
+  return (
+    <>
+      <h3>Cycles for one step</h3>
+      <Table
+        rows={rows}
+        columns={[
+          { title: "Step", cell: (row) => row.name },
+          { title: "Times run", numeric: true, cell: (row) => figure(row.starts) },
+          { title: "This job", numeric: true, cell: (row) => figure(row.cycles / row.starts) },
+          ...cited.map((entry) => ({
+            title: `Paper: ${entry.design}`,
+            numeric: true,
+            cell: (row: Schemas["Activity"]) => figure(entry.steps[row.name]),
+          })),
+        ]}
+      />
+    </>
+  );
 }
 
 export function Throughput({ job, simulation }: { job: Job; simulation: Schemas["Simulation"] }) {
@@ -64,6 +91,7 @@ export function Throughput({ job, simulation }: { job: Job; simulation: Schemas[
           <Bars title="Where the cycles go" unit="cycles" rows={activityRows(job, simulation)} />
         )}
       </div>
+      <Steps job={job} simulation={simulation} />
     </section>
   );
 }

@@ -37,6 +37,7 @@ module coprocessor_platform #(
       .device_addr_o     (addr),
       .device_data_o     (to_device),
       .device_data_i     (from_device),
+      .device_wait_i     (1'b0),
       .device_interrupt_i(done),
       .device_reset_o    (reset),
       .custom_valid_o    (unused_custom[74]),

@@ -14,12 +14,13 @@ module cpu_system #(
     output logic [31:0] out_data_o,
     output logic        out_last_o,
     output logic [Flags-1:0] flags_o,
-    // Each access is a pulse. The device answers a read in the same cycle, and has two more before the next.
+    // An access lasts until the device does not make it wait. Two idle cycles follow it.
     output logic        device_read_o,
     output logic        device_write_o,
     output logic [ 5:0] device_addr_o,
     output logic [31:0] device_data_o,
     input  logic [31:0] device_data_i,
+    input  logic        device_wait_i,
     input  logic        device_interrupt_i,
     output logic        device_reset_o,
     // A custom instruction holds its operands until `custom_done_i`.
@@ -48,7 +49,7 @@ module cpu_system #(
   logic [29:0] fetch_addr, data_addr;
   logic [31:0] memory_word, io_word_q, custom_result_q;
   logic [3:0] data_bytes;
-  logic access_q, ack_q, ended_q, custom_valid_q, custom_taken;
+  logic access_q, ack_q, ended_q, custom_valid_q, custom_wanted, custom_free, custom_taken;
   logic [41:0] unused_fetch;
   logic [4:0] unused_data;
   logic unused_addr;
@@ -61,9 +62,10 @@ module cpu_system #(
   assign own = access_q && !data_addr[6];
   assign device_read_o = access_q && data_addr[6] && !data_write;
   assign device_write_o = access_q && data_addr[6] && data_write;
-  // The streams make the CPU wait.
-  assign waiting = own && (register == InputWord && !word_valid
-      || register inside {OutputWord, OutputLast} && !reply_ready);
+  assign waiting = !own ? device_wait_i
+      : register == InputWord && !word_valid || register inside {OutputWord, OutputLast} && !reply_ready;
+  assign custom_free = !custom_valid_q || custom_taken;
+  assign custom_valid_o = custom_wanted && custom_free;
 
   always_ff @(posedge clk_i) begin
     device_reset_o <= rst_i || !running;
@@ -73,7 +75,7 @@ module cpu_system #(
     if (own && register == InputWord && word_valid) ended_q <= in_last_i;
     if (own && register == SetFlags) flags_o <= device_data_o[Flags-1:0];
 
-    if (!custom_valid_q || custom_taken) begin
+    if (custom_free) begin
       custom_valid_q  <= custom_valid_o && custom_done_i;
       custom_result_q <= custom_result_i;
     end
@@ -120,8 +122,8 @@ module cpu_system #(
       .timerInterrupt                       (1'b0),
       .softwareInterrupt                    (1'b0),
       .externalInterruptArray               (32'(device_interrupt_i)),
-      .CfuPlugin_bus_cmd_valid              (custom_valid_o),
-      .CfuPlugin_bus_cmd_ready              (custom_done_i && (!custom_valid_q || custom_taken)),
+      .CfuPlugin_bus_cmd_valid              (custom_wanted),
+      .CfuPlugin_bus_cmd_ready              (custom_done_i && custom_free),
       .CfuPlugin_bus_cmd_payload_function_id(custom_function_o),
       .CfuPlugin_bus_cmd_payload_inputs_0   (custom_a_o),
       .CfuPlugin_bus_cmd_payload_inputs_1   (custom_b_o),

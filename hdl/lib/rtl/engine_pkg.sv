@@ -1,4 +1,4 @@
-// The instructions of `engine`. `pkbench_hdl.engine` compiles to them; docs/montgomery.md describes them.
+// The instructions of an engine. `pkbench_hdl.engine` compiles to them; docs/engine.md describes them.
 package engine_pkg;
 
   localparam int ProgramWords = 2048;
@@ -18,7 +18,8 @@ package engine_pkg;
     Digits,    // receives `count` words of an exponent, to word `address`
     Point,     // points at digit `count`
     Next,      // unless pointing at digit `count`: points at the one below, and jumps to `address`
-    Finish
+    Finish,
+    Cube       // d = a^3, in characteristic 3
   } opcode_e;
 
   typedef struct packed {

@@ -22,14 +22,12 @@ module engine_sequencer
   immediate_t immediate;
   logic [AddrBits-1:0] fetched_addr_q, next_addr_q;
   logic [3:0] pause_q;
-  logic ready_q, advance, jump_q, unused_immediate;
+  logic ready_q, advance, has_slots, jump_q, unused_immediate;
 
   // The last eight slots stand for the row of the table, in the first 128, that the digit chooses.
   function automatic logic [7:0] resolve(logic [7:0] slot, logic indexed);
     return indexed && slot[7:3] == '1 ? {1'b0, digit_i, slot[2:0]} : slot;
   endfunction
-
-  logic has_slots;
 
   assign has_slots = !(current_q.opcode inside {Digits, Point, Next});
   assign advance = ready_q && !blocked_i;

@@ -1,6 +1,6 @@
-"""Formulas over a prime field, written with Python's operators and recorded as steps for a coprocessor.
+"""Formulas over a field, written with Python's operators and recorded as steps for a coprocessor.
 
-``*`` is the Montgomery product, so a formula's values are all scaled by R.
+Modulo a prime, ``*`` is the Montgomery product, so a formula's values are all scaled by R.
 """
 
 import itertools
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-Kind = Literal["add", "subtract", "multiply"]
+Kind = Literal["add", "subtract", "multiply", "cube"]
 
 
 class Value:
@@ -23,6 +23,10 @@ class Value:
 
     def __neg__(self) -> "Value":
         return ZERO - self
+
+    def cube(self) -> "Value":
+        """One step, which only a datapath of characteristic 3 has."""
+        return Result("cube", self, ZERO)
 
     def __rmul__(self, count: int) -> "Value":
         """A small multiple, by doubling and adding."""

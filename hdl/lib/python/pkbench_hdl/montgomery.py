@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from pkbench_core.plugin import Driver
 from pkbench_hdl.coprocessor.geometry import Geometry
 from pkbench_hdl.coprocessor.program import Program
+from pkbench_hdl.engine.modular import LIMB_BITS
 
 
 class MontgomeryDriver(Driver, ABC):
@@ -23,8 +24,8 @@ class MontgomeryDriver(Driver, ABC):
 
     @property
     def limbs(self) -> int:
-        """The engine's, of 17 bits each."""
-        return -(-(self.parameters["bits"] + self.headroom_bits) // 17)
+        """The engine's."""
+        return -(-(self.parameters["bits"] + self.headroom_bits) // LIMB_BITS)
 
     @abstractmethod
     def platform_program(self) -> Program: ...

@@ -1,1 +1,1 @@
-"""Programs for ``engine``, the wide Montgomery datapath. See docs/montgomery.md."""
+"""Programs for the engines: wide datapaths whose every cycle is planned. See docs/engine.md."""

@@ -3,6 +3,7 @@
 import enum
 import itertools
 from collections.abc import Callable, Hashable
+from typing import NamedTuple
 
 from pkbench_hdl.formula import Assignment, Kind, Slot, Step, Value, allocate, steps_of
 from pkbench_hdl.schedule import Task, schedule
@@ -11,7 +12,6 @@ PROGRAM_WORDS = 2048
 DIGIT_WORDS = 128
 CONSTANTS = 6
 
-_SUM_LATENCY = 5
 _MAX_PAUSE = 15
 
 
@@ -29,14 +29,29 @@ class Opcode(enum.IntEnum):
     POINT = 10
     NEXT = 11
     FINISH = 12
+    CUBE = 13
 
 
-_OPCODES: dict[Kind, Opcode] = {"add": Opcode.ADD, "subtract": Opcode.SUBTRACT, "multiply": Opcode.MULTIPLY}
+class Timing(NamedTuple):
+    """A datapath's, in cycles."""
+
+    sum_latency: int
+    take_delay: int
+    """From MULTIPLY to its TAKE."""
+    product_interval: int
+
+
+_OPCODES: dict[Kind, Opcode] = {
+    "add": Opcode.ADD,
+    "subtract": Opcode.SUBTRACT,
+    "multiply": Opcode.MULTIPLY,
+    "cube": Opcode.CUBE,
+}
 # The idle cycles until these take effect.
 _PAUSES = {
     Opcode.RECEIVE: 2,
     Opcode.DIGITS: 2,
-    Opcode.INPUT: _SUM_LATENCY - 1,
+    Opcode.INPUT: 4,
     Opcode.SEND: 6,
     Opcode.POINT: 3,
     Opcode.NEXT: 3,
@@ -53,10 +68,9 @@ def immediate(count: int, address: int = 0) -> int:
 
 
 class Code:
-    def __init__(self, limbs: int) -> None:
+    def __init__(self, timing: Timing) -> None:
         self.words: list[int] = []
-        self._take_delay = limbs + 10
-        self._product_interval = max(limbs, 6)
+        self._sum_latency, self._take_delay, self._product_interval = timing
 
     def emit(self, opcode: Opcode, operands: int = 0, pause: int = 0) -> None:
         pause = _PAUSES.get(opcode, pause)
@@ -78,12 +92,12 @@ class Code:
             issues[cycle] = (_OPCODES[step.kind], slots(address(step.d), address(step.a), address(step.b)))
             if step.kind == "multiply":
                 issues[cycle + self._take_delay] = (Opcode.TAKE, slots(address(step.d)))
-        for cycle, following in itertools.pairwise([*sorted(issues), max(issues) + _SUM_LATENCY]):
+        for cycle, following in itertools.pairwise([*sorted(issues), max(issues) + self._sum_latency]):
             self.emit(*issues[cycle], pause=following - cycle - 1)
 
     def _task(self, step: Step) -> Task:
         uses: list[tuple[Hashable, int]] = [("issue", 0)]
-        latency = _SUM_LATENCY
+        latency = self._sum_latency
         if step.kind == "multiply":
             uses += [("issue", self._take_delay), *(("multiplier", i) for i in range(self._product_interval))]
             latency += self._take_delay

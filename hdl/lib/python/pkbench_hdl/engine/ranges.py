@@ -10,8 +10,6 @@ from pkbench_hdl.formula import ZERO, Assignment, Result, Slot, Value, results_o
 Range = tuple[Fraction, Fraction]
 """The least and the greatest value, in units of the modulus."""
 
-REDUCED: Range = (Fraction(0), Fraction(1))
-
 
 class _Block:
     """Follows each value as a sum of slots and products, so that terms which cancel do not widen its range."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from pkbench_hdl.engine.modular import ModularProgram
 from pkbench_hdl.engine.program import Program, table_row
 from pkbench_hdl.formula import ONE, Slot, Value, assign, variable
 
@@ -42,7 +43,7 @@ def power_from_table(program: Program, group: Group, digits: range) -> list[Slot
     return power
 
 
-def invert(program: Program, value: Value) -> Slot:
+def invert(program: ModularProgram, value: Value) -> Slot:
     """As the power p - 2. The operation is refused if the value is zero."""
     program.require_nonzero([value])
     fill_table(program, _FIELD, [value])

@@ -1,6 +1,6 @@
 // The engine's 256 slots, its adder and its multiplier. Values are signed, and a sum is not reduced.
 // It takes an instruction a cycle. A sum can be read 5 cycles later; Take follows Multiply by Limbs + 10.
-module engine_datapath
+module montgomery_datapath
   import engine_pkg::*;
 #(
     parameter  int Limbs = 4,

@@ -1,0 +1,37 @@
+"""Sends packets that no driver would, straight to the test bench."""
+
+import struct
+
+from pkbench_worker.flow import bench
+from pkbench_worker.flow.firmware import compile_firmware
+from pkbench_worker.flow.runner import Runner
+from pkbench_worker.flow.simulate import build_step
+from pkbench_worker.flow.step import Step
+
+KEY, FIRMWARE = bench.HEADER_KEY, bench.HEADER_FIRMWARE
+OK, REFUSED = bench.STATUS_OK, bench.STATUS_REFUSED
+
+
+def words_of(body):
+    return list(struct.unpack(f"<{len(body) // 4}I", body))
+
+
+def firmware_packet(instance, design):
+    runner = Runner(instance.settings, instance.artifacts)
+    image = compile_firmware(runner, design)
+    return [FIRMWARE, *words_of(bench.firmware_body(design, runner.read(image) if image else b""))]
+
+
+def check_exchanges(instance, design, exchanges, *, stalls):
+    """Each exchange is what it shows, a packet, and the whole reply."""
+    runner = Runner(instance.settings, instance.artifacts)
+    simulator = runner.run(build_step(design.sources)).products["obj/bench"]
+    stimulus = "".join(bench.stimulus_line(words, wait=False, stalls=stalls) for _, words, _ in exchanges)
+    commands = [["chmod", "+x", "bench"], ["./bench", "in", "out", "1", str(design.architecture.watchdog_cycles)]]
+    entry = runner.run(
+        Step("raw", "simulate", [], {"bench": simulator, "in": stimulus.encode()}, commands, {"out": None})
+    )
+    replies = bench.read_replies(instance.artifacts.path(entry.products["out"].sha256))
+    for (what, _, expected), reply in zip(exchanges, replies, strict=True):
+        assert isinstance(reply, bench.Reply), what
+        assert [*words_of(reply.body), reply.status] == expected, what
