@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from pkbench_core.catalogue import HDL, Catalogue, Scheme, library_python_files
+from pkbench_core.catalogue import Catalogue, Scheme, library_python_files
 from pkbench_core.fields import FieldSet, Signature
+from pkbench_core.firmware import gather_firmware
 from pkbench_core.manifest import Architecture, Operation, Published, evaluate
 from pkbench_core.plugin import Driver, Model
-from pkbench_core.rtl import gather, read_sources, wrapper
+from pkbench_core.rtl import gather, wrapper
 from pkbench_core.spec import JobSpec
 
 
@@ -94,10 +95,7 @@ class Design:
     def firmware_sources(self) -> dict[str, bytes]:
         """The C firmware by relative path, with the library's; empty if there is none."""
         firmware = self.architecture.firmware
-        if not (firmware and firmware.sources):
-            return {}
-        library = {f"lib/{path.name}": path.read_bytes() for path in sorted((HDL / "lib/firmware").iterdir())}
-        return library | read_sources(self.scheme.folder, firmware.sources)
+        return gather_firmware(self.scheme.folder, firmware.sources) if firmware and firmware.sources else {}
 
     @property
     def source_hash(self) -> str:

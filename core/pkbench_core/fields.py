@@ -1,5 +1,6 @@
 """The values of keys, inputs and outputs: their shapes, their hexadecimal form, and their stream words."""
 
+import functools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -89,6 +90,36 @@ class Bytes:
 
 
 @dataclass(frozen=True)
+class VariableBytes:
+    """On a stream, a word with their number comes first."""
+
+    limit: int
+    below: int = 256
+
+    @property
+    def packed_size(self) -> int:
+        """The most that it can be."""
+        return 4 + word_bytes(8 * self.limit)
+
+    def parse(self, text: object, where: str) -> bytes:
+        digits = len(_hex_digits(text, where))
+        if digits % 2:
+            raise BadRequestError(where, f"expected two digits for each byte, found {digits} digits")
+        if digits > 2 * self.limit:
+            raise BadRequestError(where, f"found {digits // 2:,} bytes; at most {self.limit:,} are allowed")
+        return Bytes(digits // 2, self.below).parse(text, where)
+
+    def show(self, value: bytes) -> JsonValue:
+        return value.hex()
+
+    def pack(self, value: bytes) -> bytes:
+        return Int(32).pack(len(value)) + Bytes(len(value)).pack(value)
+
+    def unpack(self, data: bytes) -> bytes:
+        return Bytes(Int(32).unpack(data[:4])).unpack(data[4:])
+
+
+@dataclass(frozen=True)
 class List:
     items: tuple["Shape", ...]
 
@@ -111,12 +142,22 @@ class List:
     def unpack(self, data: bytes) -> list[Any]:
         values, start = [], 0
         for item in self.items:
-            values.append(item.unpack(data[start : start + item.packed_size]))
-            start += item.packed_size
+            size = _size_in(item, data, start)
+            values.append(item.unpack(data[start : start + size]))
+            start += size
         return values
 
 
-Shape = Int | Bytes | List
+Shape = Int | Bytes | VariableBytes | List
+
+
+def _size_in(shape: Shape, data: bytes, start: int) -> int:
+    """The bytes that a value takes, if it begins at ``start``."""
+    if isinstance(shape, VariableBytes):
+        return 4 + word_bytes(8 * Int(32).unpack(data[start : start + 4]))
+    if isinstance(shape, List):
+        return functools.reduce(lambda size, item: size + _size_in(item, data, start + size), shape.items, 0)
+    return shape.packed_size
 
 
 def shape_of(layout: Layout, parameters: Mapping[str, int]) -> Shape:
@@ -125,7 +166,7 @@ def shape_of(layout: Layout, parameters: Mapping[str, int]) -> Shape:
         shape = List(tuple(shape_of(part, parameters) for part in layout.parts))
     else:
         size = evaluate(layout.size, parameters)
-        shape = Int(size) if layout.type == "int" else Bytes(size, layout.below)
+        shape = Int(size) if layout.type == "int" else (VariableBytes if layout.variable else Bytes)(size, layout.below)
     for count in reversed(layout.counts):
         shape = List((shape,) * evaluate(count, parameters))
     return shape
@@ -141,6 +182,10 @@ class FieldSet:
     @property
     def packed_size(self) -> int:
         return self._whole.packed_size
+
+    def size_in(self, data: bytes) -> int:
+        """What the length of ``data`` must be, given the lengths that it states."""
+        return _size_in(self._whole, data, 0)
 
     def parse(self, texts: Mapping[str, object], where: str) -> Fields:
         known = {name.lower() for name in self.shapes}

@@ -66,12 +66,13 @@ class Layout(StrictRecord):
     type: Literal["int", "bytes"] = "int"
     size: Expression = 0
     below: int = Field(default=256, description="For bytes: what each must be less than.")
+    variable: bool = Field(default=False, description="For bytes: any number of them, up to the size.")
     counts: list[Expression] = []
     parts: list["Layout"] = []
 
 
 class Firmware(StrictRecord):
-    sources: list[str] = Field(default=[], description="C for the CPU, relative to the scheme's folder.")
+    sources: list[str] = Field(default=[], description="C for the CPU: patterns relative to the scheme's folder.")
 
 
 class Architecture(StrictRecord):

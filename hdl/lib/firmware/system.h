@@ -23,4 +23,19 @@ void receive(uint32_t *words, size_t count);
 bool received_all(void);
 
 static inline void send_word(uint32_t word) { SYSTEM[OUTPUT_WORD] = word; }
+static inline void send(const uint32_t *words, size_t count) {
+  while (count--) send_word(*words++);
+}
 static inline void set_flags(uint32_t flags) { SYSTEM[SET_FLAGS] = flags; }
+
+// A custom instruction; the function's number, below 1024, is a constant. A pure one neither keeps nor reads state.
+#define CUSTOM(function, a, b) CUSTOM_AS(volatile, function, a, b)
+#define CUSTOM_PURE(function, a, b) CUSTOM_AS(, function, a, b)
+#define CUSTOM_AS(qualifier, function, a, b)                                            \
+  ({                                                                                    \
+    uint32_t result;                                                                    \
+    __asm__ qualifier(".insn r 0x0b, %3, %4, %0, %z1, %z2"                              \
+                      : "=r"(result)                                                    \
+                      : "rJ"(a), "rJ"(b), "i"((function) % 8), "i"((function) / 8));    \
+    result;                                                                             \
+  })

@@ -6,7 +6,8 @@ from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.step import Step
 
 _TARGET = ["-target", "riscv32-freestanding", "-mcpu=generic_rv32+m+zicsr", "-nostdlib", "-ffreestanding"]
-_OPTIONS = ["-std=c11", "-O2", "-g0", "-Wall", "-Wextra", "-Werror", "-fno-sanitize=all", "-ffunction-sections"]
+_OPTIONS = ["-std=c11", "-O2", "-g0", "-Wall", "-Wextra", "-Werror", "-fno-sanitize=all", "-fno-strict-aliasing"]
+_LINKING = ["-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections", "-Wl,-T,lib/link.ld"]
 
 
 def compile_firmware(runner: Runner, design: Design) -> Artifact | None:
@@ -14,7 +15,7 @@ def compile_firmware(runner: Runner, design: Design) -> Artifact | None:
     if not design.firmware_sources:
         return None
     headers = {f"lib/{name}": text.encode() for name, text in design.driver().firmware_headers().items()}
-    compile_and_link = ["zig", "cc", *_TARGET, *_OPTIONS, "-Ilib", "-Wl,-T,lib/link.ld", "-Wl,--gc-sections"]
+    compile_and_link = ["zig", "cc", *_TARGET, *_OPTIONS, *_LINKING, "-Ilib"]
     compile_and_link += [f"-DOPERATION={design.operation.number}", f"-DKEYED={int(bool(design.operation.key))}"]
     compile_and_link += ["-o", "firmware.elf", *(name for name in design.firmware_sources if name.endswith(".c"))]
     step = Step(

@@ -101,8 +101,8 @@ class Judge:
             return REFUSED
         if reply.status != STATUS_OK:
             return f"the unknown status word {reply.status:#x}"
-        if len(reply.body) != output.packed_size:
-            return f"{reply.words - 1} words of output in place of {output.packed_size // 4}"
+        if len(reply.body) != (size := output.size_in(reply.body)):
+            return f"{reply.words - 1} words of output in place of {size // 4}"
         return output.show(driver.unpack_output(reply.body))
 
     def _measure(self, simulation: Simulation, exchanges: Sequence[Exchange]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pkbench_hdl.coprocessor import routines
 from pkbench_hdl.coprocessor.geometry import Geometry, Microcode, assemble
 from pkbench_hdl.formula import Assignment, Slot, Value, allocate, constants, steps_of
-from pkbench_hdl.words import pack_words, split
+from pkbench_hdl.words import c_header, pack_words, split
 
 _SLOTS = 128
 _SEQUENCE_WORDS = 1024
@@ -71,11 +71,7 @@ class Program:
         """program.h."""
         groups = {"SLOT": self._first_slots, "ROUTINE": self._microcode.entries, "SEQUENCE": self._link()[0]}
         numbers = {f"{prefix}_{name}": value for prefix, group in groups.items() for name, value in group.items()}
-        lines = ["#pragma once"]
-        for name, value in {"WORDS": self.words, **numbers, **self.definitions}.items():
-            text = str(value) if isinstance(value, int) else f"{{{', '.join(map(hex, value))}}}"
-            lines.append(f"#define {name.upper()} {text}")
-        return "\n".join(lines) + "\n"
+        return c_header({"words": self.words, **numbers, **self.definitions})
 
     def pack_microcode(self, *, type_b: bool) -> bytes:
         """What ``boot`` reads first. Data must follow."""

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from pkbench_hdl.formula import Assignment, Kind, Slot, Step, Value, allocate, steps_of
+from pkbench_hdl.formula import ZERO, Assignment, Kind, Slot, Step, Value, allocate, steps_of
 from pkbench_hdl.schedule import Task, schedule
 
 PROGRAM_WORDS = 2048
@@ -91,7 +91,7 @@ class Code:
         for cycle, step in timed:
             issues[cycle] = (_OPCODES[step.kind], slots(address(step.d), address(step.a), address(step.b)))
             if step.kind == "multiply":
-                issues[cycle + self._take_delay] = (Opcode.TAKE, slots(address(step.d)))
+                issues[cycle + self._take_delay] = (Opcode.TAKE, slots(address(step.d), address(ZERO), address(ZERO)))
         for cycle, following in itertools.pairwise([*sorted(issues), max(issues) + self._sum_latency]):
             self.emit(*issues[cycle], pause=following - cycle - 1)
 

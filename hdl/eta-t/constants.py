@@ -1,0 +1,12 @@
+"""The curve y^2 = x^3 - x + 1 over GF(3^97), and the limits of encryption."""
+
+DEGREE = 97
+POINTS = 3**97 + 3**49 + 1
+COFACTOR = 7
+ORDER = POINTS // COFACTOR
+GENERATOR = (0x1A0864502656A486A40284540209864516A4551A6A69595A6, 0x216A261842626A90A016A06609A6A5169264A1A96850154A2)
+"""H1("generator"), at two bits a trit."""
+
+# As in the manifest.
+IDENTITY_BYTES = 256
+MESSAGE_BYTES = 1024

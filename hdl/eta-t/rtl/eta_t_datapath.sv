@@ -1,0 +1,73 @@
+// The ternary engine's 256 slots, its adder, its cuber and its multiplier. It takes an instruction a cycle.
+// A sum or a cube can be read 4 cycles later. Take follows Multiply by ceil(97 / Digit) + 4, and adds two zeros.
+module eta_t_datapath
+  import engine_pkg::*, gf3_pkg::*;
+#(
+    parameter int Digit = 10
+) (
+    input  logic         clk_i,
+    input  instruction_t instruction_i,
+    input  element_t     field_i,        // read a cycle after Input
+    output element_t     result_o,       // of the instruction 3 cycles ago
+    output logic         send_o
+);
+
+  opcode_e opcode;
+  element_t a, b, a_q, b_q, cube, product;
+  logic [7:0] slot;
+  logic [1:0] multiply_q, cube_q;
+  logic input_q, subtract_q, write, unused_pause;
+
+  assign opcode = instruction_i.opcode;
+  assign unused_pause = ^instruction_i.pause;
+
+  always_ff @(posedge clk_i) begin
+    input_q <= opcode == Input;
+    subtract_q <= opcode == Subtract;
+    multiply_q <= {multiply_q[0], opcode == Multiply};
+    cube_q <= {cube_q[0], opcode == Cube};
+
+    a_q <= input_q ? field_i : a;
+    b_q <= input_q ? '0 : (subtract_q ? negate(b) : b) | product;
+    result_o <= cube_q[1] ? cube : add(a_q, b_q);
+  end
+
+  delay #(
+      .Width (10),
+      .Cycles(3)
+  ) u_retire (
+      .clk_i,
+      .rst_i (1'b0),
+      .data_i({opcode inside {Add, Subtract, Cube, Take, Input}, opcode == Send, instruction_i.d}),
+      .data_o({write, send_o, slot})
+  );
+
+  register_file #(
+      .Width($bits(element_t)),
+      .Depth(256),
+      .Ports(2)
+  ) u_slots (
+      .clk_i,
+      .write_i     (write),
+      .write_addr_i(slot),
+      .write_data_i(result_o),
+      .read_addr_i ({instruction_i.a, instruction_i.b}),
+      .read_data_o ({a, b})
+  );
+
+  gf3_cuber u_cuber (
+      .a_i   (a_q),
+      .cube_o(cube)
+  );
+
+  gf3_pipelined_multiplier #(
+      .Digit(Digit)
+  ) u_multiplier (
+      .clk_i,
+      .start_i  (multiply_q[1]),
+      .a_i      (a_q),
+      .b_i      (b_q),
+      .product_o(product)
+  );
+
+endmodule

@@ -1,0 +1,46 @@
+// Takes `Digit` trits of b a cycle, from the top; a product may start every Steps = ceil(97 / Digit) cycles.
+// It is on `product_o` Steps + 3 cycles after `start_i`. At all other times that is zero.
+module gf3_pipelined_multiplier
+  import gf3_pkg::*;
+#(
+    parameter int Digit = 10
+) (
+    input  logic     clk_i,
+    input  logic     start_i,
+    input  element_t a_i,
+    input  element_t b_i,
+    output element_t product_o
+);
+
+  localparam int Steps = math_pkg::ceil_div(Degree, Digit);
+
+  logic [Steps+1:0] started_q;  // bit i: i cycles after the first digit
+  logic [Steps-1:0][Digit-1:0] twos_q, ones_q;
+  element_t a_q, row_q, sum, sum_q;
+  wide_t row;
+
+  assign sum = add(reduce(shift(sum_q, Digit)), row_q);
+
+  always_ff @(posedge clk_i) begin
+    started_q <= {started_q[Steps:0], start_i};
+    twos_q <= start_i ? $bits(twos_q)'(b_i.twos) : twos_q << Digit;
+    ones_q <= start_i ? $bits(ones_q)'(b_i.ones) : ones_q << Digit;
+    if (start_i) a_q <= a_i;
+    row_q <= reduce(row);
+    // The last sum of one product leaves as the register clears for the next, so neither needs a gate.
+    sum_q <= started_q[1] ? '0 : sum;
+    product_o <= started_q[Steps+1] ? sum : '0;
+  end
+
+  gf3_digit_product #(
+      .Digit     (Digit),
+      .Registered(1'b1)
+  ) u_row (
+      .clk_i,
+      .a_i      (a_q),
+      .twos_i   (twos_q[Steps-1]),
+      .ones_i   (ones_q[Steps-1]),
+      .product_o(row)
+  );
+
+endmodule
