@@ -80,9 +80,14 @@ def bundled_cores(*, every_set):
     ]
 
 
+def is_slow_encryption(core):
+    """These run the C that `specialized` does, on the field layers that `pair` checks, for millions of cycles more."""
+    return core["operation"].startswith("ibe-") and core["architecture"] not in ("specialized", "fast")
+
+
 def every_core(cores=None):
     """As test parameters. Only `make vectors` runs the larger sets."""
-    small = bundled_cores(every_set=False)
+    small = [core for core in bundled_cores(every_set=False) if not is_slow_encryption(core)]
     return [
         # A core's tests share a process, so that the later ones find its simulator built.
         pytest.param(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from random import Random
 
-from flint import fmpz_mod_poly_ctx, fq_default, fq_default_ctx
+from flint import fmpz_mod_poly_ctx, fmpz_poly, fq_default, fq_default_ctx
 
 from pkbench_core.errors import BadRequestError
 from pkbench_core.fields import Fields
@@ -25,7 +25,7 @@ class Torus(Model):
         return (self.z + 2) ** ((self.p**6 - 1) // self.q)
 
     def element(self, components: Sequence[int]) -> fq_default:
-        return self.field(list(components))
+        return self.field(fmpz_poly(list(components)))
 
     def components(self, element: fq_default) -> list[int]:
         return [int(component) for component in element.to_list()]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from flint import fmpz_mod_poly_ctx, fq_default, fq_default_ctx, fq_default_poly, fq_default_poly_ctx
+from flint import fmpz_mod_poly_ctx, fq_default, fq_default_ctx, fq_default_poly, fq_default_poly_ctx, nmod_poly
 
 from .constants import DEGREE, POINTS
 
@@ -11,6 +11,7 @@ FIELD = fq_default_ctx(modulus=fmpz_mod_poly_ctx(3)([2, *[0] * 11, 1, *[0] * 84,
 _CUBIC = fq_default_poly_ctx(FIELD)
 _RHO = _CUBIC.gen()
 _RHO_MODULUS = _RHO**3 - _RHO - 1
+_FINAL_EXPONENT: int = (3 ** (6 * DEGREE) - 1) // POINTS
 
 Point = tuple[fq_default, fq_default]
 
@@ -23,12 +24,20 @@ def code_of(trits: Sequence[int]) -> int:
     return sum(trit << 2 * i for i, trit in enumerate(trits))
 
 
+def element(trits: Sequence[int]) -> fq_default:
+    return FIELD(nmod_poly(list(trits), 3))
+
+
+def _cubic(*components: fq_default) -> fq_default_poly:
+    return sum((_RHO**i * component for i, component in enumerate(components)), _CUBIC.zero())
+
+
 def decode(code: int) -> fq_default:
-    return FIELD(trits_of(code))
+    return element(trits_of(code))
 
 
-def encode(element: fq_default) -> int:
-    return code_of([int(trit) for trit in element.to_list()])
+def encode(value: fq_default) -> int:
+    return code_of([int(trit) for trit in value.to_list()])
 
 
 def is_on_curve(point: Point) -> bool:
@@ -66,7 +75,7 @@ class Sextic:
 
     @classmethod
     def of(cls, codes: Sequence[int]) -> "Sextic":
-        return cls(*(_CUBIC([decode(code) for code in codes[start::2]]) for start in (0, 1)))
+        return cls(*(_cubic(*map(decode, codes[start::2])) for start in (0, 1)))
 
     def codes(self) -> list[int]:
         return [encode(part[i]) for i in range(3) for part in (self.u, self.v)]
@@ -87,10 +96,10 @@ def pair(p: Point, q: Point) -> Sextic:
 
     def line() -> Sextic:
         t = xp + xq
-        return Sextic(_CUBIC([-t * t, -t, -1]), _CUBIC([yp * yq]))
+        return Sextic(_cubic(-t * t, -t, FIELD(-1)), _cubic(yp * yq))
 
-    value = Sextic(_CUBIC([-yp * (xp + xq), yp]), _CUBIC([yq])) * line()
+    value = Sextic(_cubic(-yp * (xp + xq), yp), _cubic(yq)) * line()
     for _ in range(DEGREE // 2):
         xq, yq = xq**9 - 1, -(yq**9)
         value = value**3 * line()
-    return value ** ((3 ** (6 * DEGREE) - 1) // POINTS)
+    return value**_FINAL_EXPONENT

@@ -35,14 +35,14 @@ def multiple(scalar: int, point: Point = BASE) -> Point:
 
 
 def hash_identity(identity: bytes) -> Point:
-    for attempt in itertools.count():
-        x = curve.FIELD([byte % 3 for byte in _expand(b"H1", attempt.to_bytes(4) + identity, DEGREE)])
+    attempts = itertools.count()
+    while True:
+        x = curve.element([byte % 3 for byte in _expand(b"H1", next(attempts).to_bytes(4) + identity, DEGREE)])
         y = (x**3 - x + 1) ** ((3**DEGREE + 1) // 4)
         if curve.is_on_curve((x, y)):
             lowest = next(trit for trit in y.to_list() if trit)
             if point := curve.times(COFACTOR, (x, y if lowest == 1 else -y)):
-                break
-    return point
+                return point
 
 
 def extract(master_secret: int, identity: bytes) -> Point:

@@ -22,16 +22,20 @@ def firmware_packet(instance, design):
     return [FIRMWARE, *words_of(bench.firmware_body(design, runner.read(image) if image else b""))]
 
 
-def check_exchanges(instance, design, exchanges, *, stalls):
-    """Each exchange is what it shows, a packet, and the whole reply."""
+def replies_to(instance, design, packets, *, stalls):
     runner = Runner(instance.settings, instance.artifacts)
     simulator = runner.run(build_step(design.sources)).products["obj/bench"]
-    stimulus = "".join(bench.stimulus_line(words, wait=False, stalls=stalls) for _, words, _ in exchanges)
+    stimulus = "".join(bench.stimulus_line(words, wait=False, stalls=stalls) for words in packets)
     commands = [["chmod", "+x", "bench"], ["./bench", "in", "out", "1", str(design.architecture.watchdog_cycles)]]
     entry = runner.run(
         Step("raw", "simulate", [], {"bench": simulator, "in": stimulus.encode()}, commands, {"out": None})
     )
-    replies = bench.read_replies(instance.artifacts.path(entry.products["out"].sha256))
+    return list(bench.read_replies(instance.artifacts.path(entry.products["out"].sha256)))
+
+
+def check_exchanges(instance, design, exchanges, *, stalls):
+    """Each exchange is what it shows, a packet, and the whole reply."""
+    replies = replies_to(instance, design, [words for _, words, _ in exchanges], stalls=stalls)
     for (what, _, expected), reply in zip(exchanges, replies, strict=True):
         assert isinstance(reply, bench.Reply), what
         assert [*words_of(reply.body), reply.status] == expected, what

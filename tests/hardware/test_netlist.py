@@ -12,17 +12,18 @@ from pkbench_worker.flow.step import Step
 from pkbench_worker.flow.synthesize import read_command, synth_command
 from tests.support import bundled_cores, core_id, every_core, known_answers, run_job
 
-# The other operations of these schemes differ only in firmware.
-MONTGOMERY = {
+# Between them these hold the logic of their schemes, whose other cores differ mostly in firmware.
+CHOSEN = {
     "ceilidh": ("multiply.p32.type-b", "exponentiate.p32.fast"),
     "ecc": (),
+    "eta-t": ("multiply.m97.paper", "polynomial.m97.paper", "pair.m97.fast"),
     "rsa": ("exponentiate.rsa256.fast",),
 }
 
 
 def is_chosen(core):
     scheme, rest = core_id(core).split(".", 1)
-    return rest in MONTGOMERY[scheme] if scheme in MONTGOMERY else known_answers(core)
+    return rest in CHOSEN[scheme] if scheme in CHOSEN else known_answers(core)
 
 
 @pytest.mark.parametrize("core", every_core(list(filter(is_chosen, bundled_cores(every_set=False)))))

@@ -21,6 +21,11 @@ BOUNDS = {
     ("rsa", "exponentiate", "rsa1024", "type-b"): ("compute_cycles", 7_100_000),
     ("ecc", "multiply", "secp160r1", "type-b"): ("compute_cycles", 696_000),
     ("ecc", "multiply", "p256", "fast"): ("cycles", 170_000),
+    ("eta-t", "multiply", "m97", "paper"): ("compute_cycles", 32 + HAND_OVER),
+    ("eta-t", "pair", "m97", "software"): ("cycles", 10_000_000),
+    ("eta-t", "pair", "m97", "bus-multiplier"): ("cycles", 1_080_000),
+    ("eta-t", "pair", "m97", "specialized"): ("cycles", 600_000),
+    ("eta-t", "pair", "m97", "generic"): ("cycles", 1_500_000),
 }
 FIELDS = ("scheme", "operation", "set", "architecture")
 

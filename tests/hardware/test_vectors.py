@@ -3,7 +3,7 @@
 import pytest
 
 from pkbench_core.vectors import VectorFile
-from tests.support import VECTORS, bundled_cores, design_of, every_core, known_answers, run_job
+from tests.support import VECTORS, bundled_cores, design_of, every_core, is_slow_encryption, known_answers, run_job
 
 PLATFORM = ("type-a", "type-b")
 # Their known answers alone take the paper's platform hundreds of millions of cycles.
@@ -32,12 +32,15 @@ def test_core_gives_the_known_answers(lasting_instance, core):
 MODELLED = [
     core
     for core in bundled_cores(every_set=True)
-    if not (core["architecture"] in PLATFORM and core["set"] in LONG_SETS and core["operation"] != "multiply")
+    if not is_slow_encryption(core)
+    and not (core["architecture"] in PLATFORM and core["set"] in LONG_SETS and core["operation"] != "multiply")
 ]
 
 
 def takes_constant_time(core):
     """None where a CPU decides: its caches and its polling may or may not vary."""
+    if core["operation"].startswith("ibe-") or (core["operation"] == "pair" and core["architecture"] != "fast"):
+        return None
     if core["architecture"] in PLATFORM:
         return None if (core["scheme"], core["operation"]) == ("ceilidh", "multiply") else False
     return (core["scheme"], core["operation"], core["architecture"]) != ("pmi-plus", "decrypt", "paper")

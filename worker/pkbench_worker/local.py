@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Generator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from pkbench_core.instance import Instance
 from pkbench_core.results import FINISHED, Job
@@ -11,7 +11,7 @@ from pkbench_worker.executor import execute
 from pkbench_worker.flow.conda import Progress
 from pkbench_worker.flow.toolchain import Toolchain
 
-_POLL_S = 0.1
+_POLL_S = 0.5
 _RESERVE_S = 120
 
 
@@ -31,7 +31,10 @@ def run_locally(instance: Instance, request: JobRequest, progress: Progress) -> 
                 for stage_id in instance.queue.ready(job.id):
                     if stage_id not in running:
                         running[stage_id] = pool.submit(execute, instance, stage_id)
-                time.sleep(_POLL_S)
+                if running:
+                    wait(running.values(), _POLL_S, FIRST_COMPLETED)
+                else:
+                    time.sleep(_POLL_S)
                 job = instance.jobs.refresh(job)
         finally:
             instance.jobs.cancel(job.id)

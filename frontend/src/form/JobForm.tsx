@@ -136,7 +136,11 @@ export function JobForm({ schemes, devices }: { schemes: Manifest[]; devices: De
 
       <fieldset>
         <legend>Vectors and labels</legend>
-        {input("Cases", "cases", "Random cases from the model: 20, or fewer if they are slow.", { placeholder: "default", min: 1, disabled: ownVectors })}
+        {input("Cases", "cases", "Random cases from the model: 20, or fewer if they are slow.", {
+          placeholder: "default",
+          min: 1,
+          disabled: ownVectors,
+        })}
         {input("Vector seed", "vector_seed", "Seeds vectors, registers and stalls.", { placeholder: "1", min: 0 })}
         <Field
           label="Vector file"

@@ -1,4 +1,4 @@
-// The words that `coprocessor` obeys. `pkbench_hdl.coprocessor` assembles them; docs/montgomery.md describes them.
+// The words that `coprocessor` obeys. `pkbench_hdl.coprocessor` assembles them; docs/coprocessor.md describes them.
 package coprocessor_pkg;
 
   localparam int SequenceWords = 1024;

@@ -42,7 +42,8 @@ def build_step(sources: Mapping[str, bytes]) -> Step:
         files={**sources, "bench.cpp": (HDL / "lib/bench/bench.cpp").read_bytes()},
         commands=(
             [*verilate, *sources, "bench.cpp"],
-            ["make", "-C", "obj", "-f", "Vdut.mk", "OBJCACHE=ccache", "OPT_FAST=-O1"],
+            # As one file: with several, precompiling their headers takes longer than all the rest.
+            ["make", "-C", "obj", "-f", "Vdut.mk", "OBJCACHE=ccache", "OPT_FAST=-O1", "VM_PARALLEL_BUILDS=0"],
         ),
         products={"obj/bench": None},
     )

@@ -13,7 +13,9 @@ import psutil
 
 from pkbench_core.processes import process_group
 
-_POLL_S = 0.1
+# Finding a tool's processes is not free, so the pauses between two looks grow.
+_FIRST_POLL_S = 0.05
+_LAST_POLL_S = 0.5
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def run_tool(
     stop: threading.Event,
 ) -> Ending:
     """``deadline`` is on the monotonic clock. However this ends, none of the command's processes is left."""
-    peak = 0.0
+    peak, pause = 0.0, _FIRST_POLL_S
     with process_group(argv, env=env, cwd=folder, output=log) as process:
         while True:
             peak = max(peak, _resident_mb(process.pid))
@@ -56,4 +58,5 @@ def run_tool(
             if time.monotonic() > deadline:
                 return Ending("time", None, peak)
             with contextlib.suppress(subprocess.TimeoutExpired):
-                return Ending("exited", process.wait(_POLL_S), peak)
+                return Ending("exited", process.wait(pause), peak)
+            pause = min(1.1 * pause, _LAST_POLL_S)

@@ -1,1 +1,1 @@
-"""Microcode for ``coprocessor``, the platform of Fan, Batina, Sakiyama and Verbauwhede. See docs/montgomery.md."""
+"""Microcode for ``coprocessor``, the platform of Fan, Batina, Sakiyama and Verbauwhede. See docs/coprocessor.md."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from pkbench_hdl.coprocessor import routines
 from pkbench_hdl.coprocessor.geometry import Geometry, Microcode, assemble
@@ -69,7 +70,11 @@ class Program:
 
     def header(self) -> str:
         """program.h."""
-        groups = {"SLOT": self._first_slots, "ROUTINE": self._microcode.entries, "SEQUENCE": self._link()[0]}
+        groups: dict[str, Mapping[Any, int]] = {
+            "SLOT": self._first_slots,
+            "ROUTINE": self._microcode.entries,
+            "SEQUENCE": self._link()[0],
+        }
         numbers = {f"{prefix}_{name}": value for prefix, group in groups.items() for name, value in group.items()}
         return c_header({"words": self.words, **numbers, **self.definitions})
 
