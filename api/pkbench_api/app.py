@@ -10,7 +10,7 @@ from fastapi import FastAPI
 from fastapi.responses import FileResponse
 
 from pkbench_api import access, errors
-from pkbench_api.routes import catalogue, health, jobs
+from pkbench_api.routes import catalogue, health, jobs, sweeps
 from pkbench_core.broker import Broker, create_celery
 from pkbench_core.instance import VERSION, Instance
 from pkbench_core.settings import Settings
@@ -52,7 +52,7 @@ def create_app() -> FastAPI:
     )
     app.add_middleware(access.LocalOnly)
     errors.install(app)
-    for module in (catalogue, health, jobs):
+    for module in (catalogue, health, jobs, sweeps):
         app.include_router(module.router, prefix="/api/v1")
 
     @app.get("/docs", include_in_schema=False)

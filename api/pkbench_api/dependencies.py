@@ -8,6 +8,7 @@ from pkbench_api.errors import not_found
 from pkbench_core.broker import Broker
 from pkbench_core.instance import Instance
 from pkbench_core.results import Job
+from pkbench_core.sweeps import Sweep
 
 
 async def _instance(request: Request) -> Instance:
@@ -31,4 +32,12 @@ def _job(id: str, instance: TheInstance) -> Job:
     return job
 
 
+def _sweep(id: str, instance: TheInstance) -> Sweep:
+    sweep = instance.sweeps.get(id) if id.isascii() and id.isalnum() else None
+    if sweep is None:
+        raise not_found("sweep")
+    return sweep
+
+
 TheJob = Annotated[Job, Depends(_job)]
+TheSweep = Annotated[Sweep, Depends(_sweep)]

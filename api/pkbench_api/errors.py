@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 
 from pkbench_core.errors import BadRequestError, Error, Problem, TooLargeError, problems_of
 
-_MEANINGS = {404: "No such job or artifact", 413: "Past a size limit", 422: "A bad request"}
+_MEANINGS = {404: "No such job, sweep or artifact", 413: "Past a size limit", 422: "A bad request"}
 
 
 def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:

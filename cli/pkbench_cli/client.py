@@ -9,14 +9,18 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from pkbench_core.errors import BadRequestError, Error, quote
-from pkbench_core.results import FINISHED, Health, Job
+from pkbench_core.points import PointPage, PointQuery
+from pkbench_core.results import Health, Job
 from pkbench_core.spec import JobRequest
+from pkbench_core.sweeps import Sweep, SweepPlan, SweepRequest
 
 POLL_S = 0.3
 PATIENCE_S = 60
 """How long a job is waited for while the server is away, or has no worker."""
 
 M = TypeVar("M", bound=BaseModel)
+W = TypeVar("W", Job, Sweep)
+_OPEN = ("queued", "running")
 
 
 class ServerError(Exception):
@@ -48,25 +52,38 @@ class Client:
 
     def run(self, request: JobRequest) -> Generator[Job, None, None]:
         """Submits a job and yields it until it has finished. Closing the generator early cancels the job."""
-        job = self.submit(request)
-        well_at = time.monotonic()
+        yield from self._follow(self.submit(request), "job")
+
+    def results(self, query: PointQuery) -> PointPage:
+        search = httpx.QueryParams(query.model_dump(exclude_defaults=True))
+        return self._call(PointPage, "GET", f"/results?{search}")
+
+    def plan_sweep(self, request: SweepRequest) -> SweepPlan:
+        return self._call(SweepPlan, "POST", "/sweeps/preview", request.model_dump(exclude_none=True))
+
+    def run_sweep(self, request: SweepRequest) -> Generator[Sweep, None, None]:
+        """As ``run``, for a sweep."""
+        yield from self._follow(self._call(Sweep, "POST", "/sweeps", request.model_dump(exclude_none=True)), "sweep")
+
+    def _follow(self, work: W, noun: str) -> Generator[W, None, None]:
+        path, well_at = f"/{noun}s/{work.id}", time.monotonic()
         try:
-            while job.status not in FINISHED:
-                yield job
+            while work.status in _OPEN:
+                yield work
                 time.sleep(POLL_S)
                 try:
-                    job = self.job(job.id)
-                    if job.status not in FINISHED and self.health().status != "ok":
-                        raise ServerError(f"No worker is alive at {self._url}; job {job.id} stays in its queue.")
+                    work = self._call(type(work), "GET", path)
+                    if work.status in _OPEN and self.health().status != "ok":
+                        raise ServerError(f"No worker is alive at {self._url}; {noun} {work.id} stays in its queue.")
                     well_at = time.monotonic()
                 except ServerError:
                     if time.monotonic() - well_at > self._patience_s:
                         raise
         except (GeneratorExit, KeyboardInterrupt):
             with contextlib.suppress(ServerError):
-                self.cancel(job.id)
+                self._call(type(work), "POST", f"{path}/cancel")
             raise
-        yield job
+        yield work
 
     def _call(self, kind: type[M], method: str, path: str, body: object = None) -> M:
         try:

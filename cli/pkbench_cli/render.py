@@ -1,13 +1,15 @@
 """What the command prints for people."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 
 from pkbench_core.devices import DEVICES
 from pkbench_core.manifest import Manifest, Parameter, Published
-from pkbench_core.results import Cycles, Job, Stage
+from pkbench_core.points import Point
+from pkbench_core.results import FINISHED, Cycles, Job, Stage
+from pkbench_core.sweeps import Sweep, SweepPlan
 
 
 def create_console(*, stderr: bool) -> Console:
@@ -100,6 +102,40 @@ def _published(entry: Published) -> str:
     figures += [(entry.mbit_per_s, "Mbit/s"), *((area.value, area.unit) for area in entry.area)]
     listed = ", ".join(f"{_number(value)} {unit}" for value, unit in figures if value is not None)
     return f"{listed} ({entry.design}; {entry.device})"
+
+
+def show_plan(plan: SweepPlan, console: Console) -> None:
+    console.print(f"{plan.jobs} jobs, of which {plan.cached} are cached; {len(plan.skipped)} skipped")
+    for skipped in plan.skipped:
+        choice = ", ".join(f"{field}={value}" for field, value in skipped.choice.items())
+        console.print(plain(f"skipped {choice}: {skipped.reason}"))
+
+
+def show_sweep_progress(states: Iterable[Sweep], console: Console) -> Sweep:
+    """Prints a line whenever a job has finished. Returns the last state."""
+    shown = 0
+    for sweep in states:
+        if (finished := sum(sweep.counts.get(status, 0) for status in FINISHED)) != shown:
+            shown = finished
+            console.print(f"{finished} of {sum(sweep.counts.values())} finished")
+    return sweep
+
+
+def show_points(points: Sequence[Point], console: Console) -> None:
+    """With a column for each choice in which they differ."""
+    fields = {"scheme", "operation", "set", "architecture", "device", "speed_grade", "target_mhz"}
+    choices = [
+        point.model_dump(include=fields | {"seeds", "vector_seed", "cases"}) | point.parameters for point in points
+    ]
+    names = dict.fromkeys(name for choice in choices for name in choice)
+    varying = [name for name in names if len({choice.get(name) for choice in choices}) > 1]
+    figures = {"Cycles": "cycles", "LUT4": "lut4", "Block RAM": "bram", "MHz": "fmax_mhz", "µs": "latency_us"}
+    table = Table("Job", *varying, "Status", *(Column(title, justify="right") for title in figures), box=None)
+    for point, choice in zip(points, choices, strict=True):
+        values = (getattr(point, name) for name in figures.values())
+        cells = [point.id, *(str(choice.get(name, "")) for name in varying), point.failure or point.status]
+        table.add_row(*map(plain, cells), *("" if value is None else _number(value) for value in values))
+    console.print(table, width=None if console.is_terminal else 250, crop=False)
 
 
 def show_catalogue(manifests: Iterable[Manifest], console: Console) -> None:

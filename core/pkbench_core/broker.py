@@ -62,8 +62,8 @@ class Broker:
         try:
             with self._app.connection_for_write() as connection:
                 connection.ensure_connection(max_retries=0)
-                for stage_id in stage_ids:
-                    self._app.send_task(RUN_STAGE, args=[stage_id], connection=connection)
+                for stage_id, priority in self._queue.priorities(stage_ids).items():
+                    self._app.send_task(RUN_STAGE, args=[stage_id], priority=priority, connection=connection)
         except UNREACHABLE as error:
             logger.warning("Redis cannot be reached; stages will be sent when it is back: %s", error)
 

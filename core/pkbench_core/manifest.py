@@ -138,6 +138,13 @@ class Published(StrictRecord):
     note: str | None = None
 
 
+class Compared(StrictRecord):
+    """Another design, with the figures that the paper quotes for it."""
+
+    design: str
+    figures: str
+
+
 class Manifest(StrictRecord):
     name: Name
     title: str
@@ -150,6 +157,8 @@ class Manifest(StrictRecord):
     default_set: Name
     operations: dict[Name, Operation] = Field(min_length=1)
     published: list[Published] = []
+    compared: list[Compared] = []
+    errata: list[str] = Field(default=[], description="What we found wrong or missing in the paper.")
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:

@@ -17,6 +17,8 @@ StageStatus = Literal["waiting", "queued", "running", "succeeded", "failed", "ca
 FailureKind = Literal["wrong_result", "does_not_fit", "timeout", "tool_error", "worker_lost"]
 
 FINISHED: tuple[JobStatus, ...] = ("succeeded", "failed", "cancelled")
+DESIGN_FAILURES: tuple[FailureKind, ...] = ("wrong_result", "does_not_fit")
+"""The others are no verdict on the design."""
 
 
 class Mismatch(Record):
@@ -28,6 +30,8 @@ class Mismatch(Record):
     input: dict[str, JsonValue]
     expected: dict[str, JsonValue] | str
     actual: dict[str, JsonValue] | str
+    first_cycle: int | None = Field(default=None, description="Of the whole simulation, as in the waveform.")
+    last_cycle: int | None = None
 
 
 class Usage(Record):
@@ -52,6 +56,12 @@ class Cycles(Record):
         return cls(min=min(counts), mean=statistics.fmean(counts), max=max(counts)) if counts else None
 
 
+class Bin(Record):
+    min: int
+    max: int
+    count: int
+
+
 class Activity(Record):
     name: str
     cycles: float = Field(description="Mean for one operation.")
@@ -72,6 +82,15 @@ class Simulation(Record):
     constant_time: bool | None = None
     block_bits: int | None = None
     activities: list[Activity] = []
+    distribution: list[Bin] = Field(default=[], description="The measured cases by their cycles, in equal bins.")
+
+
+class ModuleUse(Record):
+    name: str = Field(description="A path of instances within the core.")
+    lut4: int = 0
+    ff: int = 0
+    bram: int = 0
+    dsp: int = 0
 
 
 class Utilization(Record):
@@ -82,12 +101,15 @@ class Utilization(Record):
     ff: Usage
     bram: Usage
     dsp: Usage
+    modules: list[ModuleUse] = []
 
 
 class PathSegment(Record):
     kind: Literal["clock_to_out", "logic", "routing", "setup", "skew"]
     delay_ns: float
     name: str = Field(description="The cell, or for routing the net.")
+    source: str | None = Field(default=None, description="FILE:LINE of that signal, where synthesis has kept it.")
+    tile: list[int] | None = Field(default=None, description="The column and row in which the step ends.")
 
 
 class Route(Record):

@@ -39,6 +39,12 @@ def _file_or_hash(value: object) -> object:
 Integer = Annotated[int, Field(strict=True), BeforeValidator(parse_integer, json_schema_input_type=int | str)]
 LabelName = Annotated[str, StringConstraints(min_length=1, max_length=64), AfterValidator(_printable)]
 LabelValue = Annotated[str, StringConstraints(max_length=256), AfterValidator(_printable)]
+Labels = Annotated[dict[LabelName, LabelValue], Field(max_length=32)]
+Vectors = Annotated[
+    dict[str, Any] | str | None,
+    BeforeValidator(_file_or_hash),
+    Field(description="A vector file's content, or the `spec.vectors` of an earlier job."),
+]
 
 
 class JobRequest(StrictRecord):
@@ -56,10 +62,8 @@ class JobRequest(StrictRecord):
     cases: int | None = Field(
         default=None, ge=1, le=MAX_CASES, strict=True, description="The model's workload. Default: the operation's."
     )
-    labels: dict[LabelName, LabelValue] = Field(default={}, max_length=32)
-    vectors: Annotated[dict[str, Any] | str | None, BeforeValidator(_file_or_hash)] = Field(
-        default=None, description="A vector file's content, or the `spec.vectors` of an earlier job."
-    )
+    labels: Labels = {}
+    vectors: Vectors = None
 
 
 class JobSpec(Record):

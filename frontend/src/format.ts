@@ -1,4 +1,4 @@
-import type { Job, Schemas } from "./api/client";
+import type { Job, Manifest, Schemas } from "./api/client";
 
 const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const significant = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 4 });
@@ -25,8 +25,28 @@ export function devices({ spec, utilization }: Job): string {
   return utilization && utilization.chips > 1 ? `${utilization.chips} × ${spec.device}` : spec.device;
 }
 
-export function pairs(values: Record<string, string>): string {
+export function pairs(values: Record<string, string | number | (string | number)[]>): string {
   return Object.entries(values)
-    .map(([name, value]) => `${name}=${value}`)
+    .map(([name, value]) => `${name}=${String(value)}`)
+    .join(", ");
+}
+
+export function parameterText(scheme: Manifest | undefined, name: string, value: number): string {
+  return parameterValue(scheme?.parameters[name], value);
+}
+
+export function allChips({ utilization }: Job, resource: "lut4" | "ff" | "bram" | "dsp"): number | null {
+  return utilization && utilization.chips * utilization[resource].used;
+}
+
+export function sweepTitle({ request }: Schemas["Sweep"]): string {
+  const { scheme, operation, set, architecture, device, parameters, labels } = request;
+  const names = [`${String(scheme)} ${String(operation)}`, set, architecture, device, pairs(parameters), pairs(labels)];
+  return names.filter(Boolean).map(String).join(" · ");
+}
+
+export function sweepCounts({ counts }: Schemas["Sweep"]): string {
+  return Object.entries(counts)
+    .map(([status, count]) => `${count} ${status}`)
     .join(", ");
 }

@@ -6,10 +6,15 @@ import { BrowserRouter, Route, Routes } from "react-router";
 import { ApiError } from "./api/client";
 import { Layout } from "./components/Layout";
 import { CataloguePage } from "./pages/CataloguePage";
+import { ComparePage } from "./pages/ComparePage";
+import { ExplorePage } from "./pages/ExplorePage";
 import { JobListPage } from "./pages/JobListPage";
 import { JobPage } from "./pages/JobPage";
 import { NewJobPage } from "./pages/NewJobPage";
 import { NotFoundPage } from "./pages/NotFoundPage";
+import { PaperListPage, PaperPage } from "./pages/PaperPage";
+import { SweepListPage } from "./pages/SweepListPage";
+import { SweepPage } from "./pages/SweepPage";
 import "./style.css";
 
 // An answer from the server is final; only a lost connection is worth another try.
@@ -29,6 +34,13 @@ if (root) {
               <Route path="new" element={<NewJobPage />} />
               <Route path="jobs" element={<JobListPage />} />
               <Route path="jobs/:id" element={<JobPage />} />
+              <Route path="sweeps" element={<SweepListPage />} />
+              <Route path="sweeps/new" element={<NewJobPage sweep />} />
+              <Route path="sweeps/:id" element={<SweepPage />} />
+              <Route path="explore" element={<ExplorePage />} />
+              <Route path="compare" element={<ComparePage />} />
+              <Route path="papers" element={<PaperListPage />} />
+              <Route path="papers/:name" element={<PaperPage />} />
               <Route path="*" element={<NotFoundPage />} />
             </Route>
           </Routes>

@@ -5,7 +5,7 @@ import struct
 from pkbench_worker.flow import bench
 from pkbench_worker.flow.firmware import compile_firmware
 from pkbench_worker.flow.runner import Runner
-from pkbench_worker.flow.simulate import build_step
+from pkbench_worker.flow.simulator import build_step
 from pkbench_worker.flow.step import Step
 
 KEY, FIRMWARE = bench.HEADER_KEY, bench.HEADER_FIRMWARE

@@ -2,30 +2,15 @@
 
 import json
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.support import vector_file
 
 pytestmark = pytest.mark.xdist_group("server")
 
 ROUTED_MS = 300_000
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture
-def page(server):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(base_url=server.url)
-        faults = []
-        page.on("pageerror", faults.append)
-        page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
-        yield page
-        browser.close()
-    assert faults == []
 
 
 def test_from_the_catalogue_to_a_routed_result(server, page):
@@ -44,10 +29,16 @@ def test_from_the_catalogue_to_a_routed_result(server, page):
     job = server.job({"id": page.url.rpartition("/")[2]})
     assert (job["spec"]["set"], job["spec"]["device"], job["spec"]["seeds"]) == ("n8", "ecp5-25f", 1)
     expect(page.get_by_text("note=<img src=x>")).to_be_visible()
-    expect(page.get_by_role("row", name="LUT4")).to_contain_text(f"{job['utilization']['lut4']['used']:,}")
-    expect(page.get_by_role("figure", name="Fmax")).to_contain_text(f"{int(job['timing']['fmax_mhz']['median'])}")
+    expect(page.get_by_role("group", name="Utilization", exact=True)).to_contain_text(
+        f"{job['utilization']['lut4']['used']:,}"
+    )
+    expect(page.get_by_role("figure", name="Fmax", exact=True)).to_contain_text(
+        f"{int(job['timing']['fmax_mhz']['median'])}"
+    )
     for chart in ("Share of the ecp5-25f", "Fmax", "Latency", "Sustained rate"):
-        expect(page.get_by_role("figure", name=chart).locator(".recharts-bar-rectangle").first).to_be_visible()
+        expect(
+            page.get_by_role("figure", name=chart, exact=True).locator(".recharts-bar-rectangle").first
+        ).to_be_visible()
 
     page.get_by_role("link", name="Jobs").click()
     expect(page.get_by_role("row").nth(1)).to_contain_text(re.compile("rainbow sign.*n8.*succeeded"))

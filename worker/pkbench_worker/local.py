@@ -1,12 +1,14 @@
-"""Runs a job in this process, with the same stages, leases and cache as the service, and no broker."""
+"""Runs jobs in this process, with the same stages, leases and cache as the service, and no broker."""
 
+import contextlib
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from pkbench_core.instance import Instance
 from pkbench_core.results import FINISHED, Job
 from pkbench_core.spec import JobRequest
+from pkbench_core.sweeps import Sweep, SweepRequest
 from pkbench_worker.executor import execute
 from pkbench_worker.flow.conda import Progress
 from pkbench_worker.flow.toolchain import Toolchain
@@ -15,27 +17,61 @@ _POLL_S = 0.5
 _RESERVE_S = 120
 
 
-def run_locally(instance: Instance, request: JobRequest, progress: Progress) -> Generator[Job, None, None]:
-    """Yields the job until it has finished. Closing the generator early cancels the job."""
-    job = instance.submit(request, reserve_s=_RESERVE_S)
-    running: dict[int, Future[bool]] = {}
+class _Workers:
+    def __init__(self, instance: Instance, pool: ThreadPoolExecutor) -> None:
+        self._instance = instance
+        self._pool = pool
+        self._running: dict[Future[bool], int] = {}
+        self._resting: dict[int, float] = {}
+        """Stages that had to be put back, since another is making a step of theirs; and until when."""
+
+    def work(self, ready: list[int]) -> None:
+        """Starts as many of these stages as there is room for, in order, and waits a moment or until one ends."""
+        self._instance.queue.reap()
+        for stage_id in ready:
+            free = len(self._running) < self._instance.settings.concurrency
+            if free and stage_id not in self._running.values() and self._resting.get(stage_id, 0) <= time.monotonic():
+                self._running[self._pool.submit(execute, self._instance, stage_id)] = stage_id
+        if not self._running:
+            time.sleep(_POLL_S)
+        for future in wait(self._running, _POLL_S, FIRST_COMPLETED).done:
+            stage_id = self._running.pop(future)
+            if not future.result():
+                self._resting[stage_id] = time.monotonic() + 4 * _POLL_S
+
+
+@contextlib.contextmanager
+def _workers(instance: Instance, progress: Progress, cancel: Callable[[], None]) -> Iterator[_Workers]:
     with ThreadPoolExecutor(instance.settings.concurrency) as pool:
         try:
             Toolchain.ensure(instance.settings, progress)
-            while job.status not in FINISHED:
-                yield job
-                instance.jobs.reserve(job.id, _RESERVE_S)
-                instance.queue.reap()
-                for stage_id in [stage_id for stage_id, future in running.items() if future.done()]:
-                    running.pop(stage_id).result()
-                for stage_id in instance.queue.ready(job.id):
-                    if stage_id not in running:
-                        running[stage_id] = pool.submit(execute, instance, stage_id)
-                if running:
-                    wait(running.values(), _POLL_S, FIRST_COMPLETED)
-                else:
-                    time.sleep(_POLL_S)
-                job = instance.jobs.refresh(job)
+            yield _Workers(instance, pool)
         finally:
-            instance.jobs.cancel(job.id)
+            cancel()
+
+
+def run_locally(instance: Instance, request: JobRequest, progress: Progress) -> Generator[Job, None, None]:
+    """Yields the job until it has finished. Closing the generator early cancels the job."""
+    job = instance.submit(request, reserve_s=_RESERVE_S)
+    with _workers(instance, progress, lambda: instance.jobs.cancel(job.id)) as workers:
+        while job.status not in FINISHED:
+            yield job
+            instance.jobs.reserve(job.id, _RESERVE_S)
+            workers.work(instance.queue.ready(job.id))
+            job = instance.jobs.refresh(job)
     yield job
+
+
+def sweep_locally(instance: Instance, request: SweepRequest, progress: Progress) -> Generator[Sweep, None, None]:
+    """Likewise for a sweep."""
+    sweep = instance.submit_sweep(request, reserve_s=_RESERVE_S)
+    reserved_at = time.monotonic()
+    with _workers(instance, progress, lambda: instance.sweeps.cancel(sweep.id)) as workers:
+        while sweep.status == "running":
+            yield sweep
+            if time.monotonic() - reserved_at > _RESERVE_S / 4:
+                reserved_at = time.monotonic()
+                instance.sweeps.reserve(sweep.id, _RESERVE_S)
+            workers.work(instance.queue.ready_in_sweep(sweep.id))
+            sweep = instance.sweeps.get(sweep.id) or sweep
+    yield sweep

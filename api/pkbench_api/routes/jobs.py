@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from pathlib import PurePath
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -11,11 +12,13 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pkbench_api.body import JsonRoute
 from pkbench_api.dependencies import TheBroker, TheInstance, TheJob
 from pkbench_api.errors import documented, not_found
+from pkbench_core.bundle import make_bundle
 from pkbench_core.results import FINISHED, Job, JobPage, JobStatus
 from pkbench_core.spec import JobRequest
 
 POLL_S = 0.25
 CANCEL_POLLS = 20
+_MEDIA_TYPES = {".json": "application/json", ".bin": "application/octet-stream", ".elf": "application/octet-stream"}
 
 router = APIRouter(prefix="/jobs", tags=["jobs"], route_class=JsonRoute, responses=documented(422))
 
@@ -81,12 +84,23 @@ async def cancel_job(job: TheJob, instance: TheInstance) -> Job:
     return job
 
 
+@router.get("/{id}/bundle", response_class=Response, responses=documented(404))
+def get_bundle(job: TheJob, instance: TheInstance) -> Response:
+    """A zip file with the job's sources and vectors, and a script that repeats it with the bare tools."""
+    try:
+        content = make_bundle(job, instance.artifacts)
+    except (KeyError, OSError):
+        raise not_found("bundle: this job has not kept its sources. Run it again") from None
+    headers = {"Content-Disposition": f'attachment; filename="pkbench-{job.id}.zip"'}
+    return Response(content, media_type="application/zip", headers=headers)
+
+
 @router.get("/{id}/artifacts/{name}", response_class=FileResponse, responses=documented(404))
 def get_artifact(job: TheJob, name: str, instance: TheInstance) -> FileResponse:
     """A log or report that the job's `artifacts` lists."""
     path = instance.artifacts.path(job.artifacts[name].sha256) if name in job.artifacts else None
     if path is None or not path.is_file():
         raise not_found("artifact")
-    media_type = "application/json" if name.endswith(".json") else "text/plain"
+    media_type = _MEDIA_TYPES.get(PurePath(name).suffix, "text/plain")
     headers = {"X-Content-Type-Options": "nosniff"}
     return FileResponse(path, media_type=media_type, filename=name, content_disposition_type="inline", headers=headers)

@@ -5,11 +5,12 @@ import time
 
 from sqlalchemy import func, select, update
 
-from pkbench_core.results import FINISHED, Job, JobPage, JobStatus, Result, Stage
+from pkbench_core.results import Job, JobPage, JobStatus, Result, Stage
 from pkbench_core.spec import JobSpec
 from pkbench_core.store.database import Database
-from pkbench_core.store.lifecycle import advance, lock_job, plan_stages
-from pkbench_core.store.tables import JobRow, StageRow
+from pkbench_core.store.lifecycle import cancel_job, plan_stages
+from pkbench_core.store.points import update_point
+from pkbench_core.store.tables import JobRow, PointRow, StageRow
 
 
 def _record(row: JobRow) -> Job:
@@ -18,22 +19,28 @@ def _record(row: JobRow) -> Job:
     return Job.model_validate({**head, "stages": stages, **row.result})
 
 
+def new_job(spec: JobSpec, result: Result, reserve_s: float) -> JobRow:
+    now = time.time()
+    row = JobRow(
+        id=secrets.token_hex(8),
+        status="queued",
+        scheme=spec.scheme,
+        spec=spec.model_dump(mode="json"),
+        result=result.model_dump(mode="json"),
+        reserved_until=now + reserve_s,
+        created_at=now,
+        stages=plan_stages(spec),
+    )
+    update_point(row)
+    return row
+
+
 class JobStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def create(self, spec: JobSpec, result: Result, reserve_s: float) -> Job:
-        now = time.time()
-        row = JobRow(
-            id=secrets.token_hex(8),
-            status="queued",
-            scheme=spec.scheme,
-            spec=spec.model_dump(mode="json"),
-            result=result.model_dump(mode="json"),
-            reserved_until=now + reserve_s,
-            created_at=now,
-            stages=plan_stages(spec),
-        )
+        row = new_job(spec, result, reserve_s)
         with self._database.write() as session:
             session.add(row)
             session.flush()
@@ -49,11 +56,14 @@ class JobStore:
 
     def page(self, *, status: JobStatus | None, scheme: str | None, limit: int, offset: int) -> JobPage:
         """The newest first."""
-        filters = [column == value for column, value in ((JobRow.status, status), (JobRow.scheme, scheme)) if value]
-        query = select(JobRow).where(*filters).order_by(JobRow.created_at.desc(), JobRow.id).limit(limit).offset(offset)
+        chosen = ((PointRow.status, status), (PointRow.scheme, scheme))
+        filters = [column == value for column, value in chosen if value]
+        ids = select(PointRow.id).where(*filters).order_by(PointRow.created_at.desc(), PointRow.id)
+        query = select(JobRow).where(JobRow.id.in_(ids.limit(limit).offset(offset)))
         with self._database.read() as session:
-            total = session.execute(select(func.count()).select_from(JobRow).where(*filters)).scalar_one()
-            return JobPage(jobs=[_record(row) for row in session.scalars(query)], total=total)
+            total = session.execute(select(func.count()).select_from(PointRow).where(*filters)).scalar_one()
+            rows = session.scalars(query.order_by(JobRow.created_at.desc(), JobRow.id))
+            return JobPage(jobs=[_record(row) for row in rows], total=total)
 
     def log_tails(self, job_id: str) -> dict[str, str]:
         """The end of each stage's log, by the stage's name."""
@@ -64,10 +74,7 @@ class JobStore:
     def cancel(self, job_id: str) -> None:
         """The job becomes ``cancelled`` at once, or when its workers have killed their tools."""
         with self._database.write() as session:
-            row = lock_job(session, job_id)
-            if row and row.status not in FINISHED:
-                row.cancelling = True
-                advance(row)
+            cancel_job(session, job_id)
 
     def reserve(self, job_id: str, seconds: float) -> None:
         """Keeps the job from being sent to workers for a while longer."""

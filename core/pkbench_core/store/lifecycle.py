@@ -6,13 +6,21 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pkbench_core.figures import add_outcome, add_routes
-from pkbench_core.results import Failure, JobStatus, Outcome, Result, StageStatus
+from pkbench_core.results import FINISHED, Failure, JobStatus, Outcome, Result, StageStatus
 from pkbench_core.spec import JobSpec
+from pkbench_core.store.points import update_point
 from pkbench_core.store.tables import JobRow, StageRow
 
 
 def lock_job(session: Session, job_id: str) -> JobRow | None:
     return session.scalar(select(JobRow).where(JobRow.id == job_id).with_for_update())
+
+
+def cancel_job(session: Session, job_id: str) -> None:
+    job = lock_job(session, job_id)
+    if job and job.status not in FINISHED:
+        job.cancelling = True
+        advance(job)
 
 
 def plan_stages(spec: JobSpec) -> list[StageRow]:
@@ -57,6 +65,7 @@ def advance(job: JobRow) -> None:
         for stage in waiting:
             if stage.kind == waiting[0].kind:
                 stage.status = "queued"
+        update_point(job)
         return
 
     for stage in waiting:
@@ -64,6 +73,7 @@ def advance(job: JobRow) -> None:
     status: JobStatus = "cancelled" if job.cancelling else "failed" if failure else "succeeded"
     result.failure = failure if status == "failed" else None
     job.status, job.result, job.finished_at = status, result.model_dump(mode="json"), time.time()
+    update_point(job)
 
 
 def _conclude(job: JobRow, result: Result) -> Failure | None:

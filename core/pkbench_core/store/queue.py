@@ -3,7 +3,7 @@
 import contextlib
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, exists, func, select, update
@@ -14,10 +14,13 @@ from pkbench_core.settings import Settings
 from pkbench_core.spec import JobSpec, StageKind
 from pkbench_core.store.database import Database
 from pkbench_core.store.lifecycle import advance, end_stage, lock_job, release
-from pkbench_core.store.tables import JobRow, StageRow
+from pkbench_core.store.tables import JobRow, PointRow, StageRow
 
 STALE_S = 5
 """A stage sent this long ago and still unclaimed is lost, if Redis holds nothing."""
+
+# A single job goes before all of these. A sweep finishes the jobs that it has begun, so its results come one by one.
+_SWEEP_PRIORITIES: dict[StageKind, int] = {"route": 3, "synthesize": 6, "simulate": 9}
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class StageQueue:
             if found is None or found[1].status != "queued":
                 return None
             job, stage = found
-            job.status = stage.status = "running"
+            job.status = job.point.status = stage.status = "running"
             stage.attempts += 1
             stage.started_at = time.time()
             stage.lease = secrets.token_hex(16)
@@ -97,6 +100,20 @@ class StageQueue:
         query = select(StageRow.id).where(StageRow.job_id == job_id, StageRow.status == "queued").order_by(StageRow.id)
         with self._database.read() as session:
             return list(session.scalars(query))
+
+    def ready_in_sweep(self, sweep_id: str) -> list[int]:
+        """The most urgent first."""
+        query = select(StageRow.id, StageRow.kind).join(PointRow, PointRow.id == StageRow.job_id)
+        with self._database.read() as session:
+            rows = session.execute(query.where(PointRow.sweep_id == sweep_id, StageRow.status == "queued")).all()
+        return [stage_id for stage_id, _ in sorted(rows, key=lambda row: (_SWEEP_PRIORITIES[row.kind], row.id))]
+
+    def priorities(self, stage_ids: Sequence[int]) -> dict[int, int]:
+        """For each stage, one of the four levels that Celery keeps apart in Redis. The lowest is served first."""
+        query = select(StageRow.id, StageRow.kind, PointRow.sweep_id).join(PointRow, PointRow.id == StageRow.job_id)
+        with self._database.read() as session:
+            rows = session.execute(query.where(StageRow.id.in_(stage_ids)).order_by(StageRow.id))
+            return {stage_id: _SWEEP_PRIORITIES[kind] if sweep_id else 0 for stage_id, kind, sweep_id in rows}
 
     def take_unsent(self) -> list[int]:
         """The queued stages that Redis has not been told of, now marked as sent."""

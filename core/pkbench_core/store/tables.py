@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import JSON, Double, ForeignKey, MetaData, String, Text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
-from pkbench_core.results import JobStatus, StageStatus
+from pkbench_core.results import FailureKind, JobStatus, StageStatus
 from pkbench_core.spec import StageKind
 
 
@@ -34,6 +34,7 @@ class JobRow(Base):
     finished_at: Mapped[float | None] = mapped_column(Double)
 
     stages: Mapped[list["StageRow"]] = relationship(order_by="StageRow.id", lazy="selectin")
+    point: Mapped["PointRow"] = relationship()
 
 
 class StageRow(Base):
@@ -60,6 +61,57 @@ class StageRow(Base):
     @property
     def name(self) -> str:
         return self.kind if self.seed is None else f"{self.kind}-{self.seed}"
+
+
+class SweepRow(Base):
+    __tablename__ = "sweeps"
+
+    id: Mapped[str] = mapped_column(String(32), primary_key=True)
+    request: Mapped[dict[str, Any]] = mapped_column(JSON)
+    skipped: Mapped[list[dict[str, Any]]] = mapped_column(JSON)
+    cancelled: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[float] = mapped_column(Double, index=True)
+
+
+class PointRow(Base):
+    """See ``pkbench_core.points``."""
+
+    __tablename__ = "points"
+
+    id: Mapped[str] = mapped_column(ForeignKey("jobs.id"), primary_key=True)
+    sweep_id: Mapped[str | None] = mapped_column(ForeignKey("sweeps.id"), index=True)
+    latest: Mapped[bool] = mapped_column(doc="It is the last job with its `spec_key` to have succeeded or failed.")
+    status: Mapped[JobStatus] = mapped_column(String(16))
+    failure: Mapped[FailureKind | None] = mapped_column(String(16))
+    scheme: Mapped[str] = mapped_column(Text)
+    operation: Mapped[str] = mapped_column(Text)
+    set: Mapped[str] = mapped_column(Text)
+    architecture: Mapped[str] = mapped_column(Text)
+    device: Mapped[str] = mapped_column(Text)
+    workload: Mapped[str] = mapped_column(String(8))
+    created_at: Mapped[float] = mapped_column(Double, index=True)
+    lut4: Mapped[int | None]
+    ff: Mapped[int | None]
+    bram: Mapped[int | None]
+    dsp: Mapped[int | None]
+    speed_grade: Mapped[int | None]
+    cycles: Mapped[float | None] = mapped_column(Double)
+    compute_cycles: Mapped[float | None] = mapped_column(Double)
+    interval_cycles: Mapped[float | None] = mapped_column(Double)
+    fmax_mhz: Mapped[float | None] = mapped_column(Double)
+    fmax_min_mhz: Mapped[float | None] = mapped_column(Double)
+    fmax_max_mhz: Mapped[float | None] = mapped_column(Double)
+    latency_us: Mapped[float | None] = mapped_column(Double)
+    ops_per_s: Mapped[float | None] = mapped_column(Double)
+    mbit_per_s: Mapped[float | None] = mapped_column(Double)
+    lut_seconds: Mapped[float | None] = mapped_column(Double)
+    target_mhz: Mapped[float] = mapped_column(Double)
+    seeds: Mapped[int]
+    vector_seed: Mapped[int]
+    cases: Mapped[int]
+    parameters: Mapped[dict[str, int]] = mapped_column(JSON)
+    spec_key: Mapped[str] = mapped_column(String(32), index=True)
+    source_hash: Mapped[str] = mapped_column(String(32))
 
 
 class WorkerRow(Base):

@@ -5,6 +5,8 @@ import type { components, paths } from "./schema";
 export type Schemas = components["schemas"];
 export type Job = Schemas["Job"];
 export type Manifest = Schemas["Manifest"];
+export type Point = Schemas["Point"];
+export type ResultQuery = NonNullable<paths["/api/v1/results"]["get"]["parameters"]["query"]>;
 export type Device = Schemas["Device"];
 
 export const api = createClient<paths>();

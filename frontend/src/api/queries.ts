@@ -1,7 +1,7 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 
-import { api, isFinished, type Job, jobUrl, unwrap } from "./client";
+import { api, isFinished, type Job, jobUrl, type ResultQuery, type Schemas, unwrap } from "./client";
 
 export function useCatalogue() {
   return useQuery({
@@ -29,13 +29,17 @@ export function useJobs(query: { status?: Job["status"]; scheme?: string; limit:
   });
 }
 
+function getJob(id: string) {
+  return unwrap(api.GET("/api/v1/jobs/{id}", { params: { path: { id } } }));
+}
+
 /** A job, kept up to date by its event stream, and the end of each stage's log. */
 export function useLiveJob(id: string) {
   const queries = useQueryClient();
   const [logs, setLogs] = useState<Record<string, string>>({});
   const job = useQuery({
     queryKey: ["job", id],
-    queryFn: () => unwrap(api.GET("/api/v1/jobs/{id}", { params: { path: { id } } })),
+    queryFn: () => getJob(id),
     refetchOnWindowFocus: false,
     gcTime: 0,
   });
@@ -61,4 +65,78 @@ export function useLiveJob(id: string) {
 
 export function useCancel(id: string) {
   return useMutation({ mutationFn: () => unwrap(api.POST("/api/v1/jobs/{id}/cancel", { params: { path: { id } } })) });
+}
+
+export function useSubmit() {
+  return useMutation({ mutationFn: (body: Schemas["JobRequest"]) => unwrap(api.POST("/api/v1/jobs", { body })) });
+}
+
+export function useJobsById(ids: string[]) {
+  return useQuery({ queryKey: ["compared", ids], queryFn: () => Promise.all(ids.map(getJob)) });
+}
+
+/** One of a job's JSON files. It stays idle if the job has none of that name. */
+export function useArtifact<T>({ id, artifacts }: Job, name: string) {
+  return useQuery({
+    queryKey: ["artifact", artifacts[name]?.sha256],
+    queryFn: () =>
+      unwrap(api.GET("/api/v1/jobs/{id}/artifacts/{name}", { params: { path: { id, name } } })) as Promise<T>,
+    enabled: name in artifacts,
+    staleTime: Infinity,
+  });
+}
+
+function getResults(query: ResultQuery) {
+  return unwrap(api.GET("/api/v1/results", { params: { query } }));
+}
+
+export function useResults(query: ResultQuery, version: unknown) {
+  return useQuery({
+    queryKey: ["results", query, version],
+    queryFn: () => getResults(query),
+    placeholderData: keepPreviousData,
+    refetchInterval: 10_000,
+  });
+}
+
+type Preset = Pick<Schemas["JobSpec"], "scheme" | "operation" | "set" | "architecture" | "device" | "parameters">;
+
+/** For each request, the newest result that got furthest at the device's own grade and target; or null. */
+export function useMeasurements(requests: Preset[], device: Schemas["Device"]) {
+  async function find({ parameters, ...names }: Preset) {
+    const parameter = Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
+    const { points } = await getResults({ ...names, parameter, workload: "model" });
+    const usual = points.filter(
+      (point) => point.speed_grade === device.default_speed_grade && point.target_mhz === device.default_target_mhz,
+    );
+    return usual.find((point) => point.fmax_mhz) ?? usual.find((point) => point.lut4) ?? usual[0] ?? null;
+  }
+  return useQuery({
+    queryKey: ["measurements", requests],
+    queryFn: () => Promise.all(requests.map(find)),
+    refetchInterval: 10_000,
+  });
+}
+
+export function useSweeps(query: { limit: number; offset: number }) {
+  return useQuery({
+    queryKey: ["sweeps", query],
+    queryFn: () => unwrap(api.GET("/api/v1/sweeps", { params: { query } })),
+    placeholderData: keepPreviousData,
+    refetchInterval: 3000,
+  });
+}
+
+export function useSweep(id: string) {
+  return useQuery({
+    queryKey: ["sweep", id],
+    queryFn: () => unwrap(api.GET("/api/v1/sweeps/{id}", { params: { path: { id } } })),
+    refetchInterval: ({ state }) => state.data?.status === "running" && 1500,
+  });
+}
+
+export function useCancelSweep(id: string) {
+  return useMutation({
+    mutationFn: () => unwrap(api.POST("/api/v1/sweeps/{id}/cancel", { params: { path: { id } } })),
+  });
 }

@@ -1,9 +1,10 @@
 import type { Schemas } from "../api/client";
 
-type State = Schemas["Stage"]["status"] | Schemas["Security"]["status"];
+type State = Schemas["Stage"]["status"] | Schemas["Sweep"]["status"] | Schemas["Security"]["status"];
 
 const TONES: Partial<Record<State, string>> = {
   succeeded: "good",
+  finished: "good",
   current: "good",
   running: "active",
   historical: "warn",

@@ -1,6 +1,7 @@
 import { Bar, BarChart, CartesianGrid, LabelList, XAxis, YAxis } from "recharts";
 
 import { figure } from "../format";
+import { Chart } from "./Chart";
 
 export interface Row {
   label: string;
@@ -21,30 +22,30 @@ export function Bars({ title, unit, rows, max }: { title: string; unit: string; 
     fill: row.published ? "var(--published)" : "var(--accent)",
   }));
   return (
-    <figure aria-label={title}>
-      <figcaption>{title}</figcaption>
-      <BarChart
-        responsive
-        width="100%"
-        height={AXIS_HEIGHT + ROW_HEIGHT * rows.length}
-        layout="vertical"
-        data={data}
-        margin={{ right: 64, bottom: 16 }}
-        accessibilityLayer={false}
-      >
-        <CartesianGrid horizontal={false} stroke="var(--line)" />
-        <XAxis
-          type="number"
-          domain={[0, max ?? "auto"]}
-          tickFormatter={figure}
-          stroke="var(--muted)"
-          label={{ value: unit, position: "insideBottom", offset: -8, fill: "var(--muted)" }}
-        />
-        <YAxis type="category" dataKey="label" width={150} interval={0} tickLine={false} stroke="var(--muted)" />
-        <Bar dataKey="value" barSize={16} isAnimationActive={false} minPointSize={1}>
-          <LabelList dataKey="text" position="right" fill="var(--text)" width={200} />
-        </Bar>
-      </BarChart>
-    </figure>
+    <Chart title={title}>
+      {(width) => (
+        <BarChart
+          width={width}
+          height={AXIS_HEIGHT + ROW_HEIGHT * rows.length}
+          layout="vertical"
+          data={data}
+          margin={{ right: 80, bottom: 16 }}
+          accessibilityLayer={false}
+        >
+          <CartesianGrid horizontal={false} stroke="var(--line)" />
+          <XAxis
+            type="number"
+            domain={[0, max ?? "auto"]}
+            tickFormatter={figure}
+            stroke="var(--muted)"
+            label={{ value: unit, position: "insideBottom", offset: -8, fill: "var(--muted)" }}
+          />
+          <YAxis type="category" dataKey="label" width={150} interval={0} tickLine={false} stroke="var(--muted)" />
+          <Bar dataKey="value" barSize={16} isAnimationActive={false} minPointSize={1}>
+            <LabelList dataKey="text" position="right" fill="var(--text)" width={200} />
+          </Bar>
+        </BarChart>
+      )}
+    </Chart>
   );
 }

@@ -26,6 +26,9 @@ export function Layout() {
           <NavLink to="/">Catalogue</NavLink>
           <NavLink to="/new">New job</NavLink>
           <NavLink to="/jobs">Jobs</NavLink>
+          <NavLink to="/sweeps">Sweeps</NavLink>
+          <NavLink to="/explore">Explore</NavLink>
+          <NavLink to="/papers">Papers</NavLink>
           <a href="/docs">API</a>
         </nav>
         <ServiceState />

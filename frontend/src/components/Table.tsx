@@ -1,40 +1,112 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
+
+import { type Cell, download, type Sheet, toCsv, toJson, toLatex } from "../export/files";
+import { figure } from "../format";
 
 export interface Column<Row> {
   title: string;
   cell: (row: Row) => ReactNode;
   numeric?: boolean;
+  /** What a CSV or JSON file gets, if not the text that is shown. */
+  value?: (row: Row) => Cell | undefined;
+  /** It holds controls, and stays out of files. */
+  control?: boolean;
+  sortKey?: string;
 }
 
-export function Table<Row>({ columns, rows }: { columns: Column<Row>[]; rows: Row[] }) {
-  const alignment = (column: Column<Row>) => (column.numeric ? "number" : undefined);
+export interface Sorting {
+  key: string;
+  descending: boolean;
+  choose: (key: string) => void;
+}
+
+export function numberColumn<Row>(title: string, value: (row: Row) => number | null | undefined): Column<Row> {
+  return { title, numeric: true, value, cell: (row) => figure(value(row)) };
+}
+
+interface Props<Row> {
+  /** Names it for screen readers, and its files. */
+  name: string;
+  columns: Column<Row>[];
+  rows: Row[];
+  sorting?: Sorting;
+}
+
+function Heading<Row>({ column, sorting }: { column: Column<Row>; sorting?: Sorting }) {
+  const { title, sortKey } = column;
+  const className = column.numeric ? "number" : undefined;
+  if (!sorting || !sortKey) return <th className={className}>{title}</th>;
+  const order = sorting.key !== sortKey ? "none" : sorting.descending ? "descending" : "ascending";
   return (
-    <div className="scroll">
-      <table>
-        <thead>
-          <tr>
-            {columns.map((column) => (
-              <th key={column.title} className={alignment(column)}>
-                {column.title}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((row, index) => (
-            <tr key={index}>
-              {columns.map((column) => (
-                <td key={column.title} className={alignment(column)}>
-                  {column.cell(row)}
-                </td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+    <th className={className} aria-sort={order}>
+      <button className="plain" onClick={() => sorting.choose(sortKey)}>
+        {title}
+      </button>
+    </th>
   );
 }
+
+export function Table<Row>({ name, columns, rows, sorting }: Props<Row>) {
+  const body = useRef<HTMLTableSectionElement>(null);
+
+  function sheet(): Sheet {
+    const kept = columns.flatMap((column, index) => (column.control ? [] : [{ ...column, index }]));
+    const text = (row: number, column: number) => body.current?.rows[row]?.cells[column]?.innerText.trim() ?? "";
+    return {
+      titles: kept.map(({ title }) => title),
+      numeric: kept.map(({ numeric }) => numeric ?? false),
+      values: rows.map((row, r) => kept.map(({ value, index }) => (value ? (value(row) ?? null) : text(r, index)))),
+      texts: rows.map((_, r) => kept.map(({ index }) => text(r, index))),
+    };
+  }
+
+  return (
+    <>
+      <div className="scroll" role="group" aria-label={name} tabIndex={0}>
+        <table>
+          <thead>
+            <tr>
+              {columns.map((column) => (
+                <Heading key={column.title} column={column} sorting={sorting} />
+              ))}
+            </tr>
+          </thead>
+          <tbody ref={body}>
+            {rows.map((row, index) => (
+              <tr key={index}>
+                {columns.map((column) => (
+                  <td key={column.title} className={column.numeric ? "number" : undefined}>
+                    {column.cell(row)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {columns.some((column) => column.numeric) && (
+        <div className="exports">
+          {FORMATS.map(({ label, extension, type, write }) => (
+            <button
+              key={label}
+              className="plain"
+              aria-label={`${name} as ${label}`}
+              onClick={() => download(name, extension, type, write(sheet()))}
+            >
+              {label}
+            </button>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+const FORMATS = [
+  { label: "CSV", extension: "csv", type: "text/csv", write: toCsv },
+  { label: "JSON", extension: "json", type: "application/json", write: toJson },
+  { label: "LaTeX", extension: "tex", type: "application/x-tex", write: toLatex },
+];
 
 /** Names beside values. A row without a value is left out. */
 export function Facts({ rows }: { rows: [string, ReactNode][] }) {

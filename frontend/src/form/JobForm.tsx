@@ -5,27 +5,31 @@ import { useNavigate, useSearchParams } from "react-router";
 import { ApiError, type Device, type Manifest } from "../api/client";
 import { Badge } from "../components/Badge";
 import { parameterValue } from "../format";
-import { PARAMETER, type ParameterField, readDraft, STAGES, withValue } from "./draft";
+import { Commands } from "./Commands";
+import { type Draft, PARAMETER, type ParameterField, readDraft, withValue } from "./draft";
 import { Field } from "./Field";
-import { submit } from "./submit";
+import { Preview } from "./Preview";
+import { requestOf, submit } from "./submit";
+import { Ticks } from "./Ticks";
 
-export function JobForm({ schemes, devices }: { schemes: Manifest[]; devices: Device[] }) {
+export function JobForm({ schemes, devices, sweep }: { schemes: Manifest[]; devices: Device[]; sweep: boolean }) {
   const [search, setSearch] = useSearchParams();
   const [file, setFile] = useState<File | null>(null);
   const navigate = useNavigate();
-  const draft = readDraft(search, schemes, devices);
+  const draft = readDraft(search, schemes, devices, sweep);
   const { scheme, operation, architecture, device } = draft;
 
+  const read = () => requestOf(draft, search, file);
   const job = useMutation({
-    mutationFn: () => submit(draft, search, file),
-    onSuccess: ({ id }) => navigate(`/jobs/${id}`),
+    mutationFn: () => submit(read(), file, sweep),
+    onSuccess: (path) => navigate(path),
   });
   const problems = job.error instanceof ApiError ? job.error.problems : [];
   const errorOf = (name: string) => problems.find(({ field }) => field === name)?.message;
 
   function change(name: string, value: string) {
     job.reset();
-    setSearch(withValue(search, name, value), { replace: true });
+    setSearch(withValue(search, name, value, sweep), { replace: true });
   }
 
   const select = (label: string, name: string, value: string, options: string[], help?: ReactNode) => (
@@ -44,7 +48,7 @@ export function JobForm({ schemes, devices }: { schemes: Manifest[]; devices: De
     <Field key={name} label={label} help={help} error={errorOf(name)}>
       {(control) => (
         <input
-          type="number"
+          type={sweep ? "text" : "number"}
           {...control}
           {...props}
           value={search.get(name) ?? ""}
@@ -54,14 +58,28 @@ export function JobForm({ schemes, devices }: { schemes: Manifest[]; devices: De
     </Field>
   );
 
+  function names(label: string, name: keyof Draft["choices"], help: ReactNode) {
+    const { options, chosen } = draft.choices[name];
+    if (!sweep) return select(label, name, chosen.join(), options, help);
+    return <Ticks {...{ label, help, options, chosen }} onChange={(next) => change(name, next.join())} />;
+  }
+
+  /** A number from a list, which may be too long for ticks. */
+  function oneOf(label: string, name: string, preset: string, options: string[], help = "") {
+    if (!sweep) return select(label, name, search.get(name) ?? preset, options, help);
+    const listed =
+      options.length > 8 ? `${options.length} values, such as ${options.slice(0, 3).join(", ")}` : options.join(", ");
+    return input(label, name, `${help} ${listed}.`, { placeholder: preset });
+  }
+
   function parameterField({ name, parameter, preset }: ParameterField) {
     const key = PARAMETER + name;
     if (parameter.choices) {
       const options = parameter.choices.map((choice) => parameterValue(parameter, choice));
-      return select(name, key, search.get(key) ?? preset, options, parameter.help);
+      return oneOf(name, key, preset, options, parameter.help);
     }
     const help = `${parameter.help} ${String(parameter.min)} to ${String(parameter.max)}.`;
-    return input(name, key, help, { type: "text", inputMode: "numeric", placeholder: preset });
+    return input(name, key, help, { type: "text", placeholder: preset });
   }
 
   const ownVectors = file !== null || search.has("vectors");
@@ -74,28 +92,14 @@ export function JobForm({ schemes, devices }: { schemes: Manifest[]; devices: De
     >
       <fieldset>
         <legend>Core</legend>
-        {select(
+        {names(
           "Scheme",
           "scheme",
-          scheme.name,
-          schemes.map(({ name }) => name),
           <Badge state={scheme.security.status} text={`security: ${scheme.security.status}`} />,
         )}
-        {select("Operation", "operation", draft.operationName, Object.keys(scheme.operations), operation.summary)}
-        {select(
-          "Set",
-          "set",
-          draft.set,
-          Object.keys(scheme.sets),
-          file ? "The file's own set applies." : "Presets the parameters below.",
-        )}
-        {select(
-          "Architecture",
-          "architecture",
-          draft.architectureName,
-          Object.keys(operation.architectures),
-          architecture.summary,
-        )}
+        {names("Operation", "operation", operation.summary)}
+        {names("Set", "set", file ? "The file's own set applies." : "Presets the parameters below.")}
+        {names("Architecture", "architecture", architecture.summary)}
       </fieldset>
 
       {draft.parameters.length > 0 && (
@@ -107,15 +111,9 @@ export function JobForm({ schemes, devices }: { schemes: Manifest[]; devices: De
 
       <fieldset>
         <legend>Flow</legend>
-        {select(
-          "Device",
-          "device",
-          device.name,
-          devices.map(({ name }) => name),
-          device.title,
-        )}
-        {select("Last stage", "until", draft.until, STAGES, "Clock rates need routing.")}
-        {draft.until === "route" && (
+        {names("Device", "device", device.title)}
+        {names("Last stage", "until", "Clock rates need routing.")}
+        {draft.choices.until.chosen.includes("route") && (
           <>
             {input("Seeds", "seeds", "Fmax is their median.", { placeholder: "3", min: 1 })}
             {input("Target, MHz", "target_mhz", "What the placer and router aim for.", {
@@ -124,12 +122,7 @@ export function JobForm({ schemes, devices }: { schemes: Manifest[]; devices: De
               min: 1,
             })}
             {device.speed_grades.length > 0 &&
-              select(
-                "Speed grade",
-                "speed_grade",
-                search.get("speed_grade") ?? String(device.default_speed_grade),
-                device.speed_grades.map(String),
-              )}
+              oneOf("Speed grade", "speed_grade", String(device.default_speed_grade), device.speed_grades.map(String))}
           </>
         )}
       </fieldset>
@@ -184,9 +177,11 @@ export function JobForm({ schemes, devices }: { schemes: Manifest[]; devices: De
           {job.error.message}
         </p>
       )}
+      {sweep && !job.error && <Preview form={search.toString()} read={read} file={file} />}
       <button className="primary" disabled={job.isPending}>
         Run
       </button>
+      <Commands read={read} sweep={sweep} file={file?.name} />
     </form>
   );
 }

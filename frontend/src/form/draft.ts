@@ -1,10 +1,11 @@
 /** The job form's state. It lives in the page's query string, so that a filled form can be shared. */
 
 import type { Device, Manifest, Schemas } from "../api/client";
-import { parameterValue } from "../format";
+import { parameterText, parameterValue } from "../format";
+import { distinct } from "../view";
 
 export const PARAMETER = "parameters.";
-export const STAGES: Schemas["JobSpec"]["until"][] = ["simulate", "synthesize", "route"];
+const STAGES = ["simulate", "synthesize", "route"];
 
 export interface ParameterField {
   name: string;
@@ -12,48 +13,86 @@ export interface ParameterField {
   preset: string;
 }
 
+/** A field whose values are names. A job chooses one, and a sweep at least one. */
+export interface Choice {
+  options: string[];
+  chosen: string[];
+}
+
 export interface Draft {
+  choices: Record<"scheme" | "operation" | "set" | "architecture" | "device" | "until", Choice>;
+  /** The first that is chosen of each, for its help and its defaults. */
   scheme: Manifest;
-  operationName: string;
   operation: Schemas["Operation"];
-  set: string;
-  architectureName: string;
   architecture: Schemas["Architecture"];
   device: Device;
-  until: Schemas["JobSpec"]["until"];
   parameters: ParameterField[];
 }
 
-/** The entry that the query string names, else the first. */
-function pick<T>(entries: [string, T][], wanted: string | null): [string, T] {
-  const entry = entries.find(([name]) => name === wanted) ?? entries[0];
-  if (!entry) throw new Error("The catalogue is empty.");
-  return entry;
+function first<T>(items: T[]): T {
+  if (items[0] === undefined) throw new Error("The catalogue is empty.");
+  return items[0];
 }
 
-function byName<T extends { name: string }>(items: T[]): [string, T][] {
-  return items.map((item) => [item.name, item]);
+export function presetsOf(
+  scheme: Manifest,
+  set: string,
+  architecture: Schemas["Architecture"],
+): Record<string, number> {
+  const knobs = Object.entries(architecture.parameters);
+  const values = scheme.sets[set] ?? scheme.sets[scheme.default_set];
+  return {
+    ...values,
+    ...Object.fromEntries(knobs.map(([name, knob]) => [name, knob.set_defaults[set] ?? knob.default])),
+  };
 }
 
-export function readDraft(search: URLSearchParams, schemes: Manifest[], devices: Device[]): Draft {
-  const [, scheme] = pick(byName(schemes), search.get("scheme"));
-  const [operationName, operation] = pick(Object.entries(scheme.operations), search.get("operation"));
-  const [set, values] = pick(Object.entries(scheme.sets), search.get("set") ?? scheme.default_set);
-  const [architectureName, architecture] = pick(Object.entries(operation.architectures), search.get("architecture"));
-  const [, device] = pick(byName(devices), search.get("device"));
-  const until = STAGES.find((stage) => stage === search.get("until")) ?? "route";
-  const field = (name: string, parameter: Schemas["Parameter"], preset = 0) => ({
-    name,
-    parameter,
-    preset: parameterValue(parameter, preset),
+export function readDraft(search: URLSearchParams, catalogue: Manifest[], devices: Device[], sweep: boolean): Draft {
+  /** The entries that the query string names, else the default. */
+  function pick<T>(field: string, entries: [string, T][], fallback = first(entries)[0]): [Choice, T[]] {
+    const options = distinct(entries.map(([name]) => name));
+    const wanted = (search.get(field) ?? "").split(",").map((name) => name.trim());
+    const named = options.filter((name) => wanted.includes(name) || (sweep && wanted.includes("all")));
+    const chosen = named.length > 0 ? named.slice(0, sweep ? undefined : 1) : [fallback];
+    return [{ options, chosen }, entries.filter(([name]) => chosen.includes(name)).map(([, value]) => value)];
+  }
+  const byName = <T extends { name: string }>(items: T[]) => items.map((item): [string, T] => [item.name, item]);
+
+  const [scheme, schemes] = pick("scheme", byName(catalogue));
+  const [operation, operations] = pick(
+    "operation",
+    schemes.flatMap((each) => Object.entries(each.operations)),
+  );
+  const [set] = pick(
+    "set",
+    schemes.flatMap((each) => Object.entries(each.sets)),
+    first(schemes).default_set,
+  );
+  const [architecture, architectures] = pick(
+    "architecture",
+    operations.flatMap((each) => Object.entries(each.architectures)),
+  );
+  const [device, parts] = pick("device", byName(devices));
+  const [until] = pick("until", Object.entries(Object.fromEntries(STAGES.map((name) => [name, name]))), "route");
+
+  const declared = new Map(
+    [...schemes, ...architectures].flatMap((each) => Object.entries<Schemas["Parameter"]>(each.parameters)),
+  );
+  const presets = schemes.flatMap((owner) =>
+    set.chosen.flatMap((name) => architectures.map((each) => presetsOf(owner, name, each))),
+  );
+  const parameters = [...declared].map(([name, parameter]) => {
+    const values = distinct(presets.flatMap((each) => each[name] ?? []));
+    return { name, parameter, preset: values.map((value) => parameterValue(parameter, value)).join(" or ") };
   });
-  const parameters = [
-    ...Object.entries(scheme.parameters).map(([name, parameter]) => field(name, parameter, values[name])),
-    ...Object.entries(architecture.parameters).map(([name, knob]) =>
-      field(name, knob, knob.set_defaults[set] ?? knob.default),
-    ),
-  ];
-  return { scheme, operationName, operation, set, architectureName, architecture, device, until, parameters };
+  return {
+    choices: { scheme, operation, set, architecture, device, until },
+    scheme: first(schemes),
+    operation: first(operations),
+    architecture: first(architectures),
+    device: first(parts),
+    parameters,
+  };
 }
 
 // The fields whose meaning goes with another field's value.
@@ -64,22 +103,32 @@ const DEPENDENTS: Record<string, string[]> = {
   device: ["speed_grade", "target_mhz"],
 };
 
-export function withValue(search: URLSearchParams, name: string, value: string): URLSearchParams {
-  const kept = [...search].filter(([key]) => !DEPENDENTS[name]?.some((prefix) => key.startsWith(prefix)));
+/** Ticking one more value of a sweep's field clears no other field. */
+export function withValue(search: URLSearchParams, name: string, value: string, sweep: boolean): URLSearchParams {
+  const kept = [...search].filter(([key]) => sweep || !DEPENDENTS[name]?.some((prefix) => key.startsWith(prefix)));
   const next = new URLSearchParams(kept);
   if (value === "") next.delete(name);
   else next.set(name, value);
   return next;
 }
 
-export function draftOf(spec: Schemas["JobSpec"], scheme: Manifest | undefined): URLSearchParams {
-  const { parameters, labels, ...rest } = spec;
-  const search = new URLSearchParams();
+export function sweepDraftOf({
+  parameters = {},
+  labels = {},
+  vectors,
+  ...rest
+}: Schemas["SweepRequest-Input"]): URLSearchParams {
+  const search = new URLSearchParams(typeof vectors === "string" ? { vectors } : {});
   for (const [name, value] of Object.entries(rest)) if (value !== null) search.set(name, String(value));
-  for (const [name, value] of Object.entries(parameters)) {
-    search.set(PARAMETER + name, parameterValue(scheme?.parameters[name], value));
-  }
-  const lines = Object.entries(labels).map(([name, value]) => `${name}=${value}`);
+  for (const [name, value] of Object.entries(parameters)) search.set(PARAMETER + name, String(value));
+  const lines = Object.entries<string>(labels).map(([name, value]) => `${name}=${value}`);
   if (lines.length > 0) search.set("labels", lines.join("\n"));
   return search;
+}
+
+export function draftOf(spec: Schemas["JobSpec"], scheme: Manifest | undefined): URLSearchParams {
+  const shown = Object.entries(spec.parameters).map(
+    ([name, value]) => [name, parameterText(scheme, name, value)] as const,
+  );
+  return sweepDraftOf({ ...spec, parameters: Object.fromEntries(shown) });
 }

@@ -1,7 +1,10 @@
-import { api, ApiError, type Job, type Schemas, unwrap } from "../api/client";
+import { api, ApiError, type Schemas, unwrap } from "../api/client";
 import { type Draft, PARAMETER } from "./draft";
 
 const MAX_FILE_MIB = 16;
+
+/** A job's request, too, when every field has one value. */
+export type FormRequest = Schemas["SweepRequest-Input"];
 
 function badField(field: string, message: string): ApiError {
   return new ApiError(422, { detail: `${field}: ${message}`, problems: [{ field, message }] });
@@ -31,30 +34,46 @@ async function readVectors(file: File): Promise<string> {
   return text;
 }
 
-export async function submit(draft: Draft, search: URLSearchParams, file: File | null): Promise<Job> {
-  const number = (name: string) => (search.get(name) ? Number(search.get(name)) : undefined);
-  const body: Schemas["JobRequest"] = {
-    scheme: draft.scheme.name,
-    operation: draft.operationName,
-    set: file ? undefined : draft.set,
-    architecture: draft.architectureName,
-    parameters: Object.fromEntries(
-      draft.parameters.flatMap(({ name }) => {
-        const value = search.get(PARAMETER + name)?.trim();
-        return value ? [[name, value]] : [];
-      }),
-    ),
-    device: draft.device.name,
+/** Without the file's content. It throws if the labels are malformed. */
+export function requestOf(draft: Draft, search: URLSearchParams, file: File | null): FormRequest {
+  const text = (name: string) => search.get(name)?.trim() || undefined;
+  const number = (name: string) => (Number.isFinite(Number(text(name))) ? Number(text(name)) : text(name));
+  const names = (name: keyof Draft["choices"]) => draft.choices[name].chosen.join();
+  const parameters = draft.parameters.flatMap(({ name }) => {
+    const value = text(PARAMETER + name);
+    return value ? [[name, value] as const] : [];
+  });
+  return {
+    scheme: names("scheme"),
+    operation: names("operation"),
+    set: file ? undefined : names("set"),
+    architecture: names("architecture"),
+    parameters: Object.fromEntries(parameters),
+    device: names("device"),
     speed_grade: number("speed_grade"),
     target_mhz: number("target_mhz"),
-    until: draft.until,
+    until: names("until"),
     seeds: number("seeds"),
     vector_seed: number("vector_seed"),
     cases: number("cases"),
     labels: readLabels(search.get("labels") ?? ""),
-    vectors: file ? undefined : search.get("vectors"),
+    vectors: file ? undefined : text("vectors"),
   };
+}
+
+async function options<Body>(body: Body, file: File | null) {
   const json = JSON.stringify(body);
   const text = file ? `${json.slice(0, -1)},"vectors":${await readVectors(file)}}` : json;
-  return unwrap(api.POST("/api/v1/jobs", { body, bodySerializer: () => text }));
+  return { body, bodySerializer: () => text };
+}
+
+export async function preview(request: FormRequest, file: File | null): Promise<Schemas["SweepPlan"]> {
+  return unwrap(api.POST("/api/v1/sweeps/preview", await options(request, file)));
+}
+
+/** Returns the path of the page that shows it. */
+export async function submit(request: FormRequest, file: File | null, sweep: boolean): Promise<string> {
+  if (sweep) return `/sweeps/${(await unwrap(api.POST("/api/v1/sweeps", await options(request, file)))).id}`;
+  const job = await unwrap(api.POST("/api/v1/jobs", await options(request as Schemas["JobRequest"], file)));
+  return `/jobs/${job.id}`;
 }

@@ -1,17 +1,17 @@
-import { Link } from "react-router";
+import { createSearchParams, Link } from "react-router";
 
 import { isFinished, type Job } from "../api/client";
 import { useCancel, useCatalogue } from "../api/queries";
 import { Badge } from "../components/Badge";
 import { draftOf } from "../form/draft";
-import { dateTime, pairs, parameterValue } from "../format";
+import { dateTime, pairs, parameterText } from "../format";
 
 export function Header({ job }: { job: Job }) {
   const { spec } = job;
   const cancel = useCancel(job.id);
   const scheme = useCatalogue().data?.schemes.find(({ name }) => name === spec.scheme);
   const parameters = Object.entries(spec.parameters).map(
-    ([name, value]) => `${name}=${parameterValue(scheme?.parameters[name], value)}`,
+    ([name, value]) => `${name}=${parameterText(scheme, name, value)}`,
   );
   const name = `${spec.scheme} ${spec.operation}`;
   const device = spec.speed_grade === null ? spec.device : `${spec.device}, grade ${spec.speed_grade}`;
@@ -31,6 +31,11 @@ export function Header({ job }: { job: Job }) {
         <span role="status" className="grow">
           <Badge state={job.status} />
         </span>
+        <Link
+          to={`/explore?${createSearchParams({ scheme: spec.scheme, operation: spec.operation, set: spec.set }).toString()}`}
+        >
+          Others like it
+        </Link>
         <Link to={`/new?${draftOf(spec, scheme).toString()}`}>Run again with changes</Link>
         {!isFinished(job) && (
           <button disabled={cancel.isPending} onClick={() => cancel.mutate()}>

@@ -1,6 +1,7 @@
-import { type Job, jobUrl } from "../api/client";
-import { Facts, Table } from "../components/Table";
-import { duration, figure } from "../format";
+import { type Job, jobUrl, type Schemas } from "../api/client";
+import { Facts, numberColumn, Table } from "../components/Table";
+import { duration } from "../format";
+import { SOURCES } from "./Source";
 
 export function Provenance({ job }: { job: Job }) {
   const { provenance } = job;
@@ -16,6 +17,9 @@ export function Provenance({ job }: { job: Job }) {
             "Files",
             <div className="links">
               <a href={jobUrl(job.id)}>job.json</a>
+              {SOURCES in job.artifacts && (
+                <a href={jobUrl(job.id, "bundle")}>A bundle that repeats it with the bare tools</a>
+              )}
               {Object.keys(job.artifacts).map((name) => (
                 <a key={name} href={jobUrl(job.id, "artifacts", name)}>
                   {name}
@@ -29,11 +33,12 @@ export function Provenance({ job }: { job: Job }) {
         <details>
           <summary>Commands, time and memory</summary>
           <Table
+            name="Steps"
             rows={provenance.steps}
             columns={[
               { title: "Step", cell: (step) => `${step.name}${step.cached ? " (cached)" : ""}` },
-              { title: "Time", numeric: true, cell: (step) => duration(step.seconds) },
-              { title: "Memory, MB", numeric: true, cell: (step) => figure(step.peak_memory_mb) },
+              { title: "Time", numeric: true, value: (step) => step.seconds, cell: (step) => duration(step.seconds) },
+              numberColumn("Memory, MB", (step: Schemas["StepRecord"]) => step.peak_memory_mb),
               { title: "Commands", cell: (step) => <pre className="prose">{step.commands.join("\n")}</pre> },
             ]}
           />

@@ -1,6 +1,24 @@
-import type { Job } from "../api/client";
-import { Table } from "../components/Table";
+import type { Job, Schemas } from "../api/client";
+import { type Column, numberColumn, Table } from "../components/Table";
 import { devices, figure } from "../format";
+
+export interface PublishedRow extends Partial<
+  Pick<Schemas["Published"], "compute_cycles" | "fmax_mhz" | "latency_us" | "mbit_per_s">
+> {
+  name: string;
+  device: string;
+  area: Schemas["PublishedArea"][];
+}
+
+export const PUBLISHED_COLUMNS: Column<PublishedRow>[] = [
+  { title: "Design", cell: (row) => row.name },
+  { title: "Device", cell: (row) => row.device },
+  numberColumn("Compute cycles", (row) => row.compute_cycles),
+  numberColumn("MHz", (row) => row.fmax_mhz),
+  numberColumn("µs", (row) => row.latency_us),
+  numberColumn("Mbit/s", (row) => row.mbit_per_s),
+  { title: "Area", cell: (row) => row.area.map(({ value, unit }) => `${figure(value)} ${unit}`).join(", ") || "–" },
+];
 
 export function Published({ job }: { job: Job }) {
   const { spec, simulation, utilization, timing, performance } = job;
@@ -23,21 +41,7 @@ export function Published({ job }: { job: Job }) {
   return (
     <section>
       <h2>Beside the paper</h2>
-      <Table
-        rows={[measured, ...cited]}
-        columns={[
-          { title: "Design", cell: (row) => row.name },
-          { title: "Device", cell: (row) => row.device },
-          { title: "Compute cycles", numeric: true, cell: (row) => figure(row.compute_cycles) },
-          { title: "MHz", numeric: true, cell: (row) => figure(row.fmax_mhz) },
-          { title: "µs", numeric: true, cell: (row) => figure(row.latency_us) },
-          { title: "Mbit/s", numeric: true, cell: (row) => figure(row.mbit_per_s) },
-          {
-            title: "Area",
-            cell: (row) => row.area.map(({ value, unit }) => `${figure(value)} ${unit}`).join(", ") || "–",
-          },
-        ]}
-      />
+      <Table name="Beside the paper" rows={[measured, ...cited]} columns={PUBLISHED_COLUMNS} />
       <p className="muted">
         Published figures are citations. Cycles compare directly, times only with their device in mind, and areas in
         different units not at all. {job.published.map((entry) => entry.note).join(" ")}

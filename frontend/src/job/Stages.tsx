@@ -21,6 +21,7 @@ function Log({ stage, text }: { stage: string; text: string }) {
     <pre
       ref={view}
       className="log"
+      role="group"
       tabIndex={0}
       aria-label={`Log of ${stage}`}
       onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {

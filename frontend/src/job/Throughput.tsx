@@ -1,6 +1,6 @@
 import type { Job, Schemas } from "../api/client";
 import { Bars, type Row } from "../components/Bars";
-import { Facts, Table } from "../components/Table";
+import { Facts, numberColumn, Table } from "../components/Table";
 import { devices, figure } from "../format";
 import { publishedRows } from "./citations";
 
@@ -28,16 +28,15 @@ function Steps({ job, simulation }: { job: Job; simulation: Schemas["Simulation"
     <>
       <h3>Cycles for one step</h3>
       <Table
+        name="Cycles for one step"
         rows={rows}
         columns={[
           { title: "Step", cell: (row) => row.name },
-          { title: "Times run", numeric: true, cell: (row) => figure(row.starts) },
-          { title: "This job", numeric: true, cell: (row) => figure(row.cycles / row.starts) },
-          ...cited.map((entry) => ({
-            title: `Paper: ${entry.design}`,
-            numeric: true,
-            cell: (row: Schemas["Activity"]) => figure(entry.steps[row.name]),
-          })),
+          numberColumn("Times run", (row: Schemas["Activity"]) => row.starts),
+          numberColumn("This job", (row: Schemas["Activity"]) => row.cycles / row.starts),
+          ...cited.map((entry) =>
+            numberColumn<Schemas["Activity"]>(`Paper: ${entry.design}`, (row) => entry.steps[row.name]),
+          ),
         ]}
       />
     </>
@@ -87,6 +86,16 @@ export function Throughput({ job, simulation }: { job: Job; simulation: Schemas[
             ["Measured over", `${simulation.measured} of ${simulation.cases} cases`],
           ]}
         />
+        {simulation.distribution.length > 1 && (
+          <Bars
+            title="Cases by their cycles"
+            unit="cases"
+            rows={simulation.distribution.map(({ min, max, count }) => ({
+              label: min === max ? figure(min) : `${figure(min)} to ${figure(max)}`,
+              value: count,
+            }))}
+          />
+        )}
         {simulation.activities.length > 1 && (
           <Bars title="Where the cycles go" unit="cycles" rows={activityRows(job, simulation)} />
         )}

@@ -1,3 +1,5 @@
+import { createSearchParams, Link } from "react-router";
+
 import type { Job, Schemas } from "../api/client";
 import { Bars } from "../components/Bars";
 import { Table } from "../components/Table";
@@ -36,14 +38,25 @@ export function Timing({ job, timing }: { job: Job; timing: Schemas["Timing"] })
         <Bars title="Fmax" unit="MHz" rows={[...seeds, ...publishedRows(job, (entry) => entry.fmax_mhz)]} />
         <Bars title={`Critical path of seed ${timing.critical_path_seed}`} unit="ns" rows={delays} />
       </div>
-      <details>
+      <details open>
         <summary>The critical path, step by step</summary>
         <Table
+          name="Critical path"
           rows={path}
           columns={[
             { title: "Step", cell: (segment) => DELAYS[segment.kind] },
-            { title: "Delay, ns", numeric: true, cell: (segment) => segment.delay_ns.toFixed(3) },
+            {
+              title: "Delay, ns",
+              numeric: true,
+              value: (segment) => segment.delay_ns,
+              cell: (segment) => segment.delay_ns.toFixed(3),
+            },
             { title: "Near", cell: (segment) => <code>{segment.name}</code> },
+            {
+              title: "Source",
+              cell: ({ source }) =>
+                source && <Link to={`?${createSearchParams({ source }).toString()}`}>{source}</Link>,
+            },
           ]}
         />
       </details>

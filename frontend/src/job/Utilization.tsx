@@ -1,7 +1,6 @@
 import type { Schemas } from "../api/client";
 import { Bars } from "../components/Bars";
-import { Table } from "../components/Table";
-import { figure } from "../format";
+import { numberColumn, Table } from "../components/Table";
 
 export function Utilization({ utilization, device }: { utilization: Schemas["Utilization"]; device: string }) {
   const rows = [
@@ -25,11 +24,12 @@ export function Utilization({ utilization, device }: { utilization: Schemas["Uti
         />
         <div>
           <Table
+            name="Utilization"
             rows={rows}
             columns={[
               { title: "Resource", cell: (row) => row.label },
-              { title: "Used", numeric: true, cell: (row) => figure(row.used) },
-              { title: "Available", numeric: true, cell: (row) => figure(row.available) },
+              numberColumn("Used", (row: Schemas["Usage"]) => row.used),
+              numberColumn("Available", (row: Schemas["Usage"]) => row.available),
             ]}
           />
           <p className="muted">
@@ -38,6 +38,26 @@ export function Utilization({ utilization, device }: { utilization: Schemas["Uti
           </p>
         </div>
       </div>
+      {utilization.modules.length > 0 && (
+        <>
+          <h3>By module</h3>
+          <Table
+            name="Utilization by module"
+            rows={utilization.modules}
+            columns={[
+              { title: "Instance", cell: (row) => <code>{row.name}</code> },
+              numberColumn("LUT4", (row: Schemas["ModuleUse"]) => row.lut4),
+              numberColumn("Flip-flops", (row: Schemas["ModuleUse"]) => row.ff),
+              numberColumn("Block RAM", (row: Schemas["ModuleUse"]) => row.bram),
+              numberColumn("Multipliers", (row: Schemas["ModuleUse"]) => row.dsp),
+            ]}
+          />
+          <p className="muted">
+            Synthesis merges logic across modules, so this is a guide: a cell counts for the module whose signal it is
+            named after.
+          </p>
+        </>
+      )}
     </section>
   );
 }

@@ -5,6 +5,7 @@ import { useCatalogue } from "../api/queries";
 import { Badge } from "../components/Badge";
 import { Citation } from "../components/Citation";
 import { Loaded } from "../components/Loaded";
+import { Security } from "../components/Security";
 import { Facts, Table } from "../components/Table";
 
 function Scheme({ scheme }: { scheme: Manifest }) {
@@ -19,22 +20,20 @@ function Scheme({ scheme }: { scheme: Manifest }) {
       <p>{scheme.summary}</p>
       <Facts
         rows={[
-          ["Paper", scheme.paper && <Citation citation={scheme.paper} />],
           [
-            "Security",
-            <>
-              {scheme.security.summary}
-              {scheme.security.citations.map((citation) => (
-                <div key={citation.text}>
-                  <Citation citation={citation} />
-                </div>
-              ))}
-            </>,
+            "Paper",
+            scheme.paper && (
+              <>
+                <Citation citation={scheme.paper} /> <Link to={`/papers/${scheme.name}`}>Its figures beside ours</Link>
+              </>
+            ),
           ],
+          ["Security", <Security security={scheme.security} />],
           ["Sets", Object.keys(scheme.sets).join(", ")],
         ]}
       />
       <Table
+        name={`Cores of ${scheme.title}`}
         rows={cores}
         columns={[
           { title: "Operation", cell: (core) => <code>{core.operation}</code> },

@@ -1,18 +1,18 @@
-import { Link, useSearchParams } from "react-router";
+import { Link } from "react-router";
 
 import type { Job } from "../api/client";
 import { useCatalogue, useJobs } from "../api/queries";
+import { CompareLink, usePicking } from "../compare/picking";
 import { Badge } from "../components/Badge";
 import { Loaded } from "../components/Loaded";
-import { type Column, Table } from "../components/Table";
-import { dateTime, devices, figure, pairs } from "../format";
+import { Pager, usePage } from "../components/Pager";
+import { ANY, Select } from "../components/Select";
+import { type Column, numberColumn, Table } from "../components/Table";
+import { allChips, dateTime, devices, pairs } from "../format";
+import { useView } from "../view";
 
 const PAGE_SIZE = 50;
 const STATUSES: Job["status"][] = ["queued", "running", "succeeded", "failed", "cancelled"];
-
-function allChips({ utilization }: Job, resource: "lut4" | "bram"): string {
-  return figure(utilization && utilization.chips * utilization[resource].used);
-}
 
 const COLUMNS: Column<Job>[] = [
   {
@@ -31,40 +31,30 @@ const COLUMNS: Column<Job>[] = [
   { title: "Architecture", cell: (job) => job.spec.architecture },
   { title: "Device", cell: (job) => <span className="nowrap">{devices(job)}</span> },
   { title: "Status", cell: (job) => <Badge state={job.status} text={job.failure?.kind.replaceAll("_", " ")} /> },
-  { title: "Cycles", numeric: true, cell: (job) => figure(job.simulation?.cycles?.mean) },
-  { title: "LUT4", numeric: true, cell: (job) => allChips(job, "lut4") },
-  { title: "Block RAM", numeric: true, cell: (job) => allChips(job, "bram") },
-  { title: "Fmax, MHz", numeric: true, cell: (job) => job.timing?.fmax_mhz.median.toFixed(1) ?? "–" },
-  { title: "Latency, µs", numeric: true, cell: (job) => figure(job.performance?.latency_us) },
+  numberColumn("Cycles", (job) => job.simulation?.cycles?.mean),
+  numberColumn("LUT4", (job) => allChips(job, "lut4")),
+  numberColumn("Block RAM", (job) => allChips(job, "bram")),
+  numberColumn("Fmax, MHz", (job) => job.timing?.fmax_mhz.median),
+  numberColumn("Latency, µs", (job) => job.performance?.latency_us),
   { title: "Submitted", cell: (job) => <span className="nowrap">{dateTime(job.created_at)}</span> },
 ];
 
 export function JobListPage() {
-  const [search, setSearch] = useSearchParams();
-  const status = STATUSES.find((each) => each === search.get("status"));
-  const scheme = search.get("scheme") ?? undefined;
-  const page = Math.max(1, Number.parseInt(search.get("page") ?? "") || 1);
-  const jobs = useJobs({ status, scheme, limit: PAGE_SIZE, offset: (page - 1) * PAGE_SIZE });
+  const view = useView();
+  const status = STATUSES.find((each) => each === view.get("status"));
+  const scheme = view.get("scheme") || undefined;
+  const { limit, offset } = usePage(PAGE_SIZE);
+  const jobs = useJobs({ status, scheme, limit, offset });
   const schemes = useCatalogue().data?.schemes.map(({ name }) => name) ?? [];
-
-  function choose(name: string, value: string) {
-    const next = new URLSearchParams(search);
-    next.delete("page");
-    if (value) next.set(name, value);
-    else next.delete(name);
-    setSearch(next);
-  }
+  const picking = usePicking<Job>();
 
   const filter = (label: string, name: string, value: string | undefined, options: string[]) => (
-    <label>
-      {label}{" "}
-      <select value={value ?? ""} onChange={(event) => choose(name, event.target.value)}>
-        <option value="">all</option>
-        {options.map((option) => (
-          <option key={option}>{option}</option>
-        ))}
-      </select>
-    </label>
+    <Select
+      label={label}
+      value={value ?? ""}
+      options={[ANY, ...options]}
+      onChange={(next) => view.set({ [name]: next, page: "" })}
+    />
   );
 
   return (
@@ -83,18 +73,9 @@ export function JobListPage() {
             </p>
           ) : (
             <section>
-              <Table columns={COLUMNS} rows={jobs} />
-              <div className="row">
-                <button disabled={page === 1} onClick={() => choose("page", String(page - 1))}>
-                  Newer
-                </button>
-                <button disabled={page * PAGE_SIZE >= total} onClick={() => choose("page", String(page + 1))}>
-                  Older
-                </button>
-                <span className="muted">
-                  {figure(total)} in all; page {page} of {Math.ceil(total / PAGE_SIZE)}
-                </span>
-              </div>
+              <CompareLink />
+              <Table name="Jobs" columns={[picking, ...COLUMNS]} rows={jobs} />
+              <Pager size={PAGE_SIZE} total={total} />
             </section>
           )
         }

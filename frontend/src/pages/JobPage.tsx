@@ -3,14 +3,17 @@ import { useParams } from "react-router";
 import { useLiveJob } from "../api/queries";
 import { Loaded } from "../components/Loaded";
 import { FailureNotice } from "../job/FailureNotice";
+import { Floorplan } from "../job/Floorplan";
 import { Header } from "../job/Header";
 import { Headline } from "../job/Headline";
 import { Provenance } from "../job/Provenance";
 import { Published } from "../job/Published";
+import { Source } from "../job/Source";
 import { Stages } from "../job/Stages";
 import { Throughput } from "../job/Throughput";
 import { Timing } from "../job/Timing";
 import { Utilization } from "../job/Utilization";
+import { Waveform } from "../job/Waveform";
 
 function LiveJob({ id }: { id: string }) {
   const { job: query, logs } = useLiveJob(id);
@@ -27,10 +30,13 @@ function LiveJob({ id }: { id: string }) {
           ))}
           <Headline job={job} />
           <Stages job={job} logs={logs} />
+          <Waveform job={job} />
           {job.utilization && <Utilization utilization={job.utilization} device={job.spec.device} />}
           {job.timing && <Timing job={job} timing={job.timing} />}
+          {job.timing && <Floorplan job={job} timing={job.timing} />}
           {job.simulation?.cycles && <Throughput job={job} simulation={job.simulation} />}
           {job.published.length > 0 && <Published job={job} />}
+          <Source job={job} />
           <Provenance job={job} />
         </>
       )}

@@ -1,14 +1,25 @@
+import { Link, useLocation } from "react-router";
+
 import { useCatalogue } from "../api/queries";
 import { Loaded } from "../components/Loaded";
 import { JobForm } from "../form/JobForm";
 
-export function NewJobPage() {
+export function NewJobPage({ sweep = false }: { sweep?: boolean }) {
+  const title = sweep ? "New sweep" : "New job";
+  const { search } = useLocation();
   return (
     <>
-      <title>New job · pkbench</title>
-      <h1>New job</h1>
-      <p className="muted">An empty field takes the value shown in grey.</p>
-      <Loaded query={useCatalogue()}>{(catalogue) => <JobForm {...catalogue} />}</Loaded>
+      <title>{`${title} · pkbench`}</title>
+      <div className="row">
+        <h1 className="grow">{title}</h1>
+        {!sweep && <Link to={`/sweeps/new${search}`}>Sweep several values</Link>}
+      </div>
+      <p className="muted">
+        An empty field takes the value shown in grey.
+        {sweep &&
+          " Any field takes a list such as 1, 2, 4, or a range such as 1..9, 1..9:2 or 1..16*2; a parameter also takes all."}
+      </p>
+      <Loaded query={useCatalogue()}>{(catalogue) => <JobForm {...catalogue} sweep={sweep} />}</Loaded>
     </>
   );
 }

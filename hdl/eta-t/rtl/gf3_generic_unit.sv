@@ -10,13 +10,13 @@ module gf3_generic_unit (
 
   localparam trits_t Ones = {31{2'b01}};
 
-  function automatic trits_t negate(trits_t a);
-    return (a & Ones) << 1 | a >> 1 & Ones;
+  function automatic trits_t negate(trits_t x);
+    return (x & Ones) << 1 | x >> 1 & Ones;
   endfunction
 
-  function automatic trits_t add(trits_t a, trits_t b);
-    trits_t either = a | negate(b);
-    return either ^ negate(either) ^ negate(a | b);
+  function automatic trits_t add(trits_t x, trits_t y);
+    trits_t either = x | negate(y);
+    return either ^ negate(either) ^ negate(x | y);
   endfunction
 
   trits_t factor, tree[16];

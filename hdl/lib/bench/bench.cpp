@@ -1,8 +1,9 @@
 // The one test bench. It sends packets to the core and records the replies and their timing; it knows
 // nothing of what they mean, and judges only the handshake.
 //
-//   bench STIMULUS REPLIES SEED WATCHDOG_CYCLES
+//   bench STIMULUS REPLIES SEED WATCHDOG_CYCLES [FIRST LAST]
 //
+// FIRST and LAST are the cycles to record, in a simulator built with --trace; see recorder.h.
 // A line of STIMULUS is a packet:  WAIT STALLS COUNT WORD...
 //   WAIT = 1 holds it back until all earlier replies are in; STALLS = 1 stalls both streams at random.
 // A line of REPLIES answers a packet, or ends the run:
@@ -22,6 +23,9 @@
 
 #include "Vdut.h"
 #include "verilated.h"
+#if VM_TRACE
+#include "recorder.h"
+#endif
 
 namespace {
 
@@ -72,6 +76,10 @@ class Bench {
 
   ~Bench() { dut_.final(); }
 
+#if VM_TRACE
+  void Record(uint64_t first, uint64_t last) { recorder_.emplace(dut_, first, last); }
+#endif
+
   void Run() {
     dut_.contextp()->assertOn(false);  // Random registers may break any assertion until they are reset.
     dut_.rst_i = 1;
@@ -93,6 +101,10 @@ class Bench {
   void SetClock(int level) {
     dut_.clk_i = level;
     dut_.eval();
+#if VM_TRACE
+    if (recorder_ && !dut_.rst_i) recorder_->Sample(cycle_, level);
+    if (recorder_ && recorder_->Done(cycle_)) stopped_ = true;
+#endif
   }
 
   void Step() {
@@ -190,13 +202,16 @@ class Bench {
   std::optional<uint64_t> held_;     // an output that was offered and not taken
   std::vector<uint32_t> reply_;
   std::array<uint64_t, kFlags> active_{}, starts_{};
+#if VM_TRACE
+  std::optional<Recorder> recorder_;
+#endif
 };
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 5) {
-    std::cerr << "usage: bench STIMULUS REPLIES SEED WATCHDOG_CYCLES\n";
+  if (argc != 5 && argc != 7) {
+    std::cerr << "usage: bench STIMULUS REPLIES SEED WATCHDOG_CYCLES [FIRST LAST]\n";
     return 2;
   }
   std::ifstream stimulus(argv[1]);
@@ -209,7 +224,12 @@ int main(int argc, char** argv) {
   VerilatedContext context;
   context.randReset(2);
   context.randSeed(static_cast<int>(seed % 0x7fffffff + 1));
-  Bench(context, stimulus, replies, seed, std::stoull(argv[4])).Run();
+  context.traceEverOn(VM_TRACE);
+  Bench bench(context, stimulus, replies, seed, std::stoull(argv[4]));
+#if VM_TRACE
+  if (argc == 7) bench.Record(std::stoull(argv[5]), std::stoull(argv[6]));
+#endif
+  bench.Run();
 
   replies.flush();
   if (stimulus.eof() || stimulus.good()) return replies.good() ? 0 : 1;

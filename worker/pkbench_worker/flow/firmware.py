@@ -10,11 +10,16 @@ _OPTIONS = ["-std=c11", "-O2", "-g0", "-Wall", "-Wextra", "-Werror", "-fno-sanit
 _LINKING = ["-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections", "-Wl,-T,lib/link.ld"]
 
 
+def firmware_files(design: Design) -> dict[str, bytes]:
+    """The C sources with the generated headers; empty for a design without a CPU."""
+    headers = design.driver().firmware_headers() if design.firmware_sources else {}
+    return design.firmware_sources | {f"lib/{name}": text.encode() for name, text in headers.items()}
+
+
 def compile_firmware(runner: Runner, design: Design) -> Artifact | None:
     """None for a design without C sources."""
     if not design.firmware_sources:
         return None
-    headers = {f"lib/{name}": text.encode() for name, text in design.driver().firmware_headers().items()}
     compile_and_link = ["zig", "cc", *_TARGET, *_OPTIONS, *_LINKING, "-Ilib"]
     compile_and_link += [f"-DOPERATION={design.operation.number}", f"-DKEYED={int(bool(design.operation.key))}"]
     compile_and_link += ["-o", "firmware.elf", *(name for name in design.firmware_sources if name.endswith(".c"))]
@@ -22,7 +27,7 @@ def compile_firmware(runner: Runner, design: Design) -> Artifact | None:
         name="firmware",
         stage="simulate",
         tools=("zig",),
-        files=design.firmware_sources | headers,
+        files=firmware_files(design),
         commands=(compile_and_link, ["zig", "objcopy", "-O", "binary", "firmware.elf", "firmware.bin"]),
         products={"firmware.elf": "firmware.elf", "firmware.bin": "firmware.bin"},
     )

@@ -3,6 +3,7 @@
 import itertools
 import json
 import statistics
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -10,9 +11,11 @@ from pydantic import JsonValue
 
 from pkbench_core.design import Design
 from pkbench_core.plugin import Driver
-from pkbench_core.results import Activity, Cycles, Failure, Mismatch, Outcome, Simulation
+from pkbench_core.results import Activity, Bin, Cycles, Failure, Mismatch, Outcome, Simulation
 from pkbench_core.vectors import REFUSED, Case, Group
 from pkbench_worker.flow.bench import STATUS_OK, STATUS_REFUSED, Halt, Packet, Reply, Run
+
+MAX_BINS = 12
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,8 @@ class Judge:
             input=driver.signature.input.show(case.input),
             expected=expected,
             actual=actual,
+            first_cycle=reply.first_in,
+            last_cycle=reply.last_out,
         )
         message = f"{self._describe(packet)}: expected {_brief(expected)}, actual {_brief(actual)}."
         return Failure(kind="wrong_result", message=message, mismatch=mismatch)
@@ -119,6 +124,7 @@ class Judge:
         simulation.compute_cycles = Cycles.of(
             [each.reply.cycles - each.words_in - each.reply.words for each in measured]
         )
+        simulation.distribution = _distribution([each.reply.cycles for each in measured])
         simulation.constant_time = len({each.reply.cycles for each in accepted}) == 1
 
         if self._design.architecture.overlaps:
@@ -131,6 +137,15 @@ class Judge:
             simulation.activities.append(
                 Activity(name=name, cycles=statistics.fmean(cycles), starts=statistics.fmean(starts))
             )
+
+
+def _distribution(cycles: Sequence[int]) -> list[Bin]:
+    least = min(cycles)
+    width = (max(cycles) - least) // min(MAX_BINS, len(cycles)) + 1
+    counts = Counter((count - least) // width for count in cycles)
+    return [
+        Bin(min=least + i * width, max=least + (i + 1) * width - 1, count=counts[i]) for i in range(max(counts) + 1)
+    ]
 
 
 def _interval(exchanges: Sequence[Exchange], chip: int) -> float:

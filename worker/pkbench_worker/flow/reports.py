@@ -2,13 +2,14 @@
 
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from pkbench_core.devices import Family
 from pkbench_core.results import PathSegment, Route, Usage, Utilization
 from pkbench_worker.flow.errors import StageFailedError
 
-_CELLS: dict[Family, dict[str, str]] = {
+CELLS: dict[Family, dict[str, str]] = {
     "ecp5": {"lut4": "TRELLIS_COMB", "ff": "TRELLIS_FF", "bram": "DP16KD", "dsp": "MULT18X18D"},
     "ice40": {"lut4": "ICESTORM_LC", "bram": "ICESTORM_RAM", "dsp": "ICESTORM_DSP"},
 }
@@ -39,7 +40,7 @@ def cell_counts(statistics: bytes) -> dict[str, int]:
 
 def utilization(report: bytes, family: Family, cells: dict[str, int]) -> Utilization:
     usages = _usages(report)
-    found = {name: usages.get(cell, Usage(used=0, available=0)) for name, cell in _CELLS[family].items()}
+    found = {name: usages.get(cell, Usage(used=0, available=0)) for name, cell in CELLS[family].items()}
     if family == "ice40":  # Each logic cell has one flip-flop, and nextpnr does not count them apart.
         used = sum(count for cell, count in cells.items() if cell.startswith("SB_DFF"))
         found["ff"] = Usage(used=used, available=found["lut4"].available)
@@ -47,11 +48,12 @@ def utilization(report: bytes, family: Family, cells: dict[str, int]) -> Utiliza
 
 
 def exceeded(report: bytes, family: Family) -> dict[str, Usage]:
-    names = {cell: name for name, cell in _CELLS[family].items()}
+    names = {cell: name for name, cell in CELLS[family].items()}
     return {names.get(cell, cell): usage for cell, usage in _usages(report).items() if usage.used > usage.available}
 
 
-def route(report: bytes) -> Route:
+def route(report: bytes, lines: Mapping[str, str] | None = None) -> Route:
+    """``lines`` has the places in the source of the report's cells and nets."""
     content = json.loads(report)
     if len(content["fmax"]) != 1:
         raise StageFailedError(
@@ -63,17 +65,24 @@ def route(report: bytes) -> Route:
         for path in content["critical_paths"]
         if path["from"].endswith(clock) and path["to"].endswith(clock)
     ]
-    segments = [_segment(segment) for segment in paths[0]] if paths else []
+    segments = [_segment(segment, lines or {}) for segment in paths[0]] if paths else []
     return Route(fmax_mhz=round(timing["achieved"], 2), critical_path=segments)
 
 
-def _segment(segment: dict[str, Any]) -> PathSegment:
+def signal_of(name: str) -> str:
+    """The signal of the RTL, within the core, that a cell or a net is named after."""
+    return (_MAPPED_SUFFIX.sub("", name) or name).removeprefix("u_dut.u_core.")
+
+
+def _segment(segment: dict[str, Any], lines: Mapping[str, str]) -> PathSegment:
     name = segment.get("net") or segment["to"]["cell"]
     return PathSegment.model_validate(
         {
             "kind": _SEGMENTS.get(segment["type"], "logic"),
             "delay_ns": round(segment["delay"], 3),
-            "name": (_MAPPED_SUFFIX.sub("", name) or name).removeprefix("u_dut.u_core."),
+            "name": signal_of(name),
+            "source": lines.get(name),
+            "tile": segment["to"].get("loc"),
         }
     )
 

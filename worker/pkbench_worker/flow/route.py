@@ -1,11 +1,13 @@
 """The route stage: nextpnr places and routes the netlist with one seed."""
 
+import functools
+import json
 import re
 
 from pkbench_core.design import Design
 from pkbench_core.devices import DEVICES
 from pkbench_core.spec import JobSpec
-from pkbench_worker.flow import reports
+from pkbench_worker.flow import layout, reports
 from pkbench_worker.flow.errors import StageFailedError
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.step import Step
@@ -27,8 +29,9 @@ def route(runner: Runner, design: Design, spec: JobSpec, seed: int) -> None:
         stage="route",
         tools=(command[0],),
         files={"netlist.json": netlist},
-        commands=(command,),
-        products={"report.json": f"route-{seed}.json"},
+        commands=([*command, "--write", "placed.json"],),
+        products={"report.json": f"route-{seed}.json", "floorplan.json": f"floorplan-{seed}.json", "lines.json": None},
+        after=functools.partial(layout.write_floorplan, device.family),
     )
     try:
         entry = runner.run(step)
@@ -37,4 +40,5 @@ def route(runner: Runner, design: Design, spec: JobSpec, seed: int) -> None:
             message = f"The design is too dense to place on {device.name}. {error.failure.message}"
             raise StageFailedError("does_not_fit", message) from error
         raise
-    runner.outcome.route = reports.route(runner.read(entry.products["report.json"]))
+    lines = json.loads(runner.read(entry.products["lines.json"]))
+    runner.outcome.route = reports.route(runner.read(entry.products["report.json"]), lines)

@@ -1,4 +1,4 @@
-"""The simulate stage: builds the core into the test bench with Verilator, and runs the vectors through it."""
+"""The simulate stage: builds the simulator and any firmware, and runs the vectors through them."""
 
 import json
 import re
@@ -7,57 +7,52 @@ from pathlib import Path
 
 import pkbench_core
 from pkbench_core.artifacts import Artifact, ArtifactStore
-from pkbench_core.catalogue import HDL, MANIFEST, library_python_files
+from pkbench_core.bundle import SOURCES
+from pkbench_core.catalogue import MANIFEST, library_python_files
 from pkbench_core.design import Design
 from pkbench_core.results import Outcome
-from pkbench_core.rtl import CPU
 from pkbench_core.spec import JobSpec
 from pkbench_core.vectors import Group, VectorFile, dump_file
 from pkbench_worker.flow import bench, workload
 from pkbench_worker.flow.errors import StageFailedError
-from pkbench_worker.flow.firmware import compile_firmware
+from pkbench_worker.flow.firmware import compile_firmware, firmware_files
 from pkbench_worker.flow.judge import Judge
 from pkbench_worker.flow.runner import Runner
+from pkbench_worker.flow.simulator import build_step
 from pkbench_worker.flow.step import Step
+from pkbench_worker.flow.synthesize import shell_source
+from pkbench_worker.flow.trace import trace
 
 MAX_WARNINGS = 10
 _WARNING = re.compile(r"^%Warning-(.*)$", re.MULTILINE)
 
 
-def with_waivers(sources: Mapping[str, bytes]) -> dict[str, bytes]:
-    """As Verilator reads them. The CPU is generated code, whose lint is not ours to mend."""
-    return ({"waivers.vlt": (HDL / "lib/bench/waivers.vlt").read_bytes()} if CPU in sources else {}) | dict(sources)
-
-
-def build_step(sources: Mapping[str, bytes]) -> Step:
-    sources = with_waivers(sources)
-    verilate = ["verilator", "--cc", "--exe", "--top-module", "dut", "-Wno-fatal", "-O3"]
-    verilate += ["--x-assign", "unique", "--x-initial", "unique", "--Mdir", "obj", "-o", "bench"]
-    # Linked so that a cached simulator does not depend on where the toolchain was.
-    verilate += ["-LDFLAGS", "-static-libstdc++ -static-libgcc -Wl,--as-needed"]
-    return Step(
-        name="build",
-        stage="simulate",
-        tools=("verilator", "gxx_impl_linux-64"),
-        files={**sources, "bench.cpp": (HDL / "lib/bench/bench.cpp").read_bytes()},
-        commands=(
-            [*verilate, *sources, "bench.cpp"],
-            # As one file: with several, precompiling their headers takes longer than all the rest.
-            ["make", "-C", "obj", "-f", "Vdut.mk", "OBJCACHE=ccache", "OPT_FAST=-O1", "VM_PARALLEL_BUILDS=0"],
-        ),
-        products={"obj/bench": None},
-    )
-
-
 def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
+    building = build_step(design.sources)
+    _keep_sources(runner, {**building.files, **firmware_files(design), "shell.sv": shell_source()})
     image = compile_firmware(runner, design)
-    build = runner.run(build_step(design.sources))
+    build = runner.run(building)
     warnings = _WARNING.findall(runner.read(build.log).decode(errors="replace"))
     runner.outcome.warnings += [f"Verilator: {warning}" for warning in warnings[:MAX_WARNINGS]]
 
     run = runner.run(_BenchRun(design, spec, runner.artifacts, image).step(build.products["obj/bench"]))
     verdict = Outcome.model_validate_json(runner.read(run.products["verdict.json"]))
     runner.outcome.simulation, runner.outcome.failure = verdict.simulation, verdict.failure
+    if verdict.failure and verdict.failure.mismatch:
+        try:
+            trace(runner, design, verdict.failure.mismatch, _limits(design, spec))
+        except StageFailedError as error:
+            runner.outcome.warnings.append(f"There is no waveform of the wrong case: {error.failure.message}")
+
+
+def _keep_sources(runner: Runner, files: Mapping[str, bytes | Artifact]) -> None:
+    """For the job's page and its bundle, whatever becomes of the files later."""
+    texts = {name: file.decode(errors="replace") for name, file in files.items() if isinstance(file, bytes)}
+    runner.outcome.artifacts[SOURCES] = runner.artifacts.put_bytes(json.dumps(texts).encode())
+
+
+def _limits(design: Design, spec: JobSpec) -> list[str]:
+    return [str(spec.vector_seed), str(design.architecture.watchdog_cycles)]
 
 
 class _BenchRun:
@@ -74,14 +69,13 @@ class _BenchRun:
 
     def step(self, simulator: Artifact) -> Step:
         design, spec = self._design, self._spec
-        limits = [str(spec.vector_seed), str(design.architecture.watchdog_cycles)]
         return Step(
             name="simulate",
             stage="simulate",
             tools=("verilator",),
             files={"bench": simulator},
-            commands=(["./bench", "stimulus.txt", "replies.txt", *limits],),
-            products={"vectors.json": "vectors.json", "verdict.json": None},
+            commands=(["./bench", "stimulus.txt", "replies.txt", *_limits(design, spec)],),
+            products={name: name for name in ("vectors.json", "stimulus.txt", "replies.txt")} | {"verdict.json": None},
             before=self._write_stimulus,
             after=self._write_verdict,
             depends_on={

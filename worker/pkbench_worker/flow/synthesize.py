@@ -1,6 +1,7 @@
 """The synthesize stage: Yosys maps the core in its shell, and nextpnr packs it to count what it uses."""
 
 import functools
+import json
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -8,9 +9,9 @@ from pkbench_core.artifacts import Artifact
 from pkbench_core.catalogue import HDL
 from pkbench_core.design import Design
 from pkbench_core.devices import DEVICES, Device
-from pkbench_core.results import Failure
+from pkbench_core.results import Failure, ModuleUse
 from pkbench_core.spec import JobSpec
-from pkbench_worker.flow import reports
+from pkbench_worker.flow import layout, reports
 from pkbench_worker.flow.errors import StageFailedError
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.step import Step
@@ -35,8 +36,12 @@ def nextpnr_command(device: Device) -> list[str]:
     return [f"nextpnr-{device.family}", option, "--package", device.package, "--json", "netlist.json"]
 
 
+def shell_source() -> bytes:
+    return (HDL / "lib/bench/shell.sv").read_bytes()
+
+
 def yosys_step(runner: Runner, design: Design, device: Device) -> Step:
-    sources = design.sources | {"shell.sv": (HDL / "lib/bench/shell.sv").read_bytes()}
+    sources = design.sources | {"shell.sv": shell_source()}
     synth = f"{synth_command(device, wide_luts=design.architecture.wide_luts)} -top shell"
     script = [
         read_command(sources, "shell"),
@@ -74,8 +79,9 @@ def _pack_step(netlist: Artifact, device: Device) -> Step:
         stage="synthesize",
         tools=(command[0],),
         files={"netlist.json": netlist},
-        commands=([*command, "--pack-only", "--report", "report.json"],),
-        products={"report.json": "pack.json"},
+        commands=([*command, "--pack-only", "--report", "report.json", "--write", "packed.json"],),
+        products={"report.json": "pack.json", "modules.json": None},
+        after=functools.partial(layout.write_modules, device.family),
     )
 
 
@@ -85,12 +91,14 @@ def synthesize(runner: Runner, design: Design, spec: JobSpec) -> None:
     log = runner.read(yosys.log).decode(errors="replace")
     runner.outcome.warnings += reports.memory_warnings(runner.read(yosys.products["memories.json"]), log)
 
-    report = runner.read(runner.run(_pack_step(yosys.products["netlist.json"], device)).products["report.json"])
+    packed = runner.run(_pack_step(yosys.products["netlist.json"], device)).products
+    report = runner.read(packed["report.json"])
     cells = reports.cell_counts(runner.read(yosys.products["cells.json"]))
     utilization = reports.utilization(report, device.family, cells)
     # Constant outputs can keep the shell's signature register, but nothing on the way in.
     if utilization.ff.used <= _SIGNATURE_BITS:
         raise StageFailedError("tool_error", "Synthesis removed the core: its outputs are constant.")
+    utilization.modules = [ModuleUse(**row) for row in json.loads(runner.read(packed["modules.json"]))]
     utilization.chips = design.chips
     runner.outcome.utilization = utilization
     if exceeded := reports.exceeded(report, device.family):

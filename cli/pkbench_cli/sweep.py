@@ -1,0 +1,97 @@
+"""``pkbench sweep``."""
+
+import contextlib
+import json
+from collections.abc import Callable, Generator
+from typing import Annotated, NamedTuple
+
+import typer
+
+from pkbench_cli import render
+from pkbench_cli.client import Client
+from pkbench_cli.common import AsJson, Labels, Server, Vectors, err, exit_statuses, out, pairs, status_of
+from pkbench_core.points import MAX_POINTS, PointPage, PointQuery
+from pkbench_core.settings import Settings
+from pkbench_core.sweeps import Sweep, SweepPlan, SweepRequest
+from pkbench_core.vectors import load_file
+
+Values = Annotated[str | None, typer.Option(metavar="VALUES")]
+
+
+class _Service(NamedTuple):
+    plan: Callable[[SweepRequest], SweepPlan]
+    run: Callable[[SweepRequest], Generator[Sweep, None, None]]
+    results: Callable[[PointQuery], PointPage]
+
+
+def _service(server: str | None) -> _Service:
+    if server is not None:
+        client = Client(server)
+        return _Service(client.plan_sweep, client.run_sweep, client.results)
+
+    from pkbench_core.instance import Instance
+    from pkbench_worker.local import sweep_locally
+
+    instance = Instance(Settings())
+    return _Service(
+        instance.plan_sweep, lambda request: sweep_locally(instance, request, err.print), instance.points.page
+    )
+
+
+def sweep(
+    scheme: str,
+    operation: str,
+    set_name: Annotated[str | None, typer.Option("--set", metavar="VALUES")] = None,
+    arch: Values = None,
+    param: Annotated[list[str] | None, typer.Option(metavar="K=VALUES")] = None,
+    device: Values = None,
+    speed_grade: Values = None,
+    target_mhz: Values = None,
+    until: Values = None,
+    seeds: Values = None,
+    vectors: Vectors = None,
+    vector_seed: Values = None,
+    cases: Values = None,
+    label: Labels = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count the jobs.")] = False,
+    server: Server = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run a job for every combination of values. The options are those of `run`.
+
+    VALUES is a list such as 1,2,4; a range such as 1..9, 1..9:2 or 1..16*2; or all.
+    The exit status is the highest that `run` would give for any of the jobs.
+    """
+    with exit_statuses():
+        request = SweepRequest(
+            scheme=scheme,
+            operation=operation,
+            set=set_name,
+            architecture=arch,
+            parameters={**pairs("parameters", param)},
+            device=device,
+            speed_grade=speed_grade,
+            target_mhz=target_mhz,
+            until=until,
+            seeds=seeds,
+            vectors=load_file(vectors) if vectors else None,
+            vector_seed=vector_seed,
+            cases=cases,
+            labels=pairs("labels", label),
+        )
+        service = _service(server)
+        plan = service.plan(request)
+        render.show_plan(plan, out if dry_run and not as_json else err)
+        if dry_run:
+            if as_json:
+                print(plan.model_dump_json(indent=2))
+            return
+        with contextlib.closing(service.run(request)) as states:
+            finished = render.show_sweep_progress(states, err)
+        points = service.results(PointQuery(sweep=finished.id, order="asc", limit=MAX_POINTS)).points
+    if as_json:
+        rows = [point.model_dump(mode="json") for point in points]
+        print(json.dumps(finished.model_dump(mode="json") | {"points": rows}, indent=2))
+    else:
+        render.show_points(points, out)
+    raise typer.Exit(max(status_of(point.status, point.failure) for point in points))

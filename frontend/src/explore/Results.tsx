@@ -1,0 +1,105 @@
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+
+import type { Point, ResultQuery } from "../api/client";
+import { useCatalogue, useResults } from "../api/queries";
+import { Badge } from "../components/Badge";
+import { Loaded } from "../components/Loaded";
+import { Pager, usePage } from "../components/Pager";
+import { type Column, numberColumn, Table } from "../components/Table";
+import { CompareLink, usePicking } from "../compare/picking";
+import { useView } from "../view";
+import { type Axis, FIGURES, unlike, varying } from "./axes";
+import { Plot, usePlot } from "./Plot";
+
+const PAGE_SIZE = 500;
+const ALWAYS_SHOWN = FIGURES.slice(0, 7);
+
+function choiceColumn({ title, value, show }: Axis): Column<Point> {
+  const cell = (point: Point) => {
+    const chosen = value(point);
+    return chosen === null ? "–" : show(chosen);
+  };
+  return { title, numeric: true, value, cell };
+}
+
+function useSorting() {
+  const view = useView();
+  const key = view.get("sort") || "created_at";
+  const descending = view.get("order") !== "asc";
+  function choose(next: string) {
+    const best = FIGURES.find((axis) => axis.key === next)?.sense === -1 ? "" : "asc";
+    view.set({ sort: next, order: next === key ? (descending ? "asc" : "") : best, page: "" });
+  }
+  return { key, descending, choose };
+}
+
+function Found({ points, total }: { points: Point[]; total: number }) {
+  const schemes = useCatalogue().data?.schemes ?? [];
+  const { names } = unlike(points);
+  // Between unlike operations nearly every parameter differs, and none means the same.
+  const choices = names.includes("operations") ? [] : varying(points, schemes);
+  const plot = usePlot(points, choices);
+  const best = new Set(plot.fronts.flat());
+  const figures = FIGURES.filter((axis) => ALWAYS_SHOWN.includes(axis) || [plot.x.axis, plot.y.axis].includes(axis));
+  const columns: Column<Point>[] = [
+    usePicking<Point>(),
+    {
+      title: "Job",
+      sortKey: "scheme",
+      cell: (point) => (
+        <Link to={`/jobs/${point.id}`} className="nowrap">
+          {point.scheme} {point.operation}
+          {point.workload === "file" && " (own vectors)"}
+        </Link>
+      ),
+    },
+    { title: "Set", sortKey: "set", cell: (point) => point.set },
+    {
+      title: "Architecture",
+      sortKey: "architecture",
+      cell: (point) => <span className="nowrap">{point.architecture}</span>,
+    },
+    ...choices.map(choiceColumn),
+    { title: "Device", sortKey: "device", cell: (point) => <span className="nowrap">{point.device}</span> },
+    {
+      title: "Status",
+      sortKey: "status",
+      cell: (point) => (
+        <Badge state={point.status} text={best.has(point) ? "on the front" : point.failure?.replaceAll("_", " ")} />
+      ),
+    },
+    ...figures.map(({ key, title, value }) => ({ ...numberColumn(title, value), sortKey: key })),
+  ];
+  return (
+    <>
+      {names.length > 0 && (
+        <p className="notice warn">
+          These results differ in their {names.join(", ")}, so they do not compete. Each kind has its own Pareto front;
+          the table sorts them all together.
+        </p>
+      )}
+      {total > points.length && (
+        <p className="notice">The plot and its fronts hold only this page of the table. Filter, or sort, to choose.</p>
+      )}
+      <Plot plot={plot} points={points} choices={choices} />
+      <section>
+        <CompareLink />
+        <Table name="Results" columns={columns} rows={points} sorting={useSorting()} />
+        <Pager size={PAGE_SIZE} total={total} />
+      </section>
+    </>
+  );
+}
+
+/** The results that a query finds, as a plot over a table. `version` changes when there may be new ones. */
+export function Results({ query, version, empty }: { query: ResultQuery; version?: unknown; empty: ReactNode }) {
+  const { limit, offset } = usePage(PAGE_SIZE);
+  const { key, descending } = useSorting();
+  const order = descending ? "desc" : "asc";
+  return (
+    <Loaded query={useResults({ ...query, sort: key as ResultQuery["sort"], order, limit, offset }, version)}>
+      {(page) => (page.total === 0 ? <p className="empty">{empty}</p> : <Found {...page} />)}
+    </Loaded>
+  );
+}

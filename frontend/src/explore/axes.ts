@@ -1,0 +1,98 @@
+/** What can be plotted of a result, and how results differ. */
+
+import type { Manifest, Point } from "../api/client";
+import { figure, parameterText } from "../format";
+import { distinct } from "../view";
+
+export interface Axis {
+  key: string;
+  title: string;
+  value: (point: Point) => number | null;
+  /** From the slowest seed to the fastest, for a figure that depends on the clock. */
+  range?: (point: Point) => [number, number] | null;
+  /** 1 if less is better, -1 if more is; a parameter has none. */
+  sense?: 1 | -1;
+  show: (value: number) => string;
+}
+
+type FigureKey = { [K in keyof Point]: Point[K] extends number | null ? K : never }[keyof Point];
+
+function measured(key: FigureKey, title: string, sense: 1 | -1, clocked = false): Axis {
+  function range(point: Point): [number, number] | null {
+    const { [key]: value, fmax_mhz: median, fmax_min_mhz: min, fmax_max_mhz: max } = point;
+    if (value === null || !median || !min || !max) return null;
+    return [value * (median / min) ** sense, value * (median / max) ** sense];
+  }
+  return { key, title, sense, value: (point) => point[key], range: clocked ? range : undefined, show: figure };
+}
+
+export const CYCLES = measured("cycles", "Cycles", 1);
+
+export const FIGURES = [
+  CYCLES,
+  measured("lut4", "LUT4", 1),
+  measured("bram", "Block RAM", 1),
+  measured("dsp", "Multipliers", 1),
+  measured("fmax_mhz", "Fmax, MHz", -1, true),
+  measured("latency_us", "Latency, µs", 1, true),
+  measured("lut_seconds", "LUT-seconds", 1, true),
+  measured("ops_per_s", "Operations a second", -1, true),
+  measured("mbit_per_s", "Mbit/s", -1, true),
+  measured("ff", "Flip-flops", 1),
+  measured("compute_cycles", "Compute cycles", 1),
+  measured("interval_cycles", "Interval, cycles", 1),
+];
+
+const SETTINGS = ["speed_grade", "target_mhz", "seeds", "vector_seed", "cases"] as const;
+
+/** The parameters and settings that take more than one value among these points. */
+export function varying(points: Point[], schemes: Manifest[]): Axis[] {
+  const parameters = distinct(points.flatMap((point) => Object.keys(point.parameters))).map((name) => {
+    const scheme = schemes.find((each) => each.name === points.find((point) => name in point.parameters)?.scheme);
+    return {
+      key: `parameters.${name}`,
+      title: name,
+      value: (point: Point) => point.parameters[name] ?? null,
+      show: (value: number) => parameterText(scheme, name, value),
+    };
+  });
+  const settings = SETTINGS.map((key) => ({ key, title: key, value: (point: Point) => point[key], show: figure }));
+  return [...parameters, ...settings].filter(
+    (axis) => distinct(points.map(axis.value).filter((value) => value !== null)).length > 1,
+  );
+}
+
+const KINDS = {
+  operations: (point: Point) => `${point.scheme} ${point.operation}`,
+  sets: (point: Point) => point.set,
+  devices: (point: Point) => point.device,
+  "speed grades": (point: Point) => (point.speed_grade === null ? "" : `grade ${point.speed_grade}`),
+  workloads: (point: Point) => (point.workload === "file" ? "own vectors" : "model's vectors"),
+};
+
+/** The ways in which these points are not alike, and so cannot be ranked together. */
+export function unlike(points: Point[]) {
+  const kinds = Object.entries(KINDS).filter(([, of]) => distinct(points.map(of).filter(Boolean)).length > 1);
+  return {
+    names: kinds.map(([name]) => name),
+    /** Points may be ranked within a class. */
+    classOf: (point: Point) => kinds.map(([, of]) => of(point)).filter(Boolean),
+  };
+}
+
+/** The points that no other of their class beats on both axes: a list for each class, in order along x. */
+export function paretoFronts(points: Point[], x: Axis, y: Axis): Point[][] {
+  if (!x.sense || !y.sense) return [];
+  const cost = (axis: Axis, point: Point) => (axis.value(point) ?? 0) * (axis.sense ?? 1);
+  const { classOf } = unlike(points);
+  const fronts = new Map<string, Point[]>();
+  const ranked = points.filter((point) => point.status === "succeeded" && point.workload === "model");
+  for (const point of ranked.sort((a, b) => cost(x, a) - cost(x, b) || cost(y, a) - cost(y, b))) {
+    const key = classOf(point).join();
+    const front = fronts.get(key) ?? [];
+    const last = front.at(-1);
+    const ties = last && cost(x, last) === cost(x, point) && cost(y, last) === cost(y, point);
+    if (!last || ties || cost(y, point) < cost(y, last)) fronts.set(key, [...front, point]);
+  }
+  return [...fronts.values()];
+}

@@ -1,0 +1,103 @@
+import { Link, useParams } from "react-router";
+
+import type { Device } from "../api/client";
+import { useCatalogue } from "../api/queries";
+import { Badge } from "../components/Badge";
+import { Citation } from "../components/Citation";
+import { Loaded } from "../components/Loaded";
+import { Security } from "../components/Security";
+import { Facts, Table } from "../components/Table";
+import { Measurements } from "../paper/Measurements";
+import { type Paper, papersOf } from "../paper/papers";
+import { distinct } from "../view";
+import { NotFoundPage } from "./NotFoundPage";
+
+function PaperView({ paper: { title, citation, schemes }, device }: { paper: Paper; device: Device }) {
+  const compared = schemes.flatMap((scheme) => scheme.compared);
+  const errata = schemes.flatMap((scheme) => scheme.errata);
+  return (
+    <>
+      <title>{`${title} · pkbench`}</title>
+      <h1>{title}</h1>
+      <p>
+        <Citation citation={citation} />
+      </p>
+      <section>
+        <h2>Security</h2>
+        <Facts rows={schemes.map((scheme) => [scheme.title, <Security security={scheme.security} badge />])} />
+      </section>
+      <p className="muted">
+        Cycles compare directly, times only with their device in mind, and areas in different units not at all. Our
+        compute cycles include up to 2 of hand-over, and our areas are those of all chips together.
+      </p>
+      {schemes.flatMap((scheme) =>
+        distinct(scheme.published.map(({ operation, set }) => `${operation} ${set}`)).map((key) => {
+          const [operation = "", set = ""] = key.split(" ");
+          return <Measurements key={`${scheme.name} ${key}`} {...{ scheme, operation, set, device }} />;
+        }),
+      )}
+      {compared.length > 0 && (
+        <section>
+          <h2>What the paper compares itself with</h2>
+          <Table
+            name="Compared designs"
+            rows={compared}
+            columns={[
+              { title: "Design", cell: (row) => row.design },
+              { title: "As the paper quotes it", cell: (row) => row.figures },
+            ]}
+          />
+        </section>
+      )}
+      {errata.length > 0 && (
+        <section>
+          <h2>Errata and gaps</h2>
+          <ol>
+            {errata.map((erratum) => (
+              <li key={erratum}>{erratum}</li>
+            ))}
+          </ol>
+        </section>
+      )}
+    </>
+  );
+}
+
+export function PaperPage() {
+  const { name } = useParams();
+  return (
+    <Loaded query={useCatalogue()}>
+      {({ schemes, devices: [device] }) => {
+        const paper = papersOf(schemes).find((each) => each.schemes.some((scheme) => scheme.name === name));
+        return paper && device ? <PaperView paper={paper} device={device} /> : <NotFoundPage />;
+      }}
+    </Loaded>
+  );
+}
+
+export function PaperListPage() {
+  return (
+    <>
+      <title>Papers · pkbench</title>
+      <h1>Papers</h1>
+      <p className="muted">Each paper's figures, beside what the tools measure here.</p>
+      <Loaded query={useCatalogue()}>
+        {({ schemes }) =>
+          papersOf(schemes).map(({ title, citation, schemes }) => (
+            <section key={title}>
+              <h2>
+                <Link to={`/papers/${schemes[0]?.name ?? ""}`}>{title}</Link>
+              </h2>
+              <p>{citation.text}</p>
+              <div className="links">
+                {schemes.map(({ name, security }) => (
+                  <Badge key={name} state={security.status} text={`${name}: ${security.status}`} />
+                ))}
+              </div>
+            </section>
+          ))
+        }
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,24 @@
+"""Runs a wrong case once more, in a simulator that records its signals."""
+
+from pkbench_core.design import Design
+from pkbench_core.results import Mismatch
+from pkbench_worker.flow.runner import Runner
+from pkbench_worker.flow.simulator import build_step
+from pkbench_worker.flow.step import Step
+
+
+def trace(runner: Runner, design: Design, mismatch: Mismatch, limits: list[str]) -> None:
+    """The same stimulus and seed give the same cycles, so the bench is told which ones to record."""
+    simulator = runner.run(build_step(design.sources, tracing=True)).products["obj/bench"]
+    cycles = [str(mismatch.first_cycle), str(mismatch.last_cycle)]
+    runner.run(
+        Step(
+            name="trace",
+            stage="simulate",
+            tools=("verilator",),
+            files={"bench": simulator, "stimulus.txt": runner.outcome.artifacts["stimulus.txt"]},
+            commands=(["./bench", "stimulus.txt", "replies.txt", *limits, *cycles],),
+            products={"failure.vcd": "failure.vcd", "ports.json": "failure-ports.json"},
+            before=lambda folder: (folder / "bench").chmod(0o755),
+        )
+    )
