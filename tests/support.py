@@ -85,9 +85,13 @@ def is_slow_encryption(core):
     return core["operation"].startswith("ibe-") and core["architecture"] not in ("specialized", "fast")
 
 
-def every_core(cores=None):
-    """As test parameters. Only `make vectors` runs the larger sets."""
-    small = [core for core in bundled_cores(every_set=False) if not is_slow_encryption(core)]
+def has_pairing_cpu(core):
+    return core["scheme"] == "eta-t" and core["architecture"] not in ("paper", "fast")
+
+
+def every_core(cores=None, later=is_slow_encryption):
+    """As test parameters. Only `make vectors` runs the larger sets, and the cores for which `later` holds."""
+    small = [core for core in bundled_cores(every_set=False) if not later(core)]
     return [
         # A core's tests share a process, so that the later ones find its simulator built.
         pytest.param(

@@ -26,7 +26,11 @@ def is_chosen(core):
     return rest in CHOSEN[scheme] if scheme in CHOSEN else known_answers(core)
 
 
-@pytest.mark.parametrize("core", every_core(list(filter(is_chosen, bundled_cores(every_set=False)))))
+QUICK = ("ceilidh.exponentiate.p32.fast", "eta-t.multiply.m97.paper", "mqq.encrypt.n45.fast", "rainbow.sign.n8.compact")
+CORES = list(filter(is_chosen, bundled_cores(every_set=False)))
+
+
+@pytest.mark.parametrize("core", every_core(CORES, later=lambda core: core_id(core) not in QUICK))
 def test_netlist_gives_the_known_answers_in_the_same_cycles(lasting_instance, core):
     file = known_answers(core)
     request = JobRequest(**core, vectors=file)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import every_core, known_answers, run_job
+from tests.support import every_core, has_pairing_cpu, known_answers, run_job
 
 HAND_OVER = 2
 """The cycles to and from the streams, which the papers do not count."""
@@ -30,7 +30,7 @@ BOUNDS = {
 FIELDS = ("scheme", "operation", "set", "architecture")
 
 
-@pytest.mark.parametrize("core", every_core([dict(zip(FIELDS, core, strict=True)) for core in BOUNDS]))
+@pytest.mark.parametrize("core", every_core([dict(zip(FIELDS, core, strict=True)) for core in BOUNDS], has_pairing_cpu))
 def test_cycles_are_within_their_bound(lasting_instance, core):
     figure, bound = BOUNDS[tuple(core.values())]
     assert getattr(run_job(lasting_instance, **core, until="simulate").simulation, figure).max <= bound

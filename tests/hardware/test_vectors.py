@@ -3,7 +3,16 @@
 import pytest
 
 from pkbench_core.vectors import VectorFile
-from tests.support import VECTORS, bundled_cores, design_of, every_core, is_slow_encryption, known_answers, run_job
+from tests.support import (
+    VECTORS,
+    bundled_cores,
+    design_of,
+    every_core,
+    has_pairing_cpu,
+    is_slow_encryption,
+    known_answers,
+    run_job,
+)
 
 PLATFORM = ("type-a", "type-b")
 # Their known answers alone take the paper's platform hundreds of millions of cycles.
@@ -39,14 +48,14 @@ MODELLED = [
 
 def takes_constant_time(core):
     """None where a CPU decides: its caches and its polling may or may not vary."""
-    if core["operation"].startswith("ibe-") or (core["operation"] == "pair" and core["architecture"] != "fast"):
+    if core["operation"].startswith("ibe-") or has_pairing_cpu(core):
         return None
     if core["architecture"] in PLATFORM:
         return None if (core["scheme"], core["operation"]) == ("ceilidh", "multiply") else False
     return (core["scheme"], core["operation"], core["architecture"]) != ("pmi-plus", "decrypt", "paper")
 
 
-@pytest.mark.parametrize("core", every_core(MODELLED))
+@pytest.mark.parametrize("core", every_core(MODELLED, later=has_pairing_cpu))
 def test_core_agrees_with_its_model(lasting_instance, core):
     job = run_job(lasting_instance, **core, until="simulate")
     assert job.failure is None

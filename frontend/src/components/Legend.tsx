@@ -1,6 +1,6 @@
 const COLOURS = 8;
 const LINE = 18;
-const CHARACTER = 6.6;
+const CHARACTER = 7.4;
 const SHAPES = ["M-4,0a4,4 0 1,0 8,0a4,4 0 1,0 -8,0", "M-4,-4h8v8h-8z", "M0,-5l5,9h-10z", "M0,-5l5,5l-5,5l-5,-5z"];
 
 export function colour(series: number): string {

@@ -13,7 +13,7 @@ import { type Axis, FIGURES, unlike, varying } from "./axes";
 import { Plot, usePlot } from "./Plot";
 
 const PAGE_SIZE = 500;
-const ALWAYS_SHOWN = FIGURES.slice(0, 7);
+const USUAL = FIGURES.slice(0, 7);
 
 function choiceColumn({ title, value, show }: Axis): Column<Point> {
   const cell = (point: Point) => {
@@ -41,7 +41,9 @@ function Found({ points, total }: { points: Point[]; total: number }) {
   const choices = names.includes("operations") ? [] : varying(points, schemes);
   const plot = usePlot(points, choices);
   const best = new Set(plot.fronts.flat());
-  const figures = FIGURES.filter((axis) => ALWAYS_SHOWN.includes(axis) || [plot.x.axis, plot.y.axis].includes(axis));
+  const figures = FIGURES.filter(
+    (axis) => (USUAL.includes(axis) && points.some(axis.value)) || [plot.x.axis, plot.y.axis].includes(axis),
+  );
   const columns: Column<Point>[] = [
     usePicking<Point>(),
     {

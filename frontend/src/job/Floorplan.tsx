@@ -7,7 +7,7 @@ import { Loaded } from "../components/Loaded";
 type Tile = [x: number, y: number, module: string, kind: "logic" | "bram" | "dsp"];
 
 const NAMED_MODULES = 7;
-const MAX_HEIGHT = 480;
+const MAX_HEIGHT = 420;
 
 function Drawing({ tiles, path, width }: { tiles: Tile[]; path: number[][]; width: number }) {
   const sizes = new Map<string, number>();
@@ -15,13 +15,15 @@ function Drawing({ tiles, path, width }: { tiles: Tile[]; path: number[][]; widt
   const modules = [...sizes].sort((a, b) => b[1] - a[1]).map(([name]) => name);
   const names = modules.length > NAMED_MODULES + 1 ? [...modules.slice(0, NAMED_MODULES), "others"] : modules;
   const key = legend(names, width, () => shape(1));
-  const [columns, rows] = [Math.max(...tiles.map(([x]) => x)) + 2, Math.max(...tiles.map(([, y]) => y)) + 2];
+  const [xs, ys] = [tiles.map(([x]) => x), tiles.map(([, y]) => y)];
+  const [left, top] = [Math.min(...xs) - 1, Math.min(...ys) - 1];
+  const [columns, rows] = [Math.max(...xs) + 2 - left, Math.max(...ys) + 2 - top];
   const size = Math.min(width / columns, MAX_HEIGHT / rows);
   return (
     <svg width={width} height={key.height + size * rows} className="drawing" role="img" aria-label="The placed design">
       {key.entries}
-      <g transform={`translate(0,${key.height}) scale(${size})`}>
-        <rect width={columns} height={rows} fill="var(--page)" />
+      <g transform={`translate(0,${key.height}) scale(${size}) translate(${-left},${-top})`}>
+        <rect x={left} y={top} width={columns} height={rows} fill="var(--page)" />
         {tiles.map(([x, y, module, kind]) => (
           <rect
             key={`${x} ${y}`}
@@ -58,8 +60,8 @@ export function Floorplan({ job, timing }: { job: Job; timing: Schemas["Timing"]
         )}
       </Loaded>
       <p className="muted">
-        Each tile has the colour of the module that fills most of it. Block RAMs and multipliers are outlined, and the
-        line is the critical path.
+        This is the part of the device in use. Each tile has the colour of the module that fills most of it. Block RAMs
+        and multipliers are outlined, and the line is the critical path.
       </p>
     </section>
   );

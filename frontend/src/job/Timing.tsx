@@ -2,7 +2,7 @@ import { createSearchParams, Link } from "react-router";
 
 import type { Job, Schemas } from "../api/client";
 import { Bars } from "../components/Bars";
-import { Table } from "../components/Table";
+import { numberColumn, Table } from "../components/Table";
 import { figure } from "../format";
 import { publishedRows } from "./citations";
 
@@ -13,6 +13,26 @@ const DELAYS: Record<Schemas["PathSegment"]["kind"], string> = {
   setup: "Set-up",
   skew: "Clock skew",
 };
+
+interface Stretch {
+  name: string;
+  source: string | null;
+  cells: number;
+  routing: number;
+}
+
+/** Joins the steps that follow one another near one signal, such as those of a carry chain. */
+function stretches(path: Schemas["PathSegment"][]): Stretch[] {
+  const found: Stretch[] = [];
+  for (const { kind, delay_ns, source, ...segment } of path) {
+    const name = segment.name.replace(/\[\d+\]$/, "");
+    const last = found.at(-1);
+    const stretch = last?.name === name ? last : { name, source, cells: 0, routing: 0 };
+    if (stretch !== last) found.push(stretch);
+    stretch[kind === "routing" ? "routing" : "cells"] += delay_ns;
+  }
+  return found;
+}
 
 export function Timing({ job, timing }: { job: Job; timing: Schemas["Timing"] }) {
   const { fmax_mhz: fmax, critical_path: path } = timing;
@@ -39,19 +59,14 @@ export function Timing({ job, timing }: { job: Job; timing: Schemas["Timing"] })
         <Bars title={`Critical path of seed ${timing.critical_path_seed}`} unit="ns" rows={delays} />
       </div>
       <details open>
-        <summary>The critical path, step by step</summary>
+        <summary>The critical path, signal by signal</summary>
         <Table
           name="Critical path"
-          rows={path}
+          rows={stretches(path)}
           columns={[
-            { title: "Step", cell: (segment) => DELAYS[segment.kind] },
-            {
-              title: "Delay, ns",
-              numeric: true,
-              value: (segment) => segment.delay_ns,
-              cell: (segment) => segment.delay_ns.toFixed(3),
-            },
-            { title: "Near", cell: (segment) => <code>{segment.name}</code> },
+            { title: "Near", cell: (stretch) => <code>{stretch.name}</code> },
+            numberColumn("Cells, ns", (stretch: Stretch) => stretch.cells),
+            numberColumn("Routing, ns", (stretch: Stretch) => stretch.routing),
             {
               title: "Source",
               cell: ({ source }) =>

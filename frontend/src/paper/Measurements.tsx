@@ -37,7 +37,13 @@ function Source({ row: { request, point } }: { row: Row }) {
     <span className="nowrap">
       {point && (
         <Link to={`/jobs/${point.id}`}>
-          <Badge state={point.status} text={point.failure?.replaceAll("_", " ") ?? "measured"} />
+          <Badge
+            state={point.status}
+            text={
+              point.failure?.replaceAll("_", " ") ??
+              (point.fmax_mhz ? "routed" : point.lut4 ? "synthesized" : "simulated")
+            }
+          />
         </Link>
       )}{" "}
       {!point?.fmax_mhz && <Run request={request} label={point && !point.failure ? "Route" : "Run"} />}

@@ -35,7 +35,7 @@ def _point(job: sa.Row[Any]) -> dict[str, Any]:
         "source_hash": result["provenance"]["source_hash"][:32],
         **{name: (simulation.get(name) or {}).get("mean") for name in _CYCLES},
         "interval_cycles": simulation.get("interval_cycles"),
-        **{name: use["chips"] * use[name]["used"] if use else None for name in _AREAS},
+        **{name: use.get("chips", 1) * use[name]["used"] if use else None for name in _AREAS},
         **{name: timing["fmax_mhz"][part] if timing else None for name, part in _FMAX.items()},
         **{name: performance.get(name) for name in _PERFORMANCE},
     }
