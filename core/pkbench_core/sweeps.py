@@ -24,7 +24,11 @@ from pkbench_core.spec import JobRequest, JobSpec, Labels, Vectors, parse_intege
 MAX_COMBINATIONS = 500
 ALL = "all"
 
-_Value = StrictInt | Annotated[StrictFloat, Field(allow_inf_nan=False)] | Annotated[str, StringConstraints(max_length=10_000)]
+_Value = (
+    StrictInt
+    | Annotated[StrictFloat, Field(allow_inf_nan=False)]
+    | Annotated[str, StringConstraints(max_length=10_000)]
+)
 _Values = _Value | Annotated[list[_Value], Field(min_length=1, max_length=MAX_COMBINATIONS)]
 _RANGE = re.compile(r"(\w+) *\.\. *(\w+)(?: *([:*]) *(\w+))?")
 _NAMES = ("scheme", "operation", "set", "architecture", "device", "until")
