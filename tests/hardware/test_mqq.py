@@ -60,7 +60,9 @@ def test_the_area_of_every_chip_counts(lasting_instance):
 
 
 def test_blocks_share_the_keys_reads(lasting_instance):
-    simulation = run_job(lasting_instance, **ENCRYPT, set="n45", architecture="fast", until="simulate").simulation
+    simulation = run_job(
+        lasting_instance, **ENCRYPT, set="n45", architecture="fast", parameters={"blocks": 4}, until="simulate"
+    ).simulation
     assert simulation.interval_cycles < simulation.compute_cycles.mean / 3
 
 

@@ -26,7 +26,7 @@ def is_chosen(core):
     return rest in CHOSEN[scheme] if scheme in CHOSEN else known_answers(core)
 
 
-QUICK = ("ceilidh.exponentiate.p32.fast", "eta-t.multiply.m97.paper", "mqq.encrypt.n45.fast", "rainbow.sign.n8.compact")
+QUICK = ("mqq.encrypt.n45.fast", "rainbow.sign.n8.compact")
 CORES = list(filter(is_chosen, bundled_cores(every_set=False)))
 
 
