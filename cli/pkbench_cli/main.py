@@ -9,6 +9,8 @@ import typer
 
 from pkbench_cli import render
 from pkbench_cli.client import Client
+from pkbench_cli.common import BAD_REQUEST as BAD_REQUEST
+from pkbench_cli.common import DESIGN_FAILED as DESIGN_FAILED
 from pkbench_cli.common import (
     NO_VERDICT,
     AsJson,
