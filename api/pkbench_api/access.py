@@ -1,12 +1,40 @@
-"""Closed by default: the server answers only requests that this machine addresses to it."""
+"""Who may ask what. Until the first token is made, the server answers only this machine; from then on, tokens."""
 
 import ipaddress
+import math
+import time
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from pkbench_api.errors import error_response
+from pkbench_api.errors import error_response, unavailable
+from pkbench_core.errors import Problem
+from pkbench_core.instance import Instance
+from pkbench_core.store.database import AWAY
+from pkbench_core.store.tokens import Token
+
+COOKIE = "pkbench_token"
+REQUESTS_PER_MINUTE = 6000
+"""Where tokens are required, unless the setting gives another."""
+
+_GUARDED = ("/api/", "/metrics")
+_OPEN = ("/api/v1/health", "/api/v1/session")
+
+
+@dataclass(frozen=True)
+class Caller:
+    tokens_required: bool
+    token: Token | None
+    may_read: bool
+    may_submit: bool
 
 
 def is_loopback(host: str) -> bool:
@@ -16,17 +44,21 @@ def is_loopback(host: str) -> bool:
         return False
 
 
-def _refusal(headers: Headers) -> str | None:
-    host, origin = headers.get("host", ""), headers.get("origin")
+def _other_host(headers: Headers) -> str | None:
     try:
-        name = urlsplit(f"//{host}").hostname
+        name = urlsplit(f"//{headers.get('host', '')}").hostname
     except ValueError:
         name = None
-    if not name or not is_loopback(name):
-        return "This server answers only to localhost and loopback addresses."
-    if origin is not None and origin.lower() not in (f"http://{host}".lower(), f"https://{host}".lower()):
-        return "This server does not answer pages of another origin."
-    return None
+    if name and is_loopback(name):
+        return None
+    return "This server answers only to localhost and loopback addresses, until `pkbench token create` makes a token."
+
+
+def _other_origin(headers: Headers) -> str | None:
+    host, origin = headers.get("host", "").lower(), headers.get("origin")
+    if origin is None or origin.lower() in (f"http://{host}", f"https://{host}"):
+        return None
+    return "This server does not answer pages of another origin."
 
 
 class LocalOnly:
@@ -36,5 +68,69 @@ class LocalOnly:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = _refusal(Headers(scope=scope)) if scope["type"] == "http" else None
+        refusal = None
+        if scope["type"] == "http":
+            refusal = _other_host(Headers(scope=scope)) or _other_origin(Headers(scope=scope))
         await (error_response(403, refusal) if refusal else self._app)(scope, receive, send)
+
+
+def refuse_token(status: int, message: str) -> Response:
+    response = error_response(status, f"token: {message}", [Problem(field="token", message=message)])
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+class Guard:
+    """It decides before a body is read, and leaves the ``Caller`` in the request's state."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self._local_only = LocalOnly(app)
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._required = False
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await (await self._handler(Request(scope)) if scope["type"] == "http" else self._app)(scope, receive, send)
+
+    async def _handler(self, request: Request) -> ASGIApp:
+        instance: Instance = request.app.state.instance
+        path: str = request.scope["path"]
+        try:
+            request.state.caller = caller = await run_in_threadpool(self._identify, request, instance)
+        except AWAY:
+            return unavailable("The database")
+        if path.startswith(_GUARDED) and (refusal := self._throttle(request, caller, instance)):
+            return refusal
+        if not caller.tokens_required:
+            return self._local_only
+        if foreign := _other_origin(request.headers):
+            return error_response(403, foreign)
+        allowed = caller.may_read if request.method in ("GET", "HEAD") else caller.may_submit
+        if allowed or path in _OPEN or not path.startswith(_GUARDED):
+            return self._app
+        if caller.token:
+            return refuse_token(403, "it may only read; this needs one with the scope `submit`")
+        if "authorization" in request.headers:
+            return refuse_token(401, "it is unknown here, or has been revoked")
+        return refuse_token(401, "sign in, set PKBENCH_TOKEN, or send the header Authorization: Bearer TOKEN")
+
+    def _identify(self, request: Request, instance: Instance) -> Caller:
+        self._required = self._required or instance.tokens.are_required()
+        if not self._required:
+            return Caller(tokens_required=False, token=None, may_read=True, may_submit=True)
+        kind, _, secret = request.headers.get("authorization", "").partition(" ")
+        secret = secret if kind.lower() == "bearer" else request.cookies.get(COOKIE, "")
+        token = instance.tokens.find(secret) if secret else None
+        may_submit = token is not None and token.scope == "submit"
+        return Caller(True, token, may_read=token is not None or instance.settings.public_read, may_submit=may_submit)
+
+    def _throttle(self, request: Request, caller: Caller, instance: Instance) -> Response | None:
+        rate = instance.settings.requests_per_minute or (REQUESTS_PER_MINUTE if caller.tokens_required else None)
+        who = caller.token.id if caller.token else request.client.host if request.client else ""
+        if rate is None or self._limiter.hit(RateLimitItemPerMinute(rate), who):
+            return None
+        reset = self._limiter.get_window_stats(RateLimitItemPerMinute(rate), who).reset_time
+        response = error_response(429, f"At most {rate:,} requests a minute are allowed.")
+        response.headers["Retry-After"] = str(max(1, math.ceil(reset - time.time())))
+        return response

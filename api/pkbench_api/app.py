@@ -6,14 +6,18 @@ import logging
 from collections.abc import AsyncIterator
 from pathlib import Path
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI, Response
 from fastapi.responses import FileResponse
+from fastapi.security import HTTPBearer
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from pkbench_api import access, errors
-from pkbench_api.routes import catalogue, health, jobs, sweeps
+from pkbench_api import access, errors, metrics
+from pkbench_api.routes import catalogue, gates, health, jobs, session, sweeps, vectors
+from pkbench_api.watcher import Watcher
 from pkbench_core.broker import Broker, create_celery
 from pkbench_core.instance import VERSION, Instance
 from pkbench_core.settings import Settings
+from pkbench_core.store.database import AWAY
 
 STATIC = Path(__file__).parent / "static"
 RECOVER_S = 1
@@ -25,7 +29,9 @@ async def _keep_recovering(broker: Broker) -> None:
     while True:
         try:
             await asyncio.to_thread(broker.recover)
-        except Exception:  # The database may be away for a moment; the next round will do.
+        except AWAY:
+            logger.warning("The database is away; lost stages will be recovered when it is back")
+        except Exception:  # The next round may do better.
             logger.exception("Lost stages could not be recovered")
         await asyncio.sleep(RECOVER_S)
 
@@ -35,9 +41,12 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     settings = Settings()
     app.state.instance = instance = Instance(settings)
     app.state.broker = broker = Broker(create_celery(settings), instance.queue)
-    recovery = asyncio.create_task(_keep_recovering(broker))
+    app.state.watcher = watcher = Watcher(instance.jobs)
+    app.state.metrics = metrics.create_registry(instance, broker)
+    tasks = [asyncio.create_task(_keep_recovering(broker)), asyncio.create_task(watcher.run())]
     yield
-    recovery.cancel()
+    for task in tasks:
+        task.cancel()
 
 
 def create_app() -> FastAPI:
@@ -50,10 +59,20 @@ def create_app() -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.add_middleware(access.LocalOnly)
+    app.add_middleware(access.Guard)
+    app.add_middleware(metrics.Observed)
     errors.install(app)
-    for module in (catalogue, health, jobs, sweeps):
-        app.include_router(module.router, prefix="/api/v1")
+    # This only describes the token; the guard checks it.
+    bearer = [Depends(HTTPBearer(auto_error=False, description="From `pkbench token create`."))]
+    refusals = errors.documented(401, 403, 429, 503)
+    for module in (catalogue, jobs, vectors, sweeps, gates):
+        app.include_router(module.router, prefix="/api/v1", dependencies=bearer, responses=refusals)
+    for module in (health, session):
+        app.include_router(module.router, prefix="/api/v1", responses=refusals)
+
+    @app.get("/metrics", include_in_schema=False)
+    def get_metrics() -> Response:
+        return Response(generate_latest(app.state.metrics), media_type=CONTENT_TYPE_LATEST)
 
     @app.get("/docs", include_in_schema=False)
     def docs() -> FileResponse:

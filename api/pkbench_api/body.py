@@ -5,29 +5,33 @@ from typing import Any
 
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
+from starlette.datastructures import MutableHeaders
 
 from pkbench_core.errors import BadRequestError, TooLargeError
+from pkbench_core.gate.suite import parse_toml
 from pkbench_core.vectors import MAX_FILE_BYTES, parse_json
 
 MAX_BODY_BYTES = MAX_FILE_BYTES + 2**16
 
 
-class _JsonRequest(Request):
-    """Reads the body once, ahead of FastAPI, which would turn any error in it into a bare 400."""
-
-    async def load(self) -> None:
-        too_large = TooLargeError("body", f"larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
-        if int(self.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+async def read_body(request: Request, limit: int = MAX_BODY_BYTES) -> bytes:
+    size = f"{limit // 2**20} MiB" if limit >= 2**20 else f"{limit:,} bytes"
+    too_large = TooLargeError("body", f"larger than the limit of {size}")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    data = bytearray()
+    async for chunk in request.stream():
+        data += chunk
+        if len(data) > limit:
             raise too_large
-        if "json" not in self.headers.get("content-type", ""):
-            raise BadRequestError("body", "send JSON, with the header Content-Type: application/json")
-        data = bytearray()
-        async for chunk in self.stream():
-            data += chunk
-            if len(data) > MAX_BODY_BYTES:
-                raise too_large
-        self._data = bytes(data)
-        self._content = parse_json(self._data, "body")
+    return bytes(data)
+
+
+class _Loaded(Request):
+    def __init__(self, request: Request, data: bytes, content: Any) -> None:
+        MutableHeaders(scope=request.scope)["content-type"] = "application/json"
+        super().__init__(request.scope, request.receive)
+        self._data, self._content = data, content
 
     async def body(self) -> bytes:
         return self._data
@@ -37,12 +41,30 @@ class _JsonRequest(Request):
 
 
 class JsonRoute(APIRoute):
+    """Reads the body ahead of FastAPI, which would turn any error in it into a bare 400."""
+
+    limit = MAX_BODY_BYTES
+    parsers: dict[str, Callable[[bytes, str], Any]] = {"json": parse_json}
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handler = super().get_route_handler()
 
         async def handle(request: Request) -> Response:
-            loaded = _JsonRequest(request.scope, request.receive)
-            await loaded.load()
-            return await handler(loaded)
+            data = await read_body(request, self.limit)
+            for kind, parse in self.parsers.items():
+                if kind in request.headers.get("content-type", "").lower():
+                    return await handler(_Loaded(request, data, parse(data, "body")))
+            ways = (f"{kind.upper()}, with the header Content-Type: application/{kind}" for kind in self.parsers)
+            raise BadRequestError("body", f"send {'; or '.join(ways)}")
 
         return handle if self.body_field else handler
+
+
+class SuiteRoute(JsonRoute):
+    parsers = {"json": parse_json, "toml": parse_toml}
+
+
+class SmallRoute(JsonRoute):
+    """For what is open to callers without a token."""
+
+    limit = 4096

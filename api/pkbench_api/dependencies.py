@@ -1,14 +1,29 @@
 """What routes are given."""
 
-from typing import Annotated
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, TypeVar
 
-from fastapi import Depends, Request
+from fastapi import Depends, Header, Query, Request
+from pydantic import BaseModel
 
+from pkbench_api.access import Caller
 from pkbench_api.errors import not_found
+from pkbench_api.watcher import Watcher
 from pkbench_core.broker import Broker
+from pkbench_core.gate.records import Gate
 from pkbench_core.instance import Instance
 from pkbench_core.results import Job
+from pkbench_core.store.admission import Admission
 from pkbench_core.sweeps import Sweep
+
+MAX_WAIT_S = 86_400
+
+T = TypeVar("T")
+
+Wait = Annotated[float, Query(ge=0, le=MAX_WAIT_S, description="Seconds to wait for it to finish.")]
 
 
 async def _instance(request: Request) -> Instance:
@@ -21,6 +36,18 @@ async def _broker(request: Request) -> Broker:
     return broker
 
 
+async def _watcher(request: Request) -> Watcher:
+    watcher: Watcher = request.app.state.watcher
+    return watcher
+
+
+async def _caller(request: Request) -> Caller:
+    caller: Caller = request.state.caller
+    return caller
+
+
+TheWatcher = Annotated[Watcher, Depends(_watcher)]
+TheCaller = Annotated[Caller, Depends(_caller)]
 TheInstance = Annotated[Instance, Depends(_instance)]
 TheBroker = Annotated[Broker, Depends(_broker)]
 
@@ -39,5 +66,40 @@ def _sweep(id: str, instance: TheInstance) -> Sweep:
     return sweep
 
 
+def _gate(id: str, instance: TheInstance) -> Gate:
+    gate = instance.gates.get(id) if id.isascii() and id.isalnum() else None
+    if gate is None:
+        raise not_found("gate")
+    return gate
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Sender:
+    instance: Instance
+    key: str | None
+
+    def once(self, request: BaseModel, make: Callable[[Admission], T], find: Callable[[str], T | None]) -> T:
+        """Submits a request, or finds what the same request made under this key."""
+        fingerprint = _hash([type(request).__name__, request.model_dump(exclude_unset=True)]) if self.key else ""
+        admission = Admission(self.instance.settings.max_queued_jobs, self.key, fingerprint)
+        return admission.once(self.instance.database, lambda: make(admission), find)
+
+
+async def _sender(
+    instance: TheInstance,
+    caller: TheCaller,
+    key: Annotated[
+        str | None, Header(alias="Idempotency-Key", max_length=255, description="A retry with it makes nothing new.")
+    ] = None,
+) -> Sender:
+    return Sender(instance, _hash([caller.token and caller.token.id, key]) if key else None)
+
+
+TheSender = Annotated[Sender, Depends(_sender)]
+TheGate = Annotated[Gate, Depends(_gate)]
 TheJob = Annotated[Job, Depends(_job)]
 TheSweep = Annotated[Sweep, Depends(_sweep)]

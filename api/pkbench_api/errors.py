@@ -1,5 +1,6 @@
 """The one shape of every error that the API answers with."""
 
+import logging
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,9 +9,22 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from pkbench_core.errors import BadRequestError, Error, Problem, TooLargeError, problems_of
+from pkbench_core.errors import BadRequestError, Error, Problem, QueueFullError, TooLargeError, problems_of
+from pkbench_core.store.database import AWAY
 
-_MEANINGS = {404: "No such job, sweep or artifact", 413: "Past a size limit", 422: "A bad request"}
+RETRY_AFTER_S = 5
+
+_MEANINGS = {
+    401: "No token, or one that is unknown or revoked",
+    403: "The token may only read, or the request is from another origin",
+    404: "No such job, sweep, gate or artifact",
+    413: "Past a size limit",
+    422: "A bad request",
+    429: "Too many requests, or too many unfinished jobs; see Retry-After",
+    503: "The database or the artifact store is away or full; see Retry-After",
+}
+
+logger = logging.getLogger(__name__)
 
 
 def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
@@ -25,14 +39,40 @@ def error_response(status: int, detail: str, problems: Sequence[Problem] = ()) -
     return JSONResponse(Error(detail=detail, problems=list(problems)).model_dump(), status)
 
 
+def _for_now(response: JSONResponse) -> JSONResponse:
+    response.headers["Retry-After"] = str(RETRY_AFTER_S)
+    return response
+
+
+def unavailable(what: str) -> JSONResponse:
+    return _for_now(error_response(503, f"{what} cannot be used just now; it may be restarting or full. Try again."))
+
+
+def _away(_: Request, error: Exception) -> JSONResponse:
+    what = "The artifact store" if isinstance(error, OSError) else "The database"
+    logger.error("%s cannot be used: %s", what, str(error).partition("\n")[0])
+    return unavailable(what)
+
+
 def install(app: FastAPI) -> None:
+    for kind in (*AWAY, OSError):
+        app.add_exception_handler(kind, _away)
+
+    @app.exception_handler(Exception)
+    def fault(_: Request, __: Exception) -> JSONResponse:
+        return error_response(500, "pkbench has a fault. The server's log has the details.")
+
+    @app.exception_handler(QueueFullError)
+    def queue_full(_: Request, error: QueueFullError) -> JSONResponse:
+        return _for_now(error_response(429, str(error), error.problems))
+
     @app.exception_handler(BadRequestError)
     def bad_request(_: Request, error: BadRequestError) -> JSONResponse:
         return error_response(413 if isinstance(error, TooLargeError) else 422, str(error), error.problems)
 
     @app.exception_handler(RequestValidationError)
     def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
-        # The first part of a location is "body", "query" or "path".
+        # The first part of a location is "body", "query", "header" or "path".
         problems = problems_of({**entry, "loc": entry["loc"][1:]} for entry in error.errors())
         return bad_request(request, BadRequestError.of(problems))
 

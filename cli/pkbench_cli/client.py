@@ -1,17 +1,22 @@
-"""A typed client of the REST API."""
+"""A typed client of the REST API. See docs/api.md."""
 
 import contextlib
+import os
 import time
+import uuid
 from collections.abc import Generator
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import httpx
 from pydantic import BaseModel, ValidationError
 
 from pkbench_core.errors import BadRequestError, Error, quote
+from pkbench_core.gate.records import Gate, GateRequest
+from pkbench_core.history import History, HistoryQuery
 from pkbench_core.points import PointPage, PointQuery
-from pkbench_core.results import Health, Job
+from pkbench_core.results import Job
 from pkbench_core.spec import JobRequest
+from pkbench_core.status import Health
 from pkbench_core.sweeps import Sweep, SweepPlan, SweepRequest
 
 POLL_S = 0.3
@@ -19,27 +24,47 @@ PATIENCE_S = 60
 """How long a job is waited for while the server is away, or has no worker."""
 
 M = TypeVar("M", bound=BaseModel)
-W = TypeVar("W", Job, Sweep)
+W = TypeVar("W", Job, Sweep, Gate)
 _OPEN = ("queued", "running")
+_PASSING = (429, 502, 503, 504)
 
 
 class ServerError(Exception):
     """The server gave no usable answer."""
 
 
+class _NotNowError(ServerError):
+    def __init__(self, message: str, retry_after_s: float = POLL_S) -> None:
+        super().__init__(message)
+        self.retry_after_s = retry_after_s
+
+
 class Client:
-    def __init__(self, url: str, patience_s: float = PATIENCE_S) -> None:
+    """A bad request or token raises ``BadRequestError``. ``token`` defaults to ``PKBENCH_TOKEN``."""
+
+    def __init__(self, url: str, patience_s: float = PATIENCE_S, token: str | None = None) -> None:
         if not url.lower().startswith(("http://", "https://")):
             raise BadRequestError("server", f"expected a URL such as http://127.0.0.1:8000, found {quote(url)}")
+        secret = (token or os.environ.get("PKBENCH_TOKEN", "")).strip()
+        if not (secret.isascii() and secret.isprintable()):
+            raise BadRequestError("token", "it has characters that no token has")
+        headers = {"Authorization": f"Bearer {secret}"} if secret else {}
         try:
-            self._http = httpx.Client(base_url=f"{url.rstrip('/')}/api/v1", timeout=30)
+            self._http = httpx.Client(base_url=f"{url.rstrip('/')}/api/v1", headers=headers, timeout=30)
         except httpx.InvalidURL as error:
             raise BadRequestError("server", str(error)) from error
         self._url = url
         self._patience_s = patience_s
+        self._has_answered = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._http.close()
 
     def submit(self, request: JobRequest) -> Job:
-        return self._call(Job, "POST", "/jobs", request.model_dump(exclude_unset=True))
+        return self._call(Job, "POST", "/jobs", request)
 
     def job(self, job_id: str) -> Job:
         return self._call(Job, "GET", f"/jobs/{job_id}")
@@ -50,20 +75,31 @@ class Client:
     def health(self) -> Health:
         return self._call(Health, "GET", "/health")
 
+    def wait(self, job: Job) -> Job:
+        """The job, once it has finished."""
+        *_, finished = self._follow(job, "job")
+        return finished
+
     def run(self, request: JobRequest) -> Generator[Job, None, None]:
         """Submits a job and yields it until it has finished. Closing the generator early cancels the job."""
         yield from self._follow(self.submit(request), "job")
 
     def results(self, query: PointQuery) -> PointPage:
-        search = httpx.QueryParams(query.model_dump(exclude_defaults=True))
-        return self._call(PointPage, "GET", f"/results?{search}")
+        return self._call(PointPage, "GET", f"/results?{httpx.QueryParams(query.model_dump(exclude_defaults=True))}")
+
+    def history(self, query: HistoryQuery) -> History:
+        return self._call(History, "GET", f"/history?{httpx.QueryParams(query.model_dump(exclude_defaults=True))}")
 
     def plan_sweep(self, request: SweepRequest) -> SweepPlan:
-        return self._call(SweepPlan, "POST", "/sweeps/preview", request.model_dump(exclude_none=True))
+        return self._call(SweepPlan, "POST", "/sweeps/preview", request)
 
     def run_sweep(self, request: SweepRequest) -> Generator[Sweep, None, None]:
         """As ``run``, for a sweep."""
-        yield from self._follow(self._call(Sweep, "POST", "/sweeps", request.model_dump(exclude_none=True)), "sweep")
+        yield from self._follow(self._call(Sweep, "POST", "/sweeps", request), "sweep")
+
+    def run_gate(self, request: GateRequest) -> Generator[Gate, None, None]:
+        """As ``run``, for a gate."""
+        yield from self._follow(self._call(Gate, "POST", "/gates", request), "gate")
 
     def _follow(self, work: W, noun: str) -> Generator[W, None, None]:
         path, well_at = f"/{noun}s/{work.id}", time.monotonic()
@@ -71,32 +107,46 @@ class Client:
             while work.status in _OPEN:
                 yield work
                 time.sleep(POLL_S)
-                try:
-                    work = self._call(type(work), "GET", path)
-                    if work.status in _OPEN and self.health().status != "ok":
-                        raise ServerError(f"No worker is alive at {self._url}; {noun} {work.id} stays in its queue.")
+                earlier, work = work, self._call(type(work), "GET", path)
+                if work != earlier or (health := self.health()).status == "ok":
                     well_at = time.monotonic()
-                except ServerError:
-                    if time.monotonic() - well_at > self._patience_s:
-                        raise
+                elif time.monotonic() - well_at > self._patience_s:
+                    cause = "No worker is alive" if health.broker else "Redis is down"
+                    raise ServerError(f"{cause} at {self._url}; {noun} {work.id} stays in its queue.")
         except (GeneratorExit, KeyboardInterrupt):
-            with contextlib.suppress(ServerError):
-                self._call(type(work), "POST", f"{path}/cancel")
+            with contextlib.suppress(ServerError, BadRequestError):
+                self._try(type(work), "POST", f"{path}/cancel", None, {})
             raise
         yield work
 
-    def _call(self, kind: type[M], method: str, path: str, body: object = None) -> M:
+    def _call(self, kind: type[M], method: str, path: str, body: BaseModel | None = None) -> M:
+        """Tries again while the server is busy or, having been reached, away. The key makes that safe."""
+        content = body and body.model_dump(mode="json", exclude_unset=True)
+        headers = {"Idempotency-Key": uuid.uuid4().hex} if body else {}
+        deadline = time.monotonic() + self._patience_s
+        while True:
+            try:
+                return self._try(kind, method, path, content, headers)
+            except _NotNowError as error:
+                if not self._has_answered or time.monotonic() > deadline:
+                    raise
+                time.sleep(min(error.retry_after_s, self._patience_s))
+
+    def _try(self, kind: type[M], method: str, path: str, content: object, headers: dict[str, str]) -> M:
         try:
-            response = self._http.request(method, path, json=body)
+            response = self._http.request(method, path, json=content, headers=headers)
+        except httpx.HTTPError as failure:
+            self._has_answered |= not isinstance(failure, httpx.ConnectError | httpx.ConnectTimeout)
+            raise _NotNowError(f"The server at {self._url} cannot be reached: {failure}") from failure
+        self._has_answered = True
+        try:
             if response.is_success:
                 return kind.model_validate_json(response.content)
             error = Error.model_validate_json(response.content)
-        except httpx.HTTPError as failure:
-            raise ServerError(f"The server at {self._url} cannot be reached: {failure}") from failure
-        except ValidationError as failure:
-            raise ServerError(
-                f"{self._url} does not answer as pkbench does (status {response.status_code})."
-            ) from failure
-        if error.problems:
-            raise BadRequestError.of(error.problems)
-        raise ServerError(f"{self._url} answered {response.status_code}: {error.detail}")
+        except ValidationError:
+            error = Error(detail="it does not answer as pkbench does.", problems=[])
+        message = f"{self._url} answered {response.status_code}: {error.detail}"
+        if response.status_code in _PASSING:
+            pause = response.headers.get("retry-after", "")
+            raise _NotNowError(message, int(pause) if pause.isdecimal() else 1)
+        raise BadRequestError.of(error.problems) if error.problems else ServerError(message)

@@ -2,34 +2,37 @@
 
 import contextlib
 import json
-from collections.abc import Generator
 from typing import Annotated
 
 import typer
 
-from pkbench_cli import render
-from pkbench_cli.client import Client
+from pkbench_cli import hosting, render, tokens, upkeep
 from pkbench_cli.common import BAD_REQUEST as BAD_REQUEST
 from pkbench_cli.common import DESIGN_FAILED as DESIGN_FAILED
+from pkbench_cli.common import NO_VERDICT as NO_VERDICT
 from pkbench_cli.common import (
-    NO_VERDICT,
     AsJson,
+    Designs,
     Labels,
     Server,
+    Token,
     Vectors,
     err,
     exit_statuses,
-    fail,
     out,
     pairs,
     status_of,
 )
+from pkbench_cli.designs import check, new, vectors
+from pkbench_cli.gate import gate
+from pkbench_cli.hosting import serve
+from pkbench_cli.service import open_service
 from pkbench_cli.sweep import sweep
 from pkbench_core.catalogue import Catalogue
 from pkbench_core.results import Job
 from pkbench_core.settings import Settings
 from pkbench_core.spec import JobRequest
-from pkbench_core.vectors import load_file
+from pkbench_core.vector_sources import load_vectors
 
 app = typer.Typer(
     help="Benchmarks public-key cores on FPGAs: simulation, synthesis and routing.",
@@ -39,26 +42,14 @@ app = typer.Typer(
 )
 
 
-@app.command()
-def serve(
-    host: Annotated[str, typer.Option(help="A loopback address.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
-) -> None:
-    """Start the web app and the REST API, with a worker and a private Redis."""
-    from pkbench_cli import serve as service
-
-    with exit_statuses():
-        try:
-            service.serve(host, port, err.print)
-        except service.ServiceError as error:
-            fail(error, NO_VERDICT)
-
-
 @app.command("list")
-def list_schemes(as_json: AsJson = False) -> None:
+def list_schemes(as_json: AsJson = False, designs: Designs = None) -> None:
     """List the schemes with their operations, sets, architectures and parameters."""
     with exit_statuses():
-        manifests = [scheme.manifest for scheme in Catalogue(Settings().designs).all()]
+        catalogue = Catalogue(Settings().design_folders)
+        manifests = [scheme.manifest for scheme in catalogue.all()]
+    for problem in catalogue.problems():
+        err.print(render.plain(f"pkbench: left out: {problem.field}: {problem.message}"))
     if as_json:
         print(json.dumps([manifest.model_dump(mode="json") for manifest in manifests], indent=2))
     else:
@@ -85,6 +76,8 @@ def run(
     label: Labels = None,
     server: Server = None,
     as_json: AsJson = False,
+    designs: Designs = None,
+    token: Token = None,
 ) -> None:
     """Simulate, synthesize and route one core.
 
@@ -102,13 +95,13 @@ def run(
             "target_mhz": target_mhz,
             "until": until,
             "seeds": seeds,
-            "vectors": load_file(vectors) if vectors else None,
+            "vectors": load_vectors(vectors) if vectors else None,
             "vector_seed": vector_seed,
             "cases": cases,
             "labels": pairs("labels", label),
         }
         request = JobRequest.model_validate({name: value for name, value in fields.items() if value is not None})
-        with contextlib.closing(Client(server).run(request) if server is not None else _run_here(request)) as states:
+        with contextlib.closing(open_service(server, token, designs, err.print).run(request)) as states:
             job = render.show_progress(states, err)
     if as_json:
         print(job.model_dump_json(indent=2))
@@ -117,15 +110,15 @@ def run(
     raise typer.Exit(exit_status(job))
 
 
-app.command()(sweep)
+for command in (sweep, gate):
+    app.command()(command)
+for designing in (new, check, vectors):
+    app.command(rich_help_panel="Your own cores")(designing)
+for running in (serve, hosting.init, hosting.api, hosting.worker, hosting.tools, upkeep.prune, upkeep.export):
+    app.command(rich_help_panel="Hosting")(running)
+app.command("import", rich_help_panel="Hosting")(upkeep.import_results)
+app.add_typer(tokens.app, name="token", rich_help_panel="Hosting")
 
 
 def exit_status(job: Job) -> int:
     return status_of(job.status, job.failure.kind if job.failure else None)
-
-
-def _run_here(request: JobRequest) -> Generator[Job, None, None]:
-    from pkbench_core.instance import Instance
-    from pkbench_worker.local import run_locally
-
-    return run_locally(Instance(Settings()), request, err.print)

@@ -1,10 +1,10 @@
 """Starts a private Redis, a worker and the API, and stops them together."""
 
 import contextlib
+import logging
 import os
 import socket
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -15,8 +15,10 @@ import uvicorn
 
 from pkbench_api.access import is_loopback
 from pkbench_api.app import create_app
+from pkbench_cli.hosting import WORKER_COMMAND
 from pkbench_core.errors import BadRequestError, quote
 from pkbench_core.instance import Instance
+from pkbench_core.logs import configure_logging
 from pkbench_core.processes import process_group
 from pkbench_core.settings import Settings
 from pkbench_worker.flow.conda import Progress
@@ -33,14 +35,15 @@ def serve(host: str, port: int, say: Progress) -> None:
     """Returns on Ctrl-C. Stages that were under way are taken up again at the next start."""
     settings = Settings()
     with contextlib.ExitStack() as stack:
-        listener = stack.enter_context(_listen(host, port))
+        listener = stack.enter_context(_listen(host, port, settings))
         toolchain = Toolchain.ensure(settings, say)
-        Instance(settings).database.engine.dispose()  # Migrates before the other processes start.
+        configure_logging(settings.model_copy(update={"log_format": "text"}), logging.WARNING)
 
         # Only this user can reach a socket in this folder. Scratch folders go there too, and go with it.
         private = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pkbench-", ignore_cleanup_errors=True)))
         redis_socket = private / "redis"
         os.environ["PKBENCH_BROKER_URL"] = f"redis+socket://{redis_socket}"
+        os.environ["PKBENCH_BROKER_PASSWORD_FILE"] = ""
         environment = {**os.environ, "TMPDIR": str(private), "C_FORCE_ROOT": "1"}
 
         redis_command = [str(toolchain.prefix / "bin/redis-server"), "--port", "0", "--unixsocket", str(redis_socket)]
@@ -50,15 +53,13 @@ def serve(host: str, port: int, say: Progress) -> None:
         )
         _await_redis(redis, redis_socket, settings)
 
-        worker_command = [sys.executable, "-P", "-m", "celery", "--quiet", "--app", "pkbench_worker.tasks", "worker"]
         worker_log = stack.enter_context((settings.home / "worker.log").open("wb"))
-        worker = stack.enter_context(process_group(worker_command, env=environment, output=worker_log))
+        worker = stack.enter_context(process_group(WORKER_COMMAND, env=environment, output=worker_log))
 
-        server = uvicorn.Server(uvicorn.Config(create_app(), log_level="warning", timeout_graceful_shutdown=1))
+        server = _server()
         children = {"redis": redis, "worker": worker}
         threading.Thread(target=_stop_with_children, args=(server, children), daemon=True).start()
-        address = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        say(f"pkbench is at http://{address} with its data in {settings.home}. Ctrl-C stops it.")
+        say(f"pkbench is at {_url(host, listener)} with its data in {settings.home}. Ctrl-C stops it.")
         with contextlib.suppress(KeyboardInterrupt):
             server.run([listener])
         for name, child in children.items():
@@ -66,14 +67,37 @@ def serve(host: str, port: int, say: Progress) -> None:
                 raise ServiceError(f"The {name} process ended by itself. See {settings.home / name}.log.")
 
 
-def _listen(host: str, port: int) -> socket.socket:
-    if not is_loopback(host):
-        message = f"{quote(host)} is not allowed: with no access control, the server listens on loopback only"
-        raise BadRequestError("host", f"{message} (127.0.0.1, ::1, localhost)")
+def serve_api(host: str, port: int) -> None:
+    """The API alone, for a broker and workers that run elsewhere."""
+    settings = Settings()
+    configure_logging(settings)
+    with _listen(host, port, settings) as listener, contextlib.suppress(KeyboardInterrupt):
+        logging.getLogger("pkbench_api").info("Listening at %s", _url(host, listener))
+        _server().run([listener])
+
+
+def _server() -> uvicorn.Server:
+    return uvicorn.Server(uvicorn.Config(create_app(), log_config=None, access_log=False, timeout_graceful_shutdown=1))
+
+
+def _url(host: str, listener: socket.socket) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+
+
+def _listen(host: str, port: int, settings: Settings) -> socket.socket:
+    instance = Instance(settings)  # It migrates, before the other processes start.
+    has_tokens = instance.tokens.are_required()
+    instance.database.engine.dispose()
+    if not is_loopback(host) and not has_tokens:
+        message = f"{quote(host)} is not allowed: without tokens, the server listens on loopback only"
+        raise BadRequestError("host", f"{message} (127.0.0.1, ::1, localhost). `pkbench token create NAME` makes one")
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise BadRequestError("port", f"cannot listen on port {port}: {error.strerror}") from error
+    # Connections inherit it. Without it, the body of each answer waits 40 ms for the head to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _await_redis(redis: subprocess.Popen[bytes], path: Path, settings: Settings) -> None:

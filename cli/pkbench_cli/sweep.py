@@ -2,40 +2,30 @@
 
 import contextlib
 import json
-from collections.abc import Callable, Generator
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import typer
 
 from pkbench_cli import render
-from pkbench_cli.client import Client
-from pkbench_cli.common import AsJson, Labels, Server, Vectors, err, exit_statuses, out, pairs, status_of
-from pkbench_core.points import MAX_POINTS, PointPage, PointQuery
-from pkbench_core.settings import Settings
-from pkbench_core.sweeps import Sweep, SweepPlan, SweepRequest
-from pkbench_core.vectors import load_file
+from pkbench_cli.common import (
+    AsJson,
+    Designs,
+    Labels,
+    Server,
+    Token,
+    Vectors,
+    err,
+    exit_statuses,
+    out,
+    pairs,
+    status_of,
+)
+from pkbench_cli.service import open_service
+from pkbench_core.points import MAX_POINTS, PointQuery
+from pkbench_core.sweeps import SweepRequest
+from pkbench_core.vector_sources import load_vectors
 
 Values = Annotated[str | None, typer.Option(metavar="VALUES")]
-
-
-class _Service(NamedTuple):
-    plan: Callable[[SweepRequest], SweepPlan]
-    run: Callable[[SweepRequest], Generator[Sweep, None, None]]
-    results: Callable[[PointQuery], PointPage]
-
-
-def _service(server: str | None) -> _Service:
-    if server is not None:
-        client = Client(server)
-        return _Service(client.plan_sweep, client.run_sweep, client.results)
-
-    from pkbench_core.instance import Instance
-    from pkbench_worker.local import sweep_locally
-
-    instance = Instance(Settings())
-    return _Service(
-        instance.plan_sweep, lambda request: sweep_locally(instance, request, err.print), instance.points.page
-    )
 
 
 def sweep(
@@ -54,7 +44,9 @@ def sweep(
     cases: Values = None,
     label: Labels = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count the jobs.")] = False,
+    designs: Designs = None,
     server: Server = None,
+    token: Token = None,
     as_json: AsJson = False,
 ) -> None:
     """Run a job for every combination of values. The options are those of `run`.
@@ -74,19 +66,19 @@ def sweep(
             target_mhz=target_mhz,
             until=until,
             seeds=seeds,
-            vectors=load_file(vectors) if vectors else None,
+            vectors=load_vectors(vectors) if vectors else None,
             vector_seed=vector_seed,
             cases=cases,
             labels=pairs("labels", label),
         )
-        service = _service(server)
-        plan = service.plan(request)
+        service = open_service(server, token, designs, err.print)
+        plan = service.plan_sweep(request)
         render.show_plan(plan, out if dry_run and not as_json else err)
         if dry_run:
             if as_json:
                 print(plan.model_dump_json(indent=2))
             return
-        with contextlib.closing(service.run(request)) as states:
+        with contextlib.closing(service.run_sweep(request)) as states:
             finished = render.show_sweep_progress(states, err)
         points = service.results(PointQuery(sweep=finished.id, order="asc", limit=MAX_POINTS)).points
     if as_json:

@@ -3,11 +3,11 @@
 import hashlib
 import io
 import re
-import shutil
-import uuid
+from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
 
+from pkbench_core.blobs import Blobs, Folder
+from pkbench_core.blobs import write_atomically as write_atomically
 from pkbench_core.schema import Record
 
 _SHA256 = re.compile(r"[0-9a-f]{64}")
@@ -18,29 +18,31 @@ class Artifact(Record):
     size: int
 
 
-def write_atomically(path: Path, source: BinaryIO) -> None:
-    """A reader sees the old file, or none, or the whole new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        with partial.open("wb") as target:
-            shutil.copyfileobj(source, target)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+def is_sha256(text: str) -> bool:
+    return _SHA256.fullmatch(text) is not None
+
+
+def _checked(sha256: str) -> str:
+    if not is_sha256(sha256):
+        raise ValueError("not a SHA-256")
+    return sha256
 
 
 class ArtifactStore:
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, root: Path | Blobs) -> None:
+        self.blobs = Folder(root) if isinstance(root, Path) else root
 
     def path(self, sha256: str) -> Path:
-        if not _SHA256.fullmatch(sha256):
-            raise ValueError("not a SHA-256")
-        return self._root / sha256[:2] / sha256
+        """Only a store in a folder has paths."""
+        if not isinstance(self.blobs, Folder):
+            raise TypeError("the artifacts are not in a folder")
+        return self.blobs.path(_checked(sha256))
+
+    def chunks(self, sha256: str, start: int = 0) -> Iterator[bytes]:
+        return self.blobs.chunks(_checked(sha256), start)
 
     def read(self, sha256: str) -> bytes:
-        return self.path(sha256).read_bytes()
+        return b"".join(self.chunks(sha256))
 
     def put_bytes(self, data: bytes) -> Artifact:
         return self._put(io.BytesIO(data))
@@ -49,17 +51,26 @@ class ArtifactStore:
         with path.open("rb") as file:
             return self._put(file)
 
-    def is_intact(self, artifact: Artifact) -> bool:
+    def holds(self, artifact: Artifact) -> bool:
+        """Whether a file of its name and size is there. ``is_intact`` reads it too."""
         try:
-            with self.path(artifact.sha256).open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest() == artifact.sha256
+            return self.blobs.size(_checked(artifact.sha256)) == artifact.size
         except OSError:
             return False
+
+    def is_intact(self, artifact: Artifact) -> bool:
+        digest = hashlib.sha256()
+        try:
+            for chunk in self.chunks(artifact.sha256):
+                digest.update(chunk)
+        except OSError:
+            return False
+        return digest.hexdigest() == artifact.sha256
 
     def _put(self, source: io.BytesIO | io.BufferedReader) -> Artifact:
         sha256 = hashlib.file_digest(source, "sha256").hexdigest()
         artifact = Artifact(sha256=sha256, size=source.seek(0, io.SEEK_END))
         if not self.is_intact(artifact):
             source.seek(0)
-            write_atomically(self.path(sha256), source)
+            self.blobs.put(sha256, source)
         return artifact

@@ -8,6 +8,7 @@ from kombu.exceptions import ChannelError, OperationalError
 from redis import RedisError
 
 from pkbench_core.settings import Settings
+from pkbench_core.store.database import AWAY
 from pkbench_core.store.queue import StageQueue
 
 RUN_STAGE = "pkbench.run_stage"
@@ -18,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 
 def create_celery(settings: Settings) -> Celery:
-    app = Celery("pkbench", broker=settings.broker_url)
+    app = Celery("pkbench", broker=settings.broker_login())
     longest_stage = 2 * max(settings.simulate_timeout_s, settings.synthesize_timeout_s, settings.route_timeout_s)
     app.conf.update(
         task_default_queue=QUEUE,
@@ -32,7 +33,13 @@ def create_celery(settings: Settings) -> Celery:
         worker_cancel_long_running_tasks_on_connection_loss=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
-        broker_transport_options={"visibility_timeout": longest_stage + 3600},
+        worker_proc_alive_timeout=120,
+        broker_transport_options={
+            "visibility_timeout": longest_stage + 3600,
+            "priority_steps": list(range(10)),
+            "socket_connect_timeout": 5,
+            "socket_timeout": 30,
+        },
     )
     return app
 
@@ -55,17 +62,20 @@ class Broker:
             return None
 
     def dispatch(self) -> None:
-        """Sends the stages that are ready. If Redis is down they stay in the database, for ``recover``."""
-        stage_ids = self._queue.take_unsent()
-        if not stage_ids:
-            return
+        """Sends the stages that are ready. Those that cannot be sent stay in the database, for ``recover``."""
         try:
-            with self._app.connection_for_write() as connection:
-                connection.ensure_connection(max_retries=0)
-                for stage_id, priority in self._queue.priorities(stage_ids).items():
-                    self._app.send_task(RUN_STAGE, args=[stage_id], priority=priority, connection=connection)
+            if stage_ids := self._queue.take_unsent():
+                self._send(self._queue.priorities(stage_ids))
         except UNREACHABLE as error:
             logger.warning("Redis cannot be reached; stages will be sent when it is back: %s", error)
+        except AWAY as error:
+            logger.warning("The database is away; stages will be sent when it is back: %s", type(error).__name__)
+
+    def _send(self, priorities: dict[int, int]) -> None:
+        with self._app.connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+            for stage_id, priority in priorities.items():
+                self._app.send_task(RUN_STAGE, args=[stage_id], priority=priority, connection=connection)
 
     def recover(self) -> None:
         """Retries stages whose worker was lost, and sends again what Redis has forgotten."""

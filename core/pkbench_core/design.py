@@ -5,8 +5,10 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from pkbench_core.catalogue import Catalogue, Scheme, library_python_files
+from pkbench_core.errors import BadRequestError
 from pkbench_core.fields import FieldSet, Signature
 from pkbench_core.firmware import gather_firmware
 from pkbench_core.manifest import Architecture, Operation, Published, evaluate
@@ -74,21 +76,32 @@ class Design:
         ]
 
     def model(self) -> Model | None:
-        module = self.scheme.module("model")
-        kind: type[Model] | None = module.MODELS.get(self.operation_name) if module else None
+        kind: type[Model] | None = self._table("model", "MODELS").get(self.operation_name)
         return kind(self.parameters) if kind else None
 
     def driver(self, chip: int = 0) -> Driver:
-        module = self.scheme.module("driver")
-        kind: type[Driver] = module.DRIVERS.get(self.operation_name, Driver) if module else Driver
+        kind: type[Driver] = self._table("driver", "DRIVERS").get(self.operation_name, Driver)
         return kind(self.signature, self.architecture_name, self.parameters, chip)
+
+    def _table(self, name: str, table: str) -> Mapping[str, Any]:
+        module = self.scheme.module(name)
+        found = getattr(module, table, None) if module else {}
+        if not isinstance(found, Mapping):
+            raise BadRequestError(f"{self.scheme.folder / name}.py", f"must define {table}, a dict by operation")
+        return found
+
+    @property
+    def has_model(self) -> bool:
+        return self.operation_name in self._table("model", "MODELS")
 
     @cached_property
     def sources(self) -> dict[str, bytes]:
         """The RTL by relative path, packages first. Simulation and synthesis both read exactly this."""
         architecture = self.architecture
         generics = {name: str(evaluate(value, self.parameters)) for name, value in architecture.generics.items()}
-        dut = wrapper(architecture.top, generics | self.driver().generics(), len(architecture.activities))
+        with self.scheme.blamed():
+            generics |= self.driver().generics()
+        dut = wrapper(architecture.top, generics, len(architecture.activities))
         return gather(self.scheme.folder, architecture.sources, dut)
 
     @cached_property
@@ -104,3 +117,13 @@ class Design:
             return digest_of(self.sources)
         code = [path.read_bytes() for path in (*self.scheme.python_files, *library_python_files())]
         return digest_of([self.sources, self.firmware_sources, code])
+
+    @property
+    def copy_hash(self) -> str:
+        """Equal on two machines if their copies would give the same result: it adds the manifest and the model."""
+        others = {"summary": True, "architectures": True, "vectors": True}
+        declared = [
+            self.operation.model_dump_json(exclude=others),
+            self.architecture.model_dump_json(exclude={"summary"}),
+        ]
+        return digest_of([self.source_hash, declared, [path.read_bytes() for path in self.scheme.python_files]])

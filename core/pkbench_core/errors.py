@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Self, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 T = TypeVar("T")
+M = TypeVar("M", bound=BaseModel)
 
 
 class Problem(BaseModel):
@@ -41,6 +42,10 @@ class TooLargeError(BadRequestError):
     """A request past a size limit."""
 
 
+class QueueFullError(BadRequestError):
+    """A request that may be made again once some jobs have finished."""
+
+
 def quote(value: object) -> str:
     """A user's value as it may stand in a message: escaped, and cut short."""
     text = ascii(value)
@@ -56,6 +61,13 @@ def choose(field: str, name: str, options: Mapping[str, T]) -> T:
 def problems_of(errors: Iterable[Mapping[str, Any]]) -> list[Problem]:
     """Pydantic's validation errors as problems, without echoing the input."""
     return [Problem(field=_path(error["loc"]), message=error["msg"].removeprefix("Value error, ")) for error in errors]
+
+
+def validated(kind: type[M], content: object) -> M:
+    try:
+        return kind.model_validate(content)
+    except ValidationError as error:
+        raise BadRequestError.of(problems_of(error.errors()[:20])) from error
 
 
 def _path(location: Iterable[str | int]) -> str:

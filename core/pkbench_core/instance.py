@@ -3,17 +3,26 @@
 from importlib.metadata import version
 
 from pkbench_core.artifacts import ArtifactStore
+from pkbench_core.blobs import open_blobs
 from pkbench_core.catalogue import Catalogue
 from pkbench_core.design import Design
-from pkbench_core.resolve import resolve
+from pkbench_core.gate.planning import plan_gate
+from pkbench_core.gate.records import Gate, GateRequest
+from pkbench_core.resolve import resolve_runnable
 from pkbench_core.results import Job, Provenance, Result
 from pkbench_core.settings import Settings
-from pkbench_core.spec import JobRequest
+from pkbench_core.spec import JobRequest, JobSpec
+from pkbench_core.store.admission import Admission
 from pkbench_core.store.database import Database
-from pkbench_core.store.jobs import JobStore
+from pkbench_core.store.gates import GateStore
+from pkbench_core.store.history import HistoryStore
+from pkbench_core.store.jobs import JobStore, new_job
 from pkbench_core.store.points import PointStore
 from pkbench_core.store.queue import StageQueue
+from pkbench_core.store.repeats import repeat
 from pkbench_core.store.sweeps import SweepStore
+from pkbench_core.store.tables import JobRow
+from pkbench_core.store.tokens import TokenStore
 from pkbench_core.store.workers import WorkerRegister
 from pkbench_core.sweeps import Sweep, SweepPlan, SweepRequest, expand
 
@@ -21,34 +30,51 @@ VERSION = version("pkbench")
 
 
 class Instance:
+    """For ``reserve_s`` seconds a submission is not sent to workers. A server's submissions have an ``admission``."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.catalogue = Catalogue(settings.designs)
-        self.artifacts = ArtifactStore(settings.home / "artifacts")
+        self.catalogue = Catalogue(settings.design_folders)
+        self.artifacts = ArtifactStore(open_blobs(settings, "artifacts"))
         self.database = Database(settings)
         self.jobs = JobStore(self.database)
         self.points = PointStore(self.database)
         self.sweeps = SweepStore(self.database)
+        self.gates = GateStore(self.database)
+        self.history = HistoryStore(self.database)
+        self.tokens = TokenStore(self.database)
         self.queue = StageQueue(self.database, settings)
         self.workers = WorkerRegister(self.database)
 
-    def submit(self, request: JobRequest, *, reserve_s: float = 0) -> Job:
-        """Checks and stores a job. For ``reserve_s`` seconds it is not sent to workers."""
-        spec, design = resolve(request, self.catalogue, self.artifacts)
-        return self.jobs.create(spec, _first_result(design), reserve_s)
+    def submit(self, request: JobRequest, *, reserve_s: float = 0, admission: Admission | None = None) -> Job:
+        """Checks and stores a job."""
+        row = _new_job(*self._resolve(request), reserve_s)
+        if admission:
+            repeat(row, self.database, self.artifacts, self.workers.toolsets())
+        return self.jobs.add(row, admission)
 
     def plan_sweep(self, request: SweepRequest) -> SweepPlan:
         expansion = expand(request, self.catalogue, self.artifacts)
         jobs = [(spec.model_dump(mode="json"), design.source_hash) for spec, design in expansion.jobs]
         return SweepPlan(jobs=len(jobs), cached=self.points.count_known(jobs), skipped=expansion.skipped)
 
-    def submit_sweep(self, request: SweepRequest, *, reserve_s: float = 0) -> Sweep:
+    def submit_sweep(self, request: SweepRequest, *, reserve_s: float = 0, admission: Admission | None = None) -> Sweep:
         expansion = expand(request, self.catalogue, self.artifacts)
-        jobs = [(spec, _first_result(design)) for spec, design in expansion.jobs]
-        stored = request.model_copy(update={"vectors": jobs[0][0].vectors})
-        return self.sweeps.create(stored, jobs, expansion.skipped, reserve_s)
+        rows = [_new_job(spec, design, reserve_s) for spec, design in expansion.jobs]
+        # The sweep keeps its own vector file as a hash, and no scheme's.
+        stored = request.model_copy(update={"vectors": request.vectors and expansion.jobs[0][0].vectors})
+        return self.sweeps.add(stored, rows, expansion.skipped, admission)
+
+    def submit_gate(self, request: GateRequest, *, reserve_s: float = 0, admission: Admission | None = None) -> Gate:
+        plan, jobs = plan_gate(request, self._resolve, self.history.latest)
+        return self.gates.create(plan, [_new_job(spec, design, reserve_s) for spec, design in jobs], admission)
+
+    def _resolve(self, request: JobRequest) -> tuple[JobSpec, Design]:
+        return resolve_runnable(request, self.catalogue, self.artifacts)
 
 
-def _first_result(design: Design) -> Result:
+def _new_job(spec: JobSpec, design: Design, reserve_s: float) -> JobRow:
     provenance = Provenance(pkbench_version=VERSION, source_hash=design.source_hash)
-    return Result(published=design.published, provenance=provenance)
+    row = new_job(spec, Result(published=design.published, provenance=provenance), reserve_s)
+    row.copy_hash = design.copy_hash
+    return row

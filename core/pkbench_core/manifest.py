@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
-from simpleeval import EvalWithCompoundTypes
+from simpleeval import EvalWithCompoundTypes, InvalidExpression
 
+from pkbench_core.errors import BadRequestError
 from pkbench_core.schema import StrictRecord
 
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_-]*$")]
@@ -19,7 +20,10 @@ def evaluate(expression: Expression, parameters: Mapping[str, int]) -> int:
     if isinstance(expression, int):
         return expression
     functions = {"gcd": math.gcd, "comb": math.comb, "min": min, "max": max}
-    return int(EvalWithCompoundTypes(names=dict(parameters), functions=functions).eval(expression))
+    try:
+        return int(EvalWithCompoundTypes(names=dict(parameters), functions=functions).eval(expression))
+    except (InvalidExpression, SyntaxError, ArithmeticError, LookupError, TypeError, ValueError) as error:
+        raise BadRequestError("manifest", f'"{expression}" has no value: {error}') from error
 
 
 class Parameter(StrictRecord):
@@ -76,10 +80,10 @@ class Firmware(StrictRecord):
 
 
 class Architecture(StrictRecord):
-    summary: str
+    summary: str = ""
     top: Identifier
     sources: list[str] = Field(
-        default=[], description="Relative to the scheme's folder. What they use of hdl/lib is added."
+        default=[], description="Paths or patterns, from the scheme's folder. What they use of hdl/lib is added."
     )
     firmware: Firmware | None = Field(default=None, description="If present, the core gets a firmware packet first.")
     generics: dict[Identifier, Expression] = {}
@@ -94,10 +98,13 @@ class Architecture(StrictRecord):
 
 
 class Operation(StrictRecord):
-    summary: str
+    summary: str = ""
     number: int = Field(ge=1, le=127, description="The header word of its packets.")
     block_bits: Expression | None = None
     cases: Expression = Field(default=20, description="The default size of the model's workload.")
+    vectors: str | dict[Name, str] | None = Field(
+        default=None, description="A vector file in the scheme's folder, or one for each set, in place of a model."
+    )
     key: dict[Identifier, Layout] = {}
     input: dict[Identifier, Layout]
     output: dict[Identifier, Layout]
@@ -110,8 +117,8 @@ class Citation(StrictRecord):
 
 
 class Security(StrictRecord):
-    status: Literal["broken", "historical", "obsolete", "current"]
-    summary: str
+    status: Literal["broken", "historical", "obsolete", "current", "unrated"]
+    summary: str = ""
     citations: list[Citation] = []
 
 
@@ -148,9 +155,9 @@ class Compared(StrictRecord):
 class Manifest(StrictRecord):
     name: Name
     title: str
-    summary: str
+    summary: str = ""
     paper: Citation | None = None
-    security: Security
+    security: Security = Security(status="unrated")
     parameters: dict[Identifier, Parameter] = {}
     constraints: list[Constraint] = []
     sets: dict[Name, dict[Identifier, int]] = Field(min_length=1)
@@ -160,12 +167,24 @@ class Manifest(StrictRecord):
     compared: list[Compared] = []
     errata: list[str] = Field(default=[], description="What we found wrong or missing in the paper.")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _with_defaults(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        sets = given.get("sets", {"default": {}})
+        first = next(iter(sets), "") if isinstance(sets, dict) else ""
+        return {"title": str(given.get("name")), "sets": sets, "default_set": first or "default"} | given
+
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
         for name, values in self.sets.items():
             if values.keys() != self.parameters.keys():
                 raise ValueError(f"set {name} must give exactly these parameters: {', '.join(self.parameters)}")
-        for name in (self.default_set, *(entry.set for entry in self.published)):
+        with_files = [
+            name for each in self.operations.values() if isinstance(each.vectors, dict) for name in each.vectors
+        ]
+        for name in (self.default_set, *with_files, *(entry.set for entry in self.published)):
             if name not in self.sets:
                 raise ValueError(f"there is no set {name}")
         for entry in self.published:

@@ -71,7 +71,7 @@ class PointPage(Record):
     total: int
 
 
-_Name = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_-]*$", max_length=100)]
+PointName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_-]*$", max_length=100)]
 _Assignment = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,63}=-?[0-9]{1,18}$")]
 _Limit = Annotated[int | None, Field(ge=0, lt=2**31)]
 _Sortable = Literal[
@@ -97,18 +97,18 @@ _Sortable = Literal[
 
 
 class PointQuery(StrictRecord):
-    scheme: _Name | None = None
-    operation: _Name | None = None
-    set: _Name | None = None
-    architecture: _Name | None = None
-    device: _Name | None = None
+    scheme: PointName | None = None
+    operation: PointName | None = None
+    set: PointName | None = None
+    architecture: PointName | None = None
+    device: PointName | None = None
     status: JobStatus | None = None
     workload: Literal["model", "file"] | None = None
     parameter: list[_Assignment] = Field(default=[], max_length=32, description="NAME=VALUE, in decimal.")
     max_lut4: _Limit = Field(default=None, description="Points without an area stay, so that failures do.")
     max_bram: _Limit = None
     max_dsp: _Limit = None
-    sweep: _Name | None = Field(
+    sweep: PointName | None = Field(
         default=None, description="All the jobs of this sweep. Without it: the latest verdict on each distinct job."
     )
     sort: _Sortable = "created_at"

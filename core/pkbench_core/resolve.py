@@ -1,35 +1,44 @@
 """Checks a request against the catalogue and fills in its defaults."""
 
-import json
 from collections.abc import Mapping
 
 from pkbench_core.artifacts import ArtifactStore
-from pkbench_core.catalogue import Catalogue
+from pkbench_core.catalogue import Catalogue, Scheme
 from pkbench_core.design import Design
 from pkbench_core.devices import DEVICES, Device
 from pkbench_core.errors import BadRequestError, choose, quote
 from pkbench_core.manifest import Architecture, Manifest, Parameter, evaluate
+from pkbench_core.rsp import RspFile
 from pkbench_core.spec import JobRequest, JobSpec
+from pkbench_core.vector_sources import load_vectors, open_vectors
 from pkbench_core.vectors import VectorFile, dump_file
 
 
 def resolve(request: JobRequest, catalogue: Catalogue, artifacts: ArtifactStore) -> tuple[JobSpec, Design]:
     """The request's spec and design. Its vector file, once found sound, is put in the artifact store."""
     scheme = catalogue.get(request.scheme)
+    with scheme.blamed():
+        return _resolve(request, scheme, artifacts)
+
+
+def _resolve(request: JobRequest, scheme: Scheme, artifacts: ArtifactStore) -> tuple[JobSpec, Design]:
     manifest = scheme.manifest
     operation = choose("operation", request.operation, manifest.operations)
     architecture_name = next(iter(operation.architectures)) if request.architecture is None else request.architecture
     architecture = choose("architecture", architecture_name, operation.architectures)
     device = choose("device", request.device, DEVICES)
+    set_name = manifest.default_set if request.set is None else request.set
 
-    file = _vector_file(request, artifacts)
-    if file is None:
-        set_name = manifest.default_set if request.set is None else request.set
-        choose("set", set_name, manifest.sets)
-        overrides = request.parameters
-    else:
-        set_name = file.set
-        overrides = _overrides_with_file(request, file, manifest)
+    given = request.vectors
+    own_file = operation.vectors.get(set_name) if isinstance(operation.vectors, dict) else operation.vectors
+    if given is None and own_file:
+        given = load_vectors(scheme.folder / own_file)
+    file = None if given is None else open_vectors(given, artifacts)
+    overrides = request.parameters
+    if file:
+        set_name = set_name if file.set is None else file.set
+        overrides = _overrides_with_file(request, file, manifest, set_name)
+    choose("set", set_name, manifest.sets)
 
     parameters = _parameters(manifest, architecture, set_name, overrides)
     design = Design(scheme, request.operation, architecture_name, parameters)
@@ -45,29 +54,31 @@ def resolve(request: JobRequest, catalogue: Catalogue, artifacts: ArtifactStore)
     return JobSpec.model_validate(request.model_dump(exclude=set(resolved)) | resolved), design
 
 
-def _vector_file(request: JobRequest, artifacts: ArtifactStore) -> VectorFile | None:
-    if request.vectors is None:
-        return None
-    if isinstance(request.vectors, dict):
-        return VectorFile.of(request.vectors)
-    try:
-        return VectorFile.of(json.loads(artifacts.read(request.vectors)))
-    except (OSError, ValueError):
-        message = (
-            f"expected a vector file's JSON object, or an earlier job's spec.vectors; found {quote(request.vectors)}"
-        )
-        raise BadRequestError("vectors", message) from None
+def resolve_runnable(request: JobRequest, catalogue: Catalogue, artifacts: ArtifactStore) -> tuple[JobSpec, Design]:
+    """As ``resolve``, for a job that is to be run: it must have vectors or a model."""
+    spec, design = resolve(request, catalogue, artifacts)
+    with design.scheme.blamed():
+        if spec.vectors is None and not design.has_model:
+            advice = "give a vector file, or name one as `vectors` in the manifest"
+            raise BadRequestError("vectors", f"{spec.scheme} has no model of {spec.operation}; {advice}")
+    return spec, design
 
 
-def _overrides_with_file(request: JobRequest, file: VectorFile, manifest: Manifest) -> dict[str, int]:
-    """The file fixes the mathematics, since its answers hold for nothing else; the request may add knobs."""
+def _overrides_with_file(
+    request: JobRequest, file: VectorFile | RspFile, manifest: Manifest, set_name: str
+) -> dict[str, int]:
+    """What the file says of the mathematics is fixed, since its answers hold for nothing else."""
     for field in ("scheme", "operation", "set"):
         asked, found = getattr(request, field), getattr(file, field)
-        if asked not in (None, found):
+        if None not in (asked, found) and asked != found:
             raise BadRequestError(f"vectors.{field}", f"the file is for {quote(found)}, but the job for {quote(asked)}")
-    for name in file.parameters:
-        choose("vectors.parameters", name, manifest.parameters)
-    fixed = choose("vectors.set", file.set, manifest.sets) | file.parameters
+    names = {name.lower(): name for name in manifest.parameters}
+    if isinstance(file, RspFile):
+        fixed = file.parameters_among(manifest.parameters)
+    else:
+        fixed = {choose("vectors.parameters", name, names): value for name, value in file.parameters.items()}
+    if file.set is not None:
+        fixed = choose("vectors.set", set_name, manifest.sets) | fixed
     for name, value in request.parameters.items():
         if fixed.get(name, value) != value:
             raise BadRequestError(f"parameters.{name}", f"the vector file is for {name} = {quote(fixed[name])}")

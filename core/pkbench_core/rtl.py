@@ -1,8 +1,10 @@
 """Collects a core's SystemVerilog, and wraps it in the module that the test bench and the shell expect."""
 
+import codecs
+import glob
 import graphlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePath
 
 import pythondata_cpu_vexriscv
@@ -15,6 +17,9 @@ CPU = "vendor/VexRiscv.v"
 
 _COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _DEFINITION = re.compile(rb"\b(?:module|package)\s+(\w+)")
+_PACKAGE = re.compile(rb"\bpackage\s+(\w+)")
+_HEADERS = (".vh", ".svh")
+_TAKEN = ("dut.sv", "shell.sv")
 
 # The streams and clocking that every core has, as (direction, width, name).
 _PORTS = (
@@ -43,9 +48,31 @@ def read_sources(folder: Path, names: Sequence[str]) -> dict[str, bytes]:
         raise BadRequestError("architecture", f"cannot read {error.filename}: {error.strerror}") from error
 
 
+def own_files(folder: Path, patterns: Sequence[str]) -> dict[str, str]:
+    """The paths that a manifest lists, each under a name that stays in a tool's folder and needs no quoting."""
+    files: dict[str, str] = {}
+    for pattern in patterns:
+        # Path.glob takes neither ".." nor an absolute path.
+        for path in sorted(glob.glob(pattern, root_dir=folder, recursive=True)) or [pattern]:  # noqa: PTH207
+            parts = (re.sub(r"^\.\.$|^-|[^\w.-]", "_", part, flags=re.ASCII) for part in PurePath(path).parts)
+            name = f"own/{path}" if path in _TAKEN else "/".join(parts)
+            if files.setdefault(name, path) != path:
+                raise BadRequestError("architecture", f"rename {path}: the tools cannot tell it from {files[name]}")
+    return files
+
+
+def compiled(sources: Iterable[str]) -> list[str]:
+    """As a tool's arguments: a header is not compiled, but its folder is searched."""
+    folders = {f"-I{PurePath(name).parent}" for name in sources if name.endswith(_HEADERS)}
+    return [*sorted(folders), *(name for name in sources if not name.endswith(_HEADERS))]
+
+
 def gather(folder: Path, sources: Sequence[str], dut: str) -> dict[str, bytes]:
     """These and the library files that they use, by relative path: packages in order of use, then modules."""
-    files = read_sources(folder, sources) | {"dut.sv": dut.encode()}
+    paths = own_files(folder, sources)
+    contents = read_sources(folder, list(paths.values()))
+    files = {name: contents[path].removeprefix(codecs.BOM_UTF8) for name, path in paths.items()}
+    files["dut.sv"] = dut.encode()
     own = {name.decode() for source in files.values() for name in _DEFINITION.findall(_COMMENT.sub(b" ", source))}
     unused = {path.stem for path in LIBRARY.glob("*.sv")} - own
     uses = {name: _names_in(source) for name, source in files.items()}
@@ -57,10 +84,9 @@ def gather(folder: Path, sources: Sequence[str], dut: str) -> dict[str, bytes]:
     if "VexRiscv" in set().union(*uses.values()) - own:
         files[CPU] = Path(pythondata_cpu_vexriscv.data_file("VexRiscv_FullCfu.v")).read_bytes()
 
-    packages = sorted(name for name in files if name.endswith("_pkg.sv"))
-    needs = {
-        name: [other for other in packages if other != name and PurePath(other).stem in uses[name]] for name in packages
-    }
+    defined = {name: set(map(bytes.decode, _PACKAGE.findall(_COMMENT.sub(b" ", files[name])))) for name in uses}
+    packages = sorted(name for name in defined if defined[name])
+    needs = {name: [other for other in packages if other != name and defined[other] & uses[name]] for name in packages}
     order = [*graphlib.TopologicalSorter(needs).static_order(), *sorted(files.keys() - needs.keys())]
     return {name: files[name] for name in order}
 

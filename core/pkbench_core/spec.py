@@ -1,11 +1,12 @@
 """A job as it is asked for, and as it is stored with every default resolved."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from pkbench_core.devices import DEFAULT_DEVICE
-from pkbench_core.errors import quote
+from pkbench_core.errors import BadRequestError, quote
 from pkbench_core.schema import Record, StrictRecord
 
 StageKind = Literal["simulate", "synthesize", "route"]
@@ -32,7 +33,7 @@ def _printable(text: str) -> str:
 
 def _file_or_hash(value: object) -> object:
     if not isinstance(value, dict | str | None):
-        raise ValueError("expected a vector file's JSON object")
+        raise ValueError("expected a vector file's JSON object, or its text")
     return value
 
 
@@ -40,11 +41,21 @@ Integer = Annotated[int, Field(strict=True), BeforeValidator(parse_integer, json
 LabelName = Annotated[str, StringConstraints(min_length=1, max_length=64), AfterValidator(_printable)]
 LabelValue = Annotated[str, StringConstraints(max_length=256), AfterValidator(_printable)]
 Labels = Annotated[dict[LabelName, LabelValue], Field(max_length=32)]
+LabelFilter = Annotated[str, StringConstraints(pattern="^[^=]+=", max_length=321), AfterValidator(_printable)]
+"""NAME=VALUE, as in a query string."""
 Vectors = Annotated[
     dict[str, Any] | str | None,
     BeforeValidator(_file_or_hash),
-    Field(description="A vector file's content, or the `spec.vectors` of an earlier job."),
+    Field(description="A vector file, as its JSON object or as text; or the hash of an upload, as in `spec.vectors`."),
 ]
+
+
+def labels_of(filters: Iterable[str]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for name, _, value in (each.partition("=") for each in filters):
+        if found.setdefault(name.strip(), value.strip()) != value.strip():
+            raise BadRequestError("label", f"{quote(name)} is given twice, with different values")
+    return found
 
 
 class JobRequest(StrictRecord):

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StrictFloat, StrictInt, StringConstraints, ValidationError
+from pydantic import Field, StrictFloat, StrictInt, StringConstraints
 
 from pkbench_core.artifacts import ArtifactStore
 from pkbench_core.catalogue import Catalogue
 from pkbench_core.design import Design
 from pkbench_core.devices import DEVICES
-from pkbench_core.errors import BadRequestError, TooLargeError, choose, problems_of, quote
+from pkbench_core.errors import BadRequestError, TooLargeError, choose, quote, validated
 from pkbench_core.manifest import Manifest, Parameter
-from pkbench_core.resolve import resolve
+from pkbench_core.resolve import resolve_runnable
 from pkbench_core.results import JobStatus
 from pkbench_core.schema import Record, StrictRecord
 from pkbench_core.spec import JobRequest, JobSpec, Labels, Vectors, parse_integer
@@ -188,10 +188,9 @@ def _without_foreign_knobs(choice: dict[str, Any], manifest: Manifest) -> dict[s
 def _job_request(choice: dict[str, Any], request: SweepRequest) -> JobRequest:
     fields = {field: value for field, value in choice.items() if not field.startswith(_PARAMETER)}
     parameters = {field.removeprefix(_PARAMETER): value for field, value in choice.items() if field not in fields}
-    try:
-        return JobRequest(**fields, parameters=parameters, labels=request.labels, vectors=request.vectors)
-    except ValidationError as error:
-        raise BadRequestError.of(problems_of(error.errors())) from error
+    return validated(
+        JobRequest, fields | {"parameters": parameters, "labels": request.labels, "vectors": request.vectors}
+    )
 
 
 def expand(request: SweepRequest, catalogue: Catalogue, artifacts: ArtifactStore) -> Expansion:
@@ -209,7 +208,7 @@ def expand(request: SweepRequest, catalogue: Catalogue, artifacts: ArtifactStore
     refusals: list[tuple[dict[str, Any], BadRequestError]] = []
     for choice in {tuple(choice.items()): choice for choice in choices}.values():
         try:
-            spec, design = resolve(_job_request(choice, request), catalogue, artifacts)
+            spec, design = resolve_runnable(_job_request(choice, request), catalogue, artifacts)
             jobs[spec.model_dump_json()] = spec, design
         except BadRequestError as error:
             refusals.append(({field: value for field, value in choice.items() if len(axes[field]) > 1}, error))

@@ -2,39 +2,69 @@
 
 import contextlib
 import logging
+import os
+import socket
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 from sqlalchemy.exc import SQLAlchemyError
 
 from pkbench_core.design import Design
+from pkbench_core.errors import BadRequestError
 from pkbench_core.instance import Instance
 from pkbench_core.results import Failure
+from pkbench_core.store.database import AWAY
 from pkbench_core.store.queue import Claim
+from pkbench_core.store.workers import Worker
 from pkbench_worker.flow.errors import StageFailedError, StepBusyError, StoppedError
 from pkbench_worker.flow.route import route
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.simulate import simulate
 from pkbench_worker.flow.synthesize import synthesize
-from pkbench_worker.flow.toolchain import ToolchainError
+from pkbench_worker.flow.toolchain import ToolchainError, toolset
 
 RENEW_S = 0.5
+PATIENCE_S = 600
+"""How long a stage that has done its work waits for a database that is away."""
+
+T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
 
-def execute(instance: Instance, stage_id: int) -> bool:
+def worker_name() -> str:
+    return f"{socket.gethostname()}:{os.getpid()}"
+
+
+def _patiently(call: Callable[[], T]) -> T:
+    deadline = time.monotonic() + PATIENCE_S
+    while True:
+        try:
+            return call()
+        except AWAY:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(RENEW_S)
+
+
+def execute(instance: Instance, stage_id: int, name: str | None = None) -> bool:
     """Returns whether the stage ended here: False if it was not there to claim, or had to be put back."""
-    claim = instance.queue.claim(stage_id)
+    worker = Worker(name or worker_name(), toolset(instance.settings))
+    claim = _patiently(lambda: instance.queue.claim(stage_id, worker))
     if claim is None:
         return False
+    about = {"job": claim.job_id, "stage": claim.kind, "seed": claim.seed, "worker": worker.name}
+    logger.info("Job %s: %s started", claim.job_id, claim.kind, extra=about)
+    started = time.monotonic()
 
     @contextlib.contextmanager
     def exclusive(key: str) -> Iterator[None]:
-        if not instance.queue.hold_step(claim, key):
+        if not _patiently(lambda: instance.queue.hold_step(claim, key)):
             raise StepBusyError
         yield
-        instance.queue.hold_step(claim, None)
+        _patiently(lambda: instance.queue.hold_step(claim, None))
 
     runner = Runner(instance.settings, instance.artifacts, exclusive)
     try:
@@ -42,33 +72,54 @@ def execute(instance: Instance, stage_id: int) -> bool:
             _run(instance, claim, runner)
     except StepBusyError:
         # Its next attempt finds the earlier steps cached.
-        instance.queue.defer(claim)
+        _patiently(lambda: instance.queue.defer(claim))
         return False
     except StoppedError:
         pass
     except StageFailedError as error:
         runner.outcome.failure = error.failure
-    except ToolchainError as error:
+    except (ToolchainError, BadRequestError) as error:
         runner.outcome.failure = Failure(kind="tool_error", message=str(error))
     except Exception as error:  # A fault in a scheme's model, or a full disk: the job must still end.
-        logger.exception("Stage %d failed", stage_id)
+        logger.exception("Job %s: %s could not run", claim.job_id, claim.kind, extra=about)
         message = f"The {claim.kind} stage could not run: {type(error).__name__}: {error}"
         runner.outcome.failure = Failure(kind="tool_error", message=message)
-    instance.queue.finish(claim, runner.outcome, runner.log_tail())
+    _patiently(lambda: instance.queue.finish(claim, runner.outcome, runner.log_tail()))
+    ending = {
+        "failure": (failure := runner.outcome.failure) and failure.kind,
+        "seconds": round(time.monotonic() - started, 3),
+    }
+    logger.info("Job %s: %s ended", claim.job_id, claim.kind, extra=about | ending)
     return True
 
 
+def _design(instance: Instance, claim: Claim) -> Design:
+    """This worker's copy, if it is the one that the job was submitted with."""
+    try:
+        design = Design.of(claim.spec, instance.catalogue)
+        if design.source_hash == claim.source_hash and claim.copy_hash in (None, design.copy_hash):
+            return design
+        cause = "they differ from the server's copy, or have been edited since"
+    except BadRequestError as error:
+        cause = str(error)
+    except KeyError as error:
+        cause = f"its manifest has no {error}"
+    raise StageFailedError(
+        "tool_error",
+        f"The sources of {claim.spec.scheme} on the worker {socket.gethostname()} are not those that the job was"
+        f" submitted with: {cause}. Nothing was measured on them. Make the copies the same, and submit it again.",
+    )
+
+
 def _run(instance: Instance, claim: Claim, runner: Runner) -> None:
-    design = Design.of(claim.spec, instance.catalogue)
-    if design.source_hash != claim.source_hash:
-        message = f"The sources of {claim.spec.scheme} are not those that the job was submitted with. Submit it again."
-        raise StageFailedError("tool_error", message)
-    if claim.seed is not None:
-        route(runner, design, claim.spec, claim.seed)
-    elif claim.kind == "synthesize":
-        synthesize(runner, design, claim.spec)
-    else:
-        simulate(runner, design, claim.spec)
+    design = _design(instance, claim)
+    with design.scheme.blamed():
+        if claim.seed is not None:
+            route(runner, design, claim.spec, claim.seed)
+        elif claim.kind == "synthesize":
+            synthesize(runner, design, claim.spec)
+        else:
+            simulate(runner, design, claim.spec)
 
 
 @contextlib.contextmanager
@@ -81,8 +132,8 @@ def _renewing(instance: Instance, claim: Claim, runner: Runner) -> Iterator[None
             try:
                 if not instance.queue.renew(claim, runner.log_tail()):
                     runner.stop.set()
-            except SQLAlchemyError:
-                logger.exception("The lease of stage %d could not be renewed", claim.stage_id)
+            except SQLAlchemyError as error:
+                logger.warning("Job %s: the lease could not be renewed: %s", claim.job_id, type(error).__name__)
 
     thread = threading.Thread(target=renew, daemon=True)
     thread.start()

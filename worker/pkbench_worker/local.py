@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
+from pkbench_core.gate.records import Gate, GateRequest
 from pkbench_core.instance import Instance
 from pkbench_core.results import FINISHED, Job
 from pkbench_core.spec import JobRequest
@@ -75,3 +76,15 @@ def sweep_locally(instance: Instance, request: SweepRequest, progress: Progress)
             workers.work(instance.queue.ready_in_sweep(sweep.id))
             sweep = instance.sweeps.get(sweep.id) or sweep
     yield sweep
+
+
+def gate_locally(instance: Instance, request: GateRequest, progress: Progress) -> Generator[Gate, None, None]:
+    """Likewise for a gate."""
+    gate = instance.submit_gate(request, reserve_s=_RESERVE_S)
+    with _workers(instance, progress, lambda: instance.gates.cancel(gate)) as workers:
+        while gate.status == "running":
+            yield gate
+            instance.gates.reserve(gate, _RESERVE_S)
+            workers.work([stage_id for job in gate.jobs for stage_id in instance.queue.ready(job.id)])
+            gate = instance.gates.refresh(gate)
+    yield gate

@@ -4,6 +4,7 @@ from fastapi import APIRouter
 
 from pkbench_api.dependencies import TheInstance
 from pkbench_core.devices import DEVICES, Device
+from pkbench_core.errors import Problem
 from pkbench_core.manifest import Manifest
 
 router = APIRouter(tags=["catalogue"])
@@ -13,6 +14,12 @@ router = APIRouter(tags=["catalogue"])
 def list_schemes(instance: TheInstance) -> list[Manifest]:
     """Every scheme's manifest: operations, sets, architectures, parameters, security and published figures."""
     return [scheme.manifest for scheme in instance.catalogue.all()]
+
+
+@router.get("/schemes/problems")
+def list_scheme_problems(instance: TheInstance) -> list[Problem]:
+    """The design folders that are left out of the list, each with its fault."""
+    return instance.catalogue.problems()
 
 
 @router.get("/devices")

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from pkbench_api.body import JsonRoute
-from pkbench_api.dependencies import TheBroker, TheInstance, TheSweep
+from pkbench_api.dependencies import TheBroker, TheInstance, TheSender, TheSweep
 from pkbench_api.errors import documented
 from pkbench_core.points import PointPage, PointQuery
 from pkbench_core.sweeps import Sweep, SweepPage, SweepPlan, SweepRequest
@@ -26,9 +26,13 @@ def preview_sweep(request: SweepRequest, instance: TheInstance) -> SweepPlan:
 
 
 @router.post("/sweeps", status_code=202, responses=documented(413))
-def submit_sweep(request: SweepRequest, instance: TheInstance, broker: TheBroker, response: Response) -> Sweep:
+def submit_sweep(
+    request: SweepRequest, instance: TheInstance, broker: TheBroker, sender: TheSender, response: Response
+) -> Sweep:
     """Queues a job for each possible combination, behind any single job. `/results?sweep=ID` lists them."""
-    sweep = instance.submit_sweep(request)
+    sweep = sender.once(
+        request, lambda admission: instance.submit_sweep(request, admission=admission), instance.sweeps.get
+    )
     broker.dispatch()
     response.headers["Location"] = f"/api/v1/sweeps/{sweep.id}"
     return sweep

@@ -2,18 +2,20 @@
 
 import secrets
 import time
+from collections.abc import Collection, Mapping
 
-from sqlalchemy import func, select, update
+from sqlalchemy import ColumnElement, func, select, update
 
-from pkbench_core.results import Job, JobPage, JobStatus, Result, Stage
+from pkbench_core.results import FINISHED, Job, JobPage, JobStatus, Result, Stage
 from pkbench_core.spec import JobSpec
+from pkbench_core.store.admission import Admission
 from pkbench_core.store.database import Database
 from pkbench_core.store.lifecycle import cancel_job, plan_stages
 from pkbench_core.store.points import update_point
-from pkbench_core.store.tables import JobRow, PointRow, StageRow
+from pkbench_core.store.tables import JobRow, LabelRow, PointRow, StageRow
 
 
-def _record(row: JobRow) -> Job:
+def job_of(row: JobRow) -> Job:
     head = {name: getattr(row, name) for name in ("id", "status", "spec", "created_at", "finished_at")}
     stages = [Stage.model_validate(stage, from_attributes=True) for stage in row.stages]
     return Job.model_validate({**head, "stages": stages, **row.result})
@@ -30,9 +32,18 @@ def new_job(spec: JobSpec, result: Result, reserve_s: float) -> JobRow:
         reserved_until=now + reserve_s,
         created_at=now,
         stages=plan_stages(spec),
+        labels=[LabelRow(name=name, value=value) for name, value in spec.labels.items()],
     )
     update_point(row)
     return row
+
+
+def with_labels(labels: Mapping[str, str]) -> list[ColumnElement[bool]]:
+    """Filters of points."""
+    jobs = select(LabelRow.job_id)
+    return [
+        PointRow.id.in_(jobs.where(LabelRow.name == name, LabelRow.value == value)) for name, value in labels.items()
+    ]
 
 
 class JobStore:
@@ -40,30 +51,59 @@ class JobStore:
         self._database = database
 
     def create(self, spec: JobSpec, result: Result, reserve_s: float) -> Job:
-        row = new_job(spec, result, reserve_s)
+        return self.add(new_job(spec, result, reserve_s))
+
+    def add(self, row: JobRow, admission: Admission | None = None) -> Job:
         with self._database.write() as session:
+            if admission:
+                admission.admit(session, row.id, jobs=row.status not in FINISHED)
             session.add(row)
+            if row.status in FINISHED:
+                update_point(row)
             session.flush()
-            return _record(row)
+            return job_of(row)
 
     def get(self, job_id: str) -> Job | None:
         with self._database.read() as session:
             row = session.get(JobRow, job_id)
-            return _record(row) if row else None
+            return job_of(row) if row else None
 
     def refresh(self, job: Job) -> Job:
         return self.get(job.id) or job
 
-    def page(self, *, status: JobStatus | None, scheme: str | None, limit: int, offset: int) -> JobPage:
+    def page(
+        self,
+        *,
+        status: JobStatus | None,
+        scheme: str | None,
+        limit: int,
+        offset: int,
+        labels: Mapping[str, str] | None = None,
+    ) -> JobPage:
         """The newest first."""
         chosen = ((PointRow.status, status), (PointRow.scheme, scheme))
-        filters = [column == value for column, value in chosen if value]
-        ids = select(PointRow.id).where(*filters).order_by(PointRow.created_at.desc(), PointRow.id)
+        filters = [column == value for column, value in chosen if value] + with_labels(labels or {})
+        ids = select(PointRow.id).where(*filters).order_by(PointRow.created_at.desc(), PointRow.id.desc())
         query = select(JobRow).where(JobRow.id.in_(ids.limit(limit).offset(offset)))
         with self._database.read() as session:
             total = session.execute(select(func.count()).select_from(PointRow).where(*filters)).scalar_one()
-            rows = session.scalars(query.order_by(JobRow.created_at.desc(), JobRow.id))
-            return JobPage(jobs=[_record(row) for row in rows], total=total)
+            rows = session.scalars(query.order_by(JobRow.created_at.desc(), JobRow.id.desc()))
+            return JobPage(jobs=[job_of(row) for row in rows], total=total)
+
+    def counts(self) -> dict[JobStatus, int]:
+        with self._database.read() as session:
+            return {
+                row[0]: row[1] for row in session.execute(select(JobRow.status, func.count()).group_by(JobRow.status))
+            }
+
+    def marks(self, job_ids: Collection[str]) -> dict[str, list[object]]:
+        """For each job, a cheap value that changes whenever the job or one of its logs may have."""
+        found: dict[str, list[object]] = {job_id: [] for job_id in job_ids}
+        query = select(StageRow.job_id, StageRow.status, StageRow.lease_until).where(StageRow.job_id.in_(job_ids))
+        with self._database.read() as session:
+            for job_id, *mark in session.execute(query.order_by(StageRow.id)):
+                found[job_id] += mark
+        return found
 
     def log_tails(self, job_id: str) -> dict[str, str]:
         """The end of each stage's log, by the stage's name."""

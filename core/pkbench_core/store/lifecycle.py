@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pkbench_core.figures import add_outcome, add_routes
-from pkbench_core.results import FINISHED, Failure, JobStatus, Outcome, Result, StageStatus
+from pkbench_core.results import FINISHED, Failure, JobStatus, Outcome, Provenance, Result, StageStatus
 from pkbench_core.spec import JobSpec
 from pkbench_core.store.points import update_point
 from pkbench_core.store.tables import JobRow, StageRow
@@ -35,6 +35,21 @@ def plan_stages(spec: JobSpec) -> list[StageRow]:
 def release(stage: StageRow, status: StageStatus) -> None:
     stage.status = status
     stage.lease = stage.lease_until = stage.step_key = stage.sent_at = None
+
+
+def restart(job: JobRow) -> None:
+    """Forgets all that its stages have found."""
+    result = Result.model_validate(job.result)
+    provenance = Provenance(
+        pkbench_version=result.provenance.pkbench_version, source_hash=result.provenance.source_hash
+    )
+    job.result = Result(published=result.published, provenance=provenance).model_dump(mode="json")
+    job.tools = None
+    for stage in job.stages:
+        release(stage, "queued" if stage.kind == "simulate" else "waiting")
+        stage.attempts, stage.cached, stage.log_tail = 0, False, ""
+        stage.outcome = stage.started_at = stage.finished_at = None
+    update_point(job)
 
 
 def end_stage(job: JobRow, stage: StageRow, outcome: Outcome) -> None:

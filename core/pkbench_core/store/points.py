@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sqlalchemy import ColumnElement, func, select, update
-from sqlalchemy.orm import object_session
+from sqlalchemy.orm import Session, object_session
 
 from pkbench_core.points import Figures, Point, PointHead, PointPage, PointQuery
 from pkbench_core.results import DESIGN_FAILURES, Result
@@ -36,13 +36,20 @@ def update_point(job: JobRow) -> None:
         "latest": job.status in ("succeeded", "failed"),
     }
     if values["latest"] and (session := object_session(job)):
-        earlier = update(PointRow).where(
-            PointRow.spec_key == values["spec_key"], PointRow.latest, PointRow.id != job.id
-        )
-        session.execute(earlier.values(latest=False))
+        values["latest"] = _takes_over(session, job, values["spec_key"])
     job.point = job.point or PointRow()
     for name, value in values.items():
         setattr(job.point, name, value)
+
+
+def _takes_over(session: Session, job: JobRow, key: str) -> bool:
+    """Whether the job's verdict is the latest of its kind, which an imported one may not be. If so, no other is."""
+    Database.lock(session, key)
+    rivals = (PointRow.spec_key == key) & PointRow.latest & (PointRow.id != job.id)
+    if session.scalar(select(PointRow.id).join(JobRow).where(rivals, JobRow.finished_at > job.finished_at)):
+        return False
+    session.execute(update(PointRow).where(rivals).values(latest=False))
+    return True
 
 
 def _filters(query: PointQuery) -> list[ColumnElement[bool]]:

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from pkbench_core.results import FINISHED, Result
 from pkbench_core.spec import JobSpec
+from pkbench_core.store.admission import Admission
 from pkbench_core.store.database import Database
 from pkbench_core.store.jobs import new_job
 from pkbench_core.store.lifecycle import cancel_job
@@ -36,6 +37,15 @@ class SweepStore:
         skipped: Sequence[Skipped],
         reserve_s: float,
     ) -> Sweep:
+        return self.add(request, [new_job(spec, result, reserve_s) for spec, result in jobs], skipped)
+
+    def add(
+        self,
+        request: SweepRequest,
+        rows: Sequence[JobRow],
+        skipped: Sequence[Skipped],
+        admission: Admission | None = None,
+    ) -> Sweep:
         """All of its jobs are stored, or none."""
         row = SweepRow(
             id=secrets.token_hex(8),
@@ -43,10 +53,11 @@ class SweepStore:
             skipped=[each.model_dump(mode="json") for each in skipped],
             created_at=time.time(),
         )
-        rows = [new_job(spec, result, reserve_s) for spec, result in jobs]
         for job in rows:
             job.point.sweep_id = row.id
         with self._database.write() as session:
+            if admission:
+                admission.admit(session, row.id, len(rows))
             session.add(row)
             session.flush()
             session.add_all(rows)

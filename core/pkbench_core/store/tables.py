@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, Double, ForeignKey, MetaData, String, Text
+from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, String, Text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from pkbench_core.results import FailureKind, JobStatus, StageStatus
@@ -28,6 +28,8 @@ class JobRow(Base):
     scheme: Mapped[str] = mapped_column(Text, index=True)
     spec: Mapped[dict[str, Any]] = mapped_column(JSON)
     result: Mapped[dict[str, Any]] = mapped_column(JSON)
+    copy_hash: Mapped[str | None] = mapped_column(String(64), doc="See `Design.copy_hash`.")
+    tools: Mapped[dict[str, str] | None] = mapped_column(JSON, doc="Those of the worker that began it.")
     cancelling: Mapped[bool] = mapped_column(default=False)
     reserved_until: Mapped[float] = mapped_column(Double, doc="Until then a `pkbench run` is running it itself.")
     created_at: Mapped[float] = mapped_column(Double, index=True)
@@ -35,6 +37,18 @@ class JobRow(Base):
 
     stages: Mapped[list["StageRow"]] = relationship(order_by="StageRow.id", lazy="selectin")
     point: Mapped["PointRow"] = relationship()
+    labels: Mapped[list["LabelRow"]] = relationship()
+
+
+class LabelRow(Base):
+    """A copy of one of the labels in a job's spec, to search by."""
+
+    __tablename__ = "labels"
+    __table_args__ = (Index("ix_labels_pair", "name", "value", "job_id"),)
+
+    job_id: Mapped[str] = mapped_column(ForeignKey("jobs.id"), primary_key=True)
+    name: Mapped[str] = mapped_column(Text, primary_key=True)
+    value: Mapped[str] = mapped_column(Text)
 
 
 class StageRow(Base):
@@ -50,6 +64,7 @@ class StageRow(Base):
     attempts: Mapped[int] = mapped_column(default=0)
     cached: Mapped[bool] = mapped_column(default=False)
     sent_at: Mapped[float | None] = mapped_column(Double)
+    worker: Mapped[str | None] = mapped_column(Text)
     lease: Mapped[str | None] = mapped_column(String(32))
     lease_until: Mapped[float | None] = mapped_column(Double)
     step_key: Mapped[str | None] = mapped_column(String(64), unique=True, doc="The cache entry being made.")
@@ -77,6 +92,7 @@ class PointRow(Base):
     """See ``pkbench_core.points``."""
 
     __tablename__ = "points"
+    __table_args__ = (Index("ix_points_listing", "created_at", "id", "status", "scheme"),)
 
     id: Mapped[str] = mapped_column(ForeignKey("jobs.id"), primary_key=True)
     sweep_id: Mapped[str | None] = mapped_column(ForeignKey("sweeps.id"), index=True)
@@ -89,7 +105,7 @@ class PointRow(Base):
     architecture: Mapped[str] = mapped_column(Text)
     device: Mapped[str] = mapped_column(Text)
     workload: Mapped[str] = mapped_column(String(8))
-    created_at: Mapped[float] = mapped_column(Double, index=True)
+    created_at: Mapped[float] = mapped_column(Double)
     lut4: Mapped[int | None]
     ff: Mapped[int | None]
     bram: Mapped[int | None]
@@ -119,3 +135,34 @@ class WorkerRow(Base):
 
     name: Mapped[str] = mapped_column(Text, primary_key=True)
     seen_at: Mapped[float] = mapped_column(Double)
+    tools: Mapped[dict[str, str] | None] = mapped_column(JSON)
+    concurrency: Mapped[int | None]
+
+
+class GateRow(Base):
+    __tablename__ = "gates"
+
+    id: Mapped[str] = mapped_column(String(32), primary_key=True)
+    plan: Mapped[dict[str, Any]] = mapped_column(JSON)
+    created_at: Mapped[float] = mapped_column(Double)
+
+
+class TokenRow(Base):
+    __tablename__ = "tokens"
+
+    id: Mapped[str] = mapped_column(String(32), primary_key=True)
+    name: Mapped[str] = mapped_column(Text)
+    sha256: Mapped[str] = mapped_column(String(64), unique=True)
+    scope: Mapped[str] = mapped_column(String(16))
+    created_at: Mapped[float] = mapped_column(Double)
+    revoked_at: Mapped[float | None] = mapped_column(Double)
+
+
+class ReceiptRow(Base):
+    """What a submission with an ``Idempotency-Key`` made; see ``Admission``."""
+
+    __tablename__ = "receipts"
+
+    key: Mapped[str] = mapped_column(String(64), primary_key=True)
+    fingerprint: Mapped[str] = mapped_column(String(64))
+    made: Mapped[str] = mapped_column(String(32), doc="The id of a job, a sweep or a gate.")

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from pkbench_core.artifacts import Artifact, ArtifactStore, write_atomically
+from pkbench_core.artifacts import Artifact, ArtifactStore
+from pkbench_core.blobs import Blobs, Folder
 from pkbench_core.results import StepRecord
 
 
@@ -16,21 +17,18 @@ class Entry(BaseModel):
 
 
 class StepCache:
-    def __init__(self, root: Path, artifacts: ArtifactStore) -> None:
-        self._root = root
+    def __init__(self, root: Path | Blobs, artifacts: ArtifactStore) -> None:
+        self._blobs = Folder(root) if isinstance(root, Path) else root
         self._artifacts = artifacts
 
     def get(self, key: str) -> Entry | None:
         """A damaged entry is a miss."""
         try:
-            entry = Entry.model_validate_json(self._path(key).read_bytes())
+            entry = Entry.model_validate_json(b"".join(self._blobs.chunks(f"{key}.json")))
         except (OSError, ValidationError):
             return None
         intact = all(map(self._artifacts.is_intact, (entry.log, *entry.products.values())))
         return entry if intact else None
 
     def put(self, entry: Entry) -> None:
-        write_atomically(self._path(entry.record.key), io.BytesIO(entry.model_dump_json().encode()))
-
-    def _path(self, key: str) -> Path:
-        return self._root / key[:2] / f"{key}.json"
+        self._blobs.put(f"{entry.record.key}.json", io.BytesIO(entry.model_dump_json().encode()))

@@ -14,6 +14,7 @@ from functools import cached_property
 from pathlib import Path
 
 from pkbench_core.artifacts import Artifact, ArtifactStore
+from pkbench_core.blobs import open_blobs
 from pkbench_core.results import Outcome, StepRecord
 from pkbench_core.settings import Settings
 from pkbench_worker.flow.cache import Entry, StepCache
@@ -23,6 +24,7 @@ from pkbench_worker.flow.tool import Ending, run_tool
 from pkbench_worker.flow.toolchain import Toolchain
 
 TAIL_BYTES = 8192
+_FULL_BYTES = 2**20
 _ERROR = re.compile(r"^%Error|\berror:", re.IGNORECASE)
 
 Exclusive = Callable[[str], AbstractContextManager[object]]
@@ -32,7 +34,11 @@ Exclusive = Callable[[str], AbstractContextManager[object]]
 def read_tail(path: Path) -> str:
     with path.open("rb") as file:
         file.seek(max(0, file.seek(0, os.SEEK_END) - TAIL_BYTES))
-        return file.read(TAIL_BYTES).decode(errors="replace").replace("\0", "")
+        return _as_text(file.read(TAIL_BYTES))
+
+
+def _as_text(data: bytes) -> str:
+    return data.decode(errors="replace").replace("\0", "")
 
 
 class Runner:
@@ -42,9 +48,9 @@ class Runner:
         """Set it, from any thread, to kill the running tool."""
         self.artifacts = artifacts
         self._settings = settings
-        self._cache = StepCache(settings.home / "cache", artifacts)
+        self._cache = StepCache(open_blobs(settings, "cache"), artifacts)
         self._exclusive = exclusive
-        self._log: Path | None = None
+        self._log: Path | Artifact | None = None
         self._tail = ""
 
     @cached_property
@@ -53,9 +59,11 @@ class Runner:
 
     def log_tail(self) -> str:
         """The end of the latest log. Safe to call from any thread."""
-        if log := self._log:
-            with contextlib.suppress(OSError):  # The scratch folder has just gone.
+        with contextlib.suppress(OSError):  # The scratch folder has just gone.
+            if isinstance(log := self._log, Path):
                 self._tail = read_tail(log)
+            elif log:
+                self._tail = _as_text(b"".join(self.artifacts.chunks(log.sha256, max(0, log.size - TAIL_BYTES))))
         return self._tail
 
     def run(self, step: Step, *, record: bool = True) -> Entry:
@@ -71,7 +79,7 @@ class Runner:
                 cached = entry is not None
                 entry = entry or self._execute(step, key, versions)
         if record:
-            self._log = self.artifacts.path(entry.log.sha256)
+            self._log = entry.log
             self.outcome.steps.append(entry.record.model_copy(update={"cached": cached}))
             self.outcome.artifacts[f"{step.name}.log"] = entry.log
             self.outcome.artifacts |= {name: entry.products[file] for file, name in step.products.items() if name}
@@ -98,8 +106,7 @@ class Runner:
                     step.after(folder)
             finally:
                 # The log of a step that failed or was stopped is kept, though the step is not cached.
-                stored_log = self.artifacts.put_file(log)
-                self._log = self.artifacts.path(stored_log.sha256)
+                self._log = stored_log = self.artifacts.put_file(log)
                 self.outcome.artifacts[f"{step.name}.log"] = stored_log
             record = StepRecord(
                 name=step.name,
@@ -120,7 +127,8 @@ class Runner:
             path = folder / name
             path.parent.mkdir(parents=True, exist_ok=True)
             if isinstance(content, Artifact):
-                shutil.copyfile(self.artifacts.path(content.sha256), path)
+                with path.open("wb") as file:
+                    file.writelines(self.artifacts.chunks(content.sha256))
             else:
                 path.write_bytes(content)
 
@@ -165,5 +173,7 @@ class Runner:
             with log.open(errors="replace") as lines:
                 cause = next(filter(_ERROR.search, lines), "").strip()[:400].rstrip(".")
             detail = f": {cause}" if cause else ""
+            if shutil.disk_usage(log.parent).free < _FULL_BYTES:
+                detail += f". The disk of {tempfile.gettempdir()} is full"
             message = f"{program} ended with status {ending.exit_status}{detail}. See {step.name}.log."
             raise StageFailedError("tool_error", message)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from pkbench_core.catalogue import HDL
-from pkbench_core.rtl import CPU
+from pkbench_core.rtl import CPU, compiled
 from pkbench_worker.flow.step import Step
 
 
@@ -25,7 +25,7 @@ def build_step(sources: Mapping[str, bytes], *, tracing: bool = False) -> Step:
         tools=("verilator", "gxx_impl_linux-64"),
         files={**sources, **{name: (HDL / "lib/bench" / name).read_bytes() for name in bench}},
         commands=(
-            [*verilate, *(["--trace-vcd"] if tracing else []), *sources, "bench.cpp"],
+            [*verilate, *(["--trace-vcd"] if tracing else []), *compiled(sources), "bench.cpp"],
             # As one file: with several, precompiling their headers takes longer than all the rest.
             ["make", "-C", "obj", "-f", "Vdut.mk", "OBJCACHE=ccache", "OPT_FAST=-O1", "VM_PARALLEL_BUILDS=0"],
         ),

@@ -10,6 +10,7 @@ from pkbench_core.catalogue import HDL
 from pkbench_core.design import Design
 from pkbench_core.devices import DEVICES, Device
 from pkbench_core.results import Failure, ModuleUse
+from pkbench_core.rtl import compiled
 from pkbench_core.spec import JobSpec
 from pkbench_worker.flow import layout, reports
 from pkbench_worker.flow.errors import StageFailedError
@@ -21,7 +22,7 @@ _SIGNATURE_BITS = 35
 
 def read_command(sources: Mapping[str, bytes], top: str) -> str:
     limits = "--unroll-limit 10000000 --max-constexpr-steps 1000000000"
-    return f"read_slang -j 1 {limits} --top {top} {' '.join(sources)}"
+    return f"read_slang -j 1 {limits} --top {top} {' '.join(compiled(sources))}"
 
 
 def synth_command(device: Device, *, wide_luts: bool = True) -> str:

@@ -1,12 +1,16 @@
 """The pinned tools: where they come from, how they are started, and what they are called in a result."""
 
+import functools
 import os
 import subprocess
 import sys
 from dataclasses import dataclass
-from importlib.metadata import version
+from importlib import metadata
 from pathlib import Path
 
+import pkbench_core
+from pkbench_core.catalogue import HDL, library_python_files
+from pkbench_core.design import digest_of
 from pkbench_core.settings import Settings
 from pkbench_worker.flow.conda import Progress, ensure_prefix, once
 
@@ -23,9 +27,36 @@ NEXTPNR = ("nextpnr-ecp5", "nextpnr-ice40")
 # Tools see no other variable of the worker's, so CXXFLAGS or VERILATOR_ROOT cannot change a result.
 _INHERITED = ("HOME", "PYTHONPATH", "PYTHONUSERBASE")
 
+version = functools.cache(metadata.version)
+
 
 class ToolchainError(Exception):
     pass
+
+
+def toolset(settings: Settings) -> dict[str, str]:
+    """The version of everything here that has a say in a result. Nothing is installed to learn it."""
+    toolchain, found = Toolchain(settings, Path()), {"pkbench": _own_version()}
+    for tool in ("yosys", "verilator", "gxx_impl_linux-64", "zig", *NEXTPNR):
+        try:
+            found[tool] = toolchain.version(tool)
+        except ToolchainError:
+            found[tool] = "missing"
+    return found
+
+
+@functools.cache
+def _own_version() -> str:
+    """With a hash of the flow, which changes in a checkout while the version does not."""
+    core = Path(pkbench_core.__file__).parent
+    judging = (core / f"{name}.py" for name in ("fields", "figures", "plugin", "results", "vectors"))
+    files = [
+        *judging,
+        *sorted(Path(__file__).parent.glob("*.py")),
+        *sorted(HDL.glob("lib/bench/*")),
+        *library_python_files(),
+    ]
+    return f"{version('pkbench')}+{digest_of([path.read_bytes() for path in files])[:8]}"
 
 
 @dataclass(frozen=True)

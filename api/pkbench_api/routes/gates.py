@@ -1,0 +1,77 @@
+"""The regression gate, and the history of results."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+from starlette.concurrency import run_in_threadpool
+
+from pkbench_api.body import SuiteRoute
+from pkbench_api.dependencies import TheBroker, TheGate, TheInstance, TheSender, TheWatcher, Wait
+from pkbench_api.errors import documented
+from pkbench_core.errors import validated
+from pkbench_core.gate.records import Gate, GateRequest
+from pkbench_core.gate.reports import MEDIA_TYPES, Format, report
+from pkbench_core.history import History, HistoryQuery
+from pkbench_core.spec import LabelFilter, labels_of
+
+router = APIRouter(tags=["gates"], route_class=SuiteRoute, responses=documented(422))
+
+_Format = Annotated[Format, Query(alias="format")]
+_ANSWER: dict[str, Any] = {
+    "model": Gate,
+    "description": "The gate, as JSON or as a report.",
+    "content": {media: {"schema": {"type": "string"}} for kind, media in MEDIA_TYPES.items() if kind != "json"},
+    "headers": {"Pkbench-Verdict": {"description": "Or `running`.", "schema": {"type": "string"}}},
+}
+
+
+def _answer(gate: Gate, kind: Format, status: int = 200) -> Response:
+    headers = {"Pkbench-Verdict": gate.verdict or "running", "Location": f"/api/v1/gates/{gate.id}"}
+    return Response(report(gate, kind), status, headers, MEDIA_TYPES[kind])
+
+
+@router.post("/gates", responses={200: _ANSWER, 202: _ANSWER, **documented(413)})
+async def submit_gate(
+    request: GateRequest,
+    instance: TheInstance,
+    broker: TheBroker,
+    watcher: TheWatcher,
+    sender: TheSender,
+    baseline: Annotated[list[LabelFilter], Query(default_factory=list, description="NAME=VALUE: `baseline.labels`.")],
+    label: Annotated[list[LabelFilter], Query(default_factory=list, description="NAME=VALUE, added to `labels`.")],
+    wait: Wait = 0,
+    kind: _Format = "json",
+) -> Response:
+    """Runs a suite and judges it: 200 with a verdict, or 202 without.
+
+    With `Content-Type: application/toml` the body is a suite file.
+    """
+    stated = {name: getattr(request, name) for name in request.model_fields_set}
+    stated["labels"] = request.labels | labels_of(label)
+    request = validated(GateRequest, stated | ({"baseline": {"labels": labels_of(baseline)}} if baseline else {}))
+    gate = await run_in_threadpool(
+        sender.once, request, lambda admission: instance.submit_gate(request, admission=admission), instance.gates.get
+    )
+    await run_in_threadpool(broker.dispatch)
+    gate = await watcher.finished(gate, instance.gates.refresh, wait)
+    return _answer(gate, kind, 200 if gate.verdict else 202)
+
+
+@router.get("/gates/{id}", responses={200: _ANSWER, **documented(404)})
+async def get_gate(
+    gate: TheGate, instance: TheInstance, watcher: TheWatcher, wait: Wait = 0, kind: _Format = "json"
+) -> Response:
+    return _answer(await watcher.finished(gate, instance.gates.refresh, wait), kind)
+
+
+@router.post("/gates/{id}/cancel", responses=documented(404))
+def cancel_gate(gate: TheGate, instance: TheInstance) -> Gate:
+    """Cancels the jobs that have not finished, which makes them inconclusive."""
+    instance.gates.cancel(gate)
+    return instance.gates.refresh(gate)
+
+
+@router.get("/history")
+def get_history(query: Annotated[HistoryQuery, Query()], instance: TheInstance) -> History:
+    """Labelled results in order of time."""
+    return instance.history.trend(query)

@@ -1,0 +1,111 @@
+"""``pkbench gate``."""
+
+import contextlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pkbench_cli import render
+from pkbench_cli.common import (
+    DESIGN_FAILED,
+    NO_VERDICT,
+    AsJson,
+    Designs,
+    Labels,
+    Server,
+    Token,
+    add_designs,
+    err,
+    exit_statuses,
+    pairs,
+)
+from pkbench_cli.service import open_service
+from pkbench_core.artifacts import is_sha256
+from pkbench_core.catalogue import MANIFEST
+from pkbench_core.errors import BadRequestError, validated
+from pkbench_core.gate.records import Gate, GateRequest, Verdict
+from pkbench_core.gate.reports import Format, report
+from pkbench_core.gate.suite import read_suite
+from pkbench_core.transfer import read_results
+from pkbench_core.vector_sources import load_vectors
+from pkbench_core.vectors import MAX_FILE_BYTES
+
+_STATUSES: dict[Verdict | None, int] = {"pass": 0, "fail": DESIGN_FAILED}
+
+
+def gate(
+    suite: Annotated[Path, typer.Argument(help="A TOML file of jobs, tolerances and limits.")] = Path("gate.toml"),
+    baseline: Annotated[Path | None, typer.Option(metavar="FILE", help="Compare with these saved results.")] = None,
+    baseline_label: Annotated[
+        list[str] | None, typer.Option(metavar="K=V", help="Compare with the latest results that have this label.")
+    ] = None,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the results, as a later baseline.")] = None,
+    markdown: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the verdict as Markdown.")] = None,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the verdict as JUnit XML.")] = None,
+    label: Labels = None,
+    designs: Designs = None,
+    server: Server = None,
+    token: Token = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run a suite's jobs, and judge them against a baseline and against limits.
+
+    Exit status: 0 pass; 1 fail; 2 bad request; 3 inconclusive.
+    """
+    files: dict[Format, Path | None] = {"json": save, "markdown": markdown, "junit": junit}
+    with exit_statuses():
+        request = _request(suite, baseline, pairs("baseline-label", baseline_label), pairs("labels", label))
+        for path in filter(None, files.values()):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        beside = add_designs([suite.parent] if (suite.parent / MANIFEST).is_file() else [])
+        service = open_service(server, token, [*(designs or []), *beside], err.print)
+        with contextlib.closing(service.run_gate(request)) as states:
+            finished = _show_progress(states)
+        print(report(finished, "json" if as_json else "text"), end="")
+        if save and save.exists() and _would_spoil(save, baseline, finished):
+            err.print(render.plain(f"{save} is left as it was. To accept a regression, save without a baseline."))
+            files["json"] = None
+        for kind, file in files.items():
+            if file:
+                file.write_text(report(finished, kind), encoding="utf-8")
+    raise typer.Exit(_STATUSES.get(finished.verdict, NO_VERDICT))
+
+
+def _would_spoil(save: Path, baseline: Path | None, finished: Gate) -> bool:
+    """Neither a job that did not succeed, nor a regression against it, replaces a baseline."""
+    regressed = finished.verdict == "fail" and baseline is not None and save.samefile(baseline)
+    return regressed or any(job.status != "succeeded" for job in finished.jobs)
+
+
+def _request(suite: Path, saved: Path | None, wanted: dict[str, str], labels: dict[str, str]) -> GateRequest:
+    try:
+        with suite.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise BadRequestError("suite", f"cannot read {suite}: {error.strerror}") from error
+    request = read_suite(data, str(suite), lambda name: name if is_sha256(name) else load_vectors(suite.parent / name))
+    stated = {name: getattr(request, name) for name in request.model_fields_set} | {"labels": request.labels | labels}
+    if saved and wanted:
+        raise BadRequestError("baseline", "give --baseline or --baseline-label, not both")
+    if saved:
+        operations = {(job.scheme, job.operation) for job in request.jobs}
+        stated["baseline"] = {
+            "jobs": [job for job in read_results(saved) if (job.spec.scheme, job.spec.operation) in operations]
+        }
+    return validated(GateRequest, stated | ({"baseline": {"labels": wanted}} if wanted else {}))
+
+
+def _show_progress(states: Iterable[Gate]) -> Gate:
+    seen = set()
+    for state in states:
+        for entry, job in zip(state.entries, state.jobs, strict=True):
+            for stage in job.stages:
+                if (
+                    stage.status in ("running", "succeeded", "failed")
+                    and (job.id, stage.name, stage.status) not in seen
+                ):
+                    seen.add((job.id, stage.name, stage.status))
+                    err.print(render.plain(f"{entry.name}: {stage.name} {stage.status}"))
+    return state

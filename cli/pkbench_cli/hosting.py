@@ -1,0 +1,104 @@
+"""The commands that run the service: ``serve`` for all of it, and ``init``, ``api`` and ``worker`` for its parts."""
+
+import io
+import os
+import secrets
+import socket
+import sys
+import time
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from filelock import FileLock
+
+from pkbench_cli.common import NO_VERDICT, Designs, err, exit_statuses, fail, open_instance
+from pkbench_core.blobs import write_atomically
+from pkbench_core.settings import Settings
+from pkbench_worker.flow.toolchain import Toolchain
+
+if TYPE_CHECKING:
+    from pkbench_core.instance import Instance
+
+WORKER_COMMAND = [sys.executable, "-P", "-m", "celery", "--quiet", "--app", "pkbench_worker.tasks", "worker"]
+_DATABASE_START_S = 120
+
+Host = Annotated[str, typer.Option(help="Any but a loopback address needs a token to exist.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
+
+
+def serve(host: Host = "127.0.0.1", port: Port = 8000, designs: Designs = None) -> None:
+    """Start the web app and the REST API, with a worker and a private Redis."""
+    from pkbench_cli import serve as service
+
+    with exit_statuses():
+        try:
+            service.serve(host, port, err.print)
+        except service.ServiceError as error:
+            fail(error, NO_VERDICT)
+
+
+def api(host: Host = "127.0.0.1", port: Port = 8000, designs: Designs = None) -> None:
+    """Start only the web app and the REST API."""
+    from pkbench_cli import serve as service
+
+    with exit_statuses():
+        service.serve_api(host, port)
+
+
+def worker(
+    designs: Designs = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Start none; exit 0 if this host has one taking work.")
+    ] = False,
+) -> None:
+    """Start only a worker."""
+    with exit_statuses():
+        if not check:
+            Toolchain.ensure(Settings(), err.print)
+            os.execve(sys.executable, WORKER_COMMAND, os.environ | {"C_FORCE_ROOT": "1"})
+        hosts = {state.name.rpartition(":")[0] for state in open_instance().workers.states()}
+    if socket.gethostname() not in hosts:
+        fail("No worker on this host is taking work.", NO_VERDICT)
+
+
+def tools() -> None:
+    """Install the pinned tools now, and not at the first job."""
+    with exit_statuses():
+        Toolchain.ensure(Settings(), err.print)
+
+
+def init() -> None:
+    """Prepare an instance: write the password files that are missing, migrate, and print the first token."""
+    from pkbench_core.store.database import SQLITE_FILE, Database
+    from pkbench_core.store.moving import copy_if_unused
+
+    with exit_statuses():
+        settings = Settings()
+        for path in filter(None, (settings.database_password_file, settings.broker_password_file)):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(path.with_name(".lock")):
+                if not path.exists():
+                    write_atomically(path, io.BytesIO(secrets.token_hex(32).encode()))
+        instance = _once_it_answers()
+        if instance.database.engine.dialect.name != "sqlite" and (settings.home / SQLITE_FILE).exists():
+            earlier = Database(settings.model_copy(update={"database_url": None}))
+            if copy_if_unused(earlier, instance.database):
+                err.print(f"Copied {settings.home / SQLITE_FILE} into the new database.")
+        first = instance.tokens.create_first()
+    err.print("The first token follows, and is not shown again." if first else "The instance is up to date.")
+    if first:
+        print(first)
+
+
+def _once_it_answers() -> "Instance":
+    from pkbench_core.instance import Instance
+    from pkbench_core.store.database import AWAY
+
+    deadline = time.monotonic() + _DATABASE_START_S
+    while True:
+        try:
+            return Instance(Settings())
+        except AWAY:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.5)

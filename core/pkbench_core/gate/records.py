@@ -1,0 +1,133 @@
+"""A gate as it is asked for, as it is stored, and as it is answered."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from pkbench_core.points import Figures
+from pkbench_core.results import Job
+from pkbench_core.schema import Record, StrictRecord
+from pkbench_core.spec import JobRequest, JobSpec, LabelName, Labels
+
+MAX_JOBS = 50
+
+Verdict = Literal["pass", "fail", "inconclusive"]
+Figure = Literal[
+    "cycles",
+    "max_cycles",
+    "compute_cycles",
+    "interval_cycles",
+    "key_load_cycles",
+    "constant_time",
+    "lut4",
+    "ff",
+    "bram",
+    "dsp",
+    "fmax_mhz",
+    "latency_us",
+    "ops_per_s",
+    "mbit_per_s",
+    "lut_seconds",
+]
+Amount = Annotated[float, Field(ge=0, le=1e15, allow_inf_nan=False, strict=True)]
+
+
+class Tolerance(StrictRecord):
+    area_percent: Amount = Field(default=2, description="How far LUT4, flip-flops, block RAM or multipliers may grow.")
+    fmax_percent: Amount = Field(default=5, description="How far the median Fmax may fall.")
+
+
+class SuiteJob(JobRequest):
+    """A setting that is left out is the baseline's, or without one the usual default."""
+
+    name: LabelName | None = Field(default=None, description="In reports. Default: what the job measures.")
+    max: dict[Figure, Amount] = Field(default={}, description="Absolute limits.")
+    min: dict[Figure, Amount] = {}
+
+
+class Baseline(StrictRecord):
+    labels: Labels = Field(default={}, description="The latest succeeded jobs that have all of these.")
+    jobs: list[Job] | None = Field(default=None, max_length=1000, description="Or these, such as a gate's `jobs`.")
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        if bool(self.labels) == (self.jobs is not None):
+            raise ValueError("give either labels or jobs")
+        return self
+
+
+class GateRequest(StrictRecord):
+    jobs: list[SuiteJob] = Field(min_length=1, max_length=MAX_JOBS)
+    baseline: Baseline | None = Field(default=None, description="Without one, only success and limits are checked.")
+    tolerance: Tolerance = Tolerance()
+    labels: Labels = Field(default={}, description="For every job.")
+
+
+class Measurement(Record):
+    """What a gate compares of a job."""
+
+    id: str
+    spec: JobSpec
+    tools: dict[str, str]
+    vectors: str | None
+    routed_seeds: int
+    figures: dict[str, Annotated[float, Field(allow_inf_nan=False, ge=-1e15, le=1e15)]]
+
+    @classmethod
+    def of(cls, job: Job) -> "Measurement":
+        figures = Figures.of(job).model_dump()
+        if (simulation := job.simulation) and simulation.cycles:
+            figures |= {"max_cycles": simulation.cycles.max, "key_load_cycles": simulation.key_load_cycles}
+            figures["constant_time"] = simulation.constant_time
+        vectors = job.artifacts.get("vectors.json")
+        return cls(
+            id=job.id,
+            spec=job.spec,
+            tools=job.provenance.tools,
+            vectors=vectors.sha256 if vectors else None,
+            routed_seeds=sum(seed.fmax_mhz is not None for seed in job.timing.seeds) if job.timing else 0,
+            figures={name: value for name, value in figures.items() if value is not None},
+        )
+
+
+class PlannedJob(Record):
+    name: str
+    job_id: str = ""
+    baseline: Measurement | None
+    reused: dict[str, str | int | float | None]
+    max: dict[Figure, float]
+    min: dict[Figure, float]
+
+
+class Plan(Record):
+    jobs: list[PlannedJob]
+    compares: bool
+    tolerance: Tolerance
+
+
+class Check(Record):
+    figure: Figure | Literal["job", "baseline"]
+    against: Literal["baseline", "max", "min"] | None = None
+    verdict: Verdict
+    baseline: float | None = Field(default=None, description="Or the limit.")
+    value: float | None = None
+    delta: float | None = None
+    delta_percent: float | None = None
+    reason: str = ""
+
+
+class GateEntry(Record):
+    name: str
+    job_id: str
+    baseline_id: str | None
+    reused: dict[str, str | int | float | None] = Field(description="The baseline's settings that differ from today's.")
+    verdict: Verdict | None = Field(description="Null until the job has finished.")
+    checks: list[Check]
+
+
+class Gate(Record):
+    id: str
+    status: Literal["running", "finished"]
+    verdict: Verdict | None = Field(description="Null while it is running. A failure outweighs what is inconclusive.")
+    entries: list[GateEntry]
+    jobs: list[Job] = Field(description="So a gate's JSON can be saved as the baseline of later ones.")

@@ -1,0 +1,125 @@
+"""The verdict on a gate's jobs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
+
+from pkbench_core.gate.planning import IDENTITY
+from pkbench_core.gate.records import Check, Figure, Gate, GateEntry, Measurement, Plan, PlannedJob, Tolerance, Verdict
+from pkbench_core.results import DESIGN_FAILURES, FINISHED, Job
+
+MIN_SEEDS = 3
+
+_CYCLES: tuple[Figure, ...] = ("cycles", "max_cycles", "interval_cycles", "key_load_cycles", "constant_time")
+_AREAS: tuple[Figure, ...] = ("lut4", "ff", "bram", "dsp")
+_CLOCKED: tuple[Figure, ...] = ("fmax_mhz", "latency_us", "ops_per_s", "mbit_per_s", "lut_seconds")
+_ROUNDING = 1e-9
+
+
+def judge(gate_id: str, plan: Plan, jobs: Sequence[Job]) -> Gate:
+    entries = []
+    for planned, job in zip(plan.jobs, jobs, strict=True):
+        checks = list(_checks(plan, planned, job)) if job.status in FINISHED else []
+        entries.append(
+            GateEntry(
+                name=planned.name,
+                job_id=job.id,
+                baseline_id=planned.baseline.id if planned.baseline else None,
+                reused=planned.reused,
+                verdict=_worst(check.verdict for check in checks) if checks else None,
+                checks=checks,
+            )
+        )
+    verdicts = [entry.verdict for entry in entries if entry.verdict]
+    verdict = _worst(verdicts) if len(verdicts) == len(entries) else None
+    return Gate(id=gate_id, status="finished" if verdict else "running", verdict=verdict, entries=entries, jobs=[*jobs])
+
+
+def _worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return max(verdicts, key=("pass", "inconclusive", "fail").index)
+
+
+def _checks(plan: Plan, planned: PlannedJob, job: Job) -> Iterator[Check]:
+    if job.status == "succeeded":
+        yield Check(figure="job", verdict="pass", reason="succeeded")
+    elif failure := job.failure:
+        verdict: Verdict = "fail" if failure.kind in DESIGN_FAILURES else "inconclusive"
+        yield Check(figure="job", verdict=verdict, reason=f"{failure.kind}: {failure.message}")
+    else:
+        yield Check(figure="job", verdict="inconclusive", reason=job.status)
+
+    now = Measurement.of(job)
+    if planned.baseline:
+        for figure in (*_CYCLES, *_AREAS, "fmax_mhz"):
+            if figure in now.figures:
+                yield _against_baseline(figure, now, planned.baseline, plan.tolerance)
+        if job.status == "succeeded" and "cycles" not in now.figures:
+            yield Check(figure="cycles", verdict="inconclusive", reason="the vectors have no accepted case")
+    elif plan.compares:
+        yield Check(figure="baseline", verdict="inconclusive", reason="it has no succeeded result for this job")
+    yield from (_against_limit(figure, "max", limit, now) for figure, limit in planned.max.items())
+    yield from (_against_limit(figure, "min", limit, now) for figure, limit in planned.min.items())
+
+
+def _check(figure: Figure, against: Literal["baseline", "max", "min"], base: float | None, now: Measurement) -> Check:
+    check = Check(figure=figure, against=against, verdict="pass", baseline=base, value=now.figures.get(figure))
+    if base is not None and check.value is not None:
+        check.delta = round(check.value - base, 9)
+        check.delta_percent = round(100 * check.delta / base, 6) if abs(base) > _ROUNDING else None
+    return check
+
+
+def _with(check: Check, verdict: Verdict, reason: str) -> Check:
+    return check.model_copy(update={"verdict": verdict, "reason": reason})
+
+
+def _few_seeds(whose: str, measurement: Measurement) -> str | None:
+    if measurement.routed_seeds >= MIN_SEEDS:
+        return None
+    return f"Fmax needs {MIN_SEEDS} routed seeds, and {whose} has {measurement.routed_seeds}"
+
+
+def _against_limit(figure: Figure, side: Literal["max", "min"], limit: float, now: Measurement) -> Check:
+    check = _check(figure, side, limit, now)
+    if check.value is None:
+        return _with(check, "inconclusive", "the job did not measure it")
+    if figure in _CLOCKED and (few := _few_seeds("this job", now)):
+        return _with(check, "inconclusive", few)
+    if check.value > limit if side == "max" else check.value < limit:
+        return _with(check, "fail", "over the limit" if side == "max" else "under the limit")
+    return check
+
+
+def _obstacle(figure: Figure, now: Measurement, then: Measurement) -> str | None:
+    """Why the two cannot be compared in this figure."""
+    settings = (*IDENTITY, "speed_grade", "target_mhz") if figure == "fmax_mhz" else IDENTITY
+    pairs = {name: (getattr(then.spec, name), getattr(now.spec, name)) for name in settings}
+    pairs |= {name: (value, now.spec.parameters.get(name, value)) for name, value in then.spec.parameters.items()}
+    for tool, version in then.tools.items():
+        if tool.startswith(("yosys", "nextpnr")) != (figure in _CYCLES):
+            pairs[f"the tool {tool}"] = (version, now.tools.get(tool, version))
+    for name, (before, after) in pairs.items():
+        if before != after:
+            return f"{name} was {before}, and is {after}"
+    if figure in _CYCLES and now.vectors != then.vectors:
+        return "the workload differs: other vectors were run"
+    return (_few_seeds("this job", now) or _few_seeds("the baseline", then)) if figure == "fmax_mhz" else None
+
+
+def _against_baseline(figure: Figure, now: Measurement, then: Measurement, tolerance: Tolerance) -> Check:
+    check = _check(figure, "baseline", then.figures.get(figure), now)
+    if check.baseline is None or check.delta is None:
+        return _with(check, "inconclusive", "the baseline did not measure it")
+    if obstacle := _obstacle(figure, now, then):
+        return _with(check, "inconclusive", obstacle)
+    if figure == "constant_time":
+        return _with(check, "fail", "the cycles now depend on the data") if check.delta < 0 else check
+    if figure in _CYCLES:
+        return _with(check, "fail", "more cycles than the baseline") if check.delta > 0 else check
+    if figure in _AREAS:
+        grown = 100 * check.delta > tolerance.area_percent * check.baseline + _ROUNDING
+        return _with(check, "fail", f"grew by more than {tolerance.area_percent:g}%") if grown else check
+    if -100 * check.delta <= tolerance.fmax_percent * check.baseline + _ROUNDING:
+        return check
+    if now.figures["fmax_max_mhz"] >= then.figures["fmax_min_mhz"]:
+        return _with(check, "pass", "the seeds' ranges overlap")
+    return _with(check, "fail", f"fell by more than {tolerance.fmax_percent:g}%, and every seed is slower than before")

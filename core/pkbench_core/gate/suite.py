@@ -1,0 +1,31 @@
+"""Reads a suite from TOML."""
+
+import json
+import tomllib
+from collections.abc import Callable
+from typing import Any
+
+from pkbench_core.errors import BadRequestError, TooLargeError, validated
+from pkbench_core.gate.records import GateRequest
+from pkbench_core.vectors import MAX_FILE_BYTES
+
+
+def parse_toml(data: bytes, field: str) -> dict[str, Any]:
+    if len(data) > MAX_FILE_BYTES:
+        raise TooLargeError(field, f"larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+    try:
+        content = tomllib.loads(data.decode(json.detect_encoding(data)))
+    except (ValueError, RecursionError) as error:
+        raise BadRequestError(field, f"not valid TOML: {error}") from error
+    if "job" in content and "jobs" not in content:
+        content["jobs"] = content.pop("job")
+    return content
+
+
+def read_suite(data: bytes, field: str, load: Callable[[str], object]) -> GateRequest:
+    """``load`` gives the content of each vector file that the suite names."""
+    request = validated(GateRequest, parse_toml(data, field))
+    for index, job in enumerate(request.jobs):
+        if isinstance(job.vectors, str):
+            request.jobs[index] = job.model_copy(update={"vectors": load(job.vectors)})
+    return request

@@ -1,0 +1,73 @@
+"""Moves jobs out of a database and into another."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from sqlalchemy import exists, func, select
+
+from pkbench_core.errors import BadRequestError, quote, validated
+from pkbench_core.results import FINISHED, Job, Result
+from pkbench_core.spec import JobRequest
+from pkbench_core.store.database import Database
+from pkbench_core.store.jobs import job_of, new_job, with_labels
+from pkbench_core.store.points import update_point
+from pkbench_core.store.tables import Base, JobRow, PointRow, StageRow
+
+_BATCH = 200
+
+
+def finished_jobs(database: Database, scheme: str | None, labels: dict[str, str]) -> Iterator[Job]:
+    """The oldest first."""
+    filters = [PointRow.status.in_(FINISHED), *with_labels(labels), *([PointRow.scheme == scheme] if scheme else [])]
+    with database.read() as session:
+        ids = session.scalars(select(PointRow.id).where(*filters).order_by(PointRow.created_at)).all()
+    for start in range(0, len(ids), _BATCH):
+        with database.read() as session:
+            rows = select(JobRow).where(JobRow.id.in_(ids[start : start + _BATCH])).order_by(JobRow.created_at)
+            yield from [job_of(row) for row in session.scalars(rows)]
+
+
+def check_importable(job: Job) -> None:
+    if not re.fullmatch(r"[0-9A-Za-z]{1,32}", job.id):
+        raise BadRequestError("id", f"{quote(job.id)} is not a job's id")
+    validated(JobRequest, job.spec.model_dump())
+
+
+def import_job(database: Database, job: Job) -> bool:
+    """False if it is there already. It is marked with no tools, so it never answers a job in place of them."""
+    row = new_job(job.spec, Result.model_validate(job.model_dump()), 0)
+    row.id, row.status, row.created_at = job.id, job.status, job.created_at.timestamp()
+    row.finished_at = (job.finished_at or job.created_at).timestamp()
+    row.stages = [
+        StageRow(
+            **stage.model_dump(include={"kind", "seed", "attempts", "cached"}),
+            status=stage.status if stage.status in ("succeeded", "failed", "skipped") else "cancelled",
+            started_at=stage.started_at and stage.started_at.timestamp(),
+            finished_at=stage.finished_at and stage.finished_at.timestamp(),
+        )
+        for stage in job.stages
+    ]
+    with database.write(lock="import") as session:
+        if session.scalar(select(exists().where(JobRow.id == job.id))):
+            return False
+        session.add(row)
+        update_point(row)
+    return True
+
+
+def copy_if_unused(source: Database, target: Database) -> bool:
+    """Copies every table, unless the target has had a job or a token."""
+    tables = Base.metadata.tables
+    with source.read() as reading, target.write(lock="import") as writing:
+        if any(writing.scalar(select(exists().select_from(tables[name]))) for name in ("jobs", "tokens")):
+            return False
+        for table in Base.metadata.sorted_tables:
+            if table.name != "workers":
+                batches: Iterable[Any] = reading.execute(table.select()).mappings().partitions(_BATCH)
+                for batch in batches:
+                    writing.execute(table.insert(), [dict(row) for row in batch])
+        if target.engine.dialect.name == "postgresql":
+            last = select(func.coalesce(func.max(StageRow.id), 1)).scalar_subquery()
+            writing.execute(select(func.setval(func.pg_get_serial_sequence("stages", "id"), last)))
+    return True

@@ -1,0 +1,46 @@
+"""A job that has been run here before, on the same sources and the present tools, needs no worker."""
+
+import time
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import selectinload
+
+from pkbench_core.artifacts import ArtifactStore
+from pkbench_core.results import DESIGN_FAILURES, Result
+from pkbench_core.store.database import Database
+from pkbench_core.store.points import spec_key
+from pkbench_core.store.tables import JobRow, PointRow, StageRow
+
+_READ_UP_TO_BYTES = 4 * 2**20
+"""Reading a large netlist would take longer than all the rest, so only its size is checked."""
+
+
+def repeat(job: JobRow, database: Database, artifacts: ArtifactStore, toolsets: Sequence[dict[str, str]]) -> None:
+    """Finishes a job that is not stored yet, if an earlier one shows what any of the workers would find."""
+    query = select(JobRow).join(PointRow).where(PointRow.spec_key == spec_key(job.spec), PointRow.latest)
+    with database.read() as session:
+        earlier = session.scalar(query.options(selectinload(JobRow.stages).undefer(StageRow.log_tail)))
+    if earlier is None or earlier.copy_hash != job.copy_hash or earlier.tools not in toolsets:
+        return
+    result = Result.model_validate(earlier.result)
+    if result.failure:
+        settled = result.failure.kind in DESIGN_FAILURES and earlier.stages[-1].status != "succeeded"
+    else:
+        settled = all(stage.status == "succeeded" for stage in earlier.stages)
+    kept = (
+        artifacts.is_intact(each) if each.size <= _READ_UP_TO_BYTES else artifacts.holds(each)
+        for each in result.artifacts.values()
+    )
+    if not settled or not all(kept):
+        return
+
+    now = time.time()
+    for step in result.provenance.steps:
+        step.cached = True
+    for stage, done in zip(job.stages, earlier.stages, strict=True):
+        stage.status, stage.log_tail = done.status, done.log_tail
+        if done.finished_at:
+            stage.cached, stage.started_at, stage.finished_at = True, now, now
+    job.result = result.model_dump(mode="json") | {"published": job.result["published"]}
+    job.status, job.tools, job.finished_at = earlier.status, earlier.tools, now

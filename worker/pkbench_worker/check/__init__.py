@@ -1,0 +1,1 @@
+"""``pkbench check``: finds the faults of a scheme's folder, each with a file and a line."""

@@ -1,0 +1,79 @@
+"""A fault, and the ways to find its line."""
+
+import contextlib
+import re
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from pkbench_core.catalogue import MANIFEST
+from pkbench_core.design import Design
+from pkbench_core.rtl import own_files
+from pkbench_core.schema import Record
+
+Kind = Literal["manifest", "python", "vectors", "lint", "handshake", "result"]
+Place = tuple[Path, int]
+
+
+class Fault(Record, frozen=True):
+    file: Path
+    line: int
+    kind: Kind
+    message: str
+
+    @classmethod
+    def at(cls, place: Place, kind: Kind, message: str) -> "Fault":
+        return cls(file=place[0], line=place[1], kind=kind, message=message)
+
+
+def _lines(path: Path) -> list[str]:
+    return path.read_text(encoding="utf-8-sig", errors="replace").split("\n")
+
+
+def matching(path: Path, pattern: str) -> Place | None:
+    """The first line that matches."""
+    return next(((path, number) for number, line in enumerate(_lines(path), 1) if re.search(pattern, line)), None)
+
+
+def _depth(content: Any, keys: Sequence[str | int]) -> int:
+    for depth, key in enumerate(keys):
+        try:
+            content = content[key]
+        except (LookupError, TypeError):
+            return depth
+    return len(keys)
+
+
+def key_place(manifest: Path, keys: Sequence[str | int]) -> Place:
+    """The line that gives a key, or else the table that lacks it.
+
+    The parser keeps no places, so this finds the shortest start of the file that has the key.
+    """
+    lines, best, start, found = _lines(manifest), 0, 1, 1
+    for count in range(1, len(lines) + 1):
+        with contextlib.suppress(tomllib.TOMLDecodeError):
+            depth = _depth(tomllib.loads("\n".join(lines[:count])), keys)
+            if depth > best:
+                best, found = depth, start
+            start = count + 1
+    return manifest, found
+
+
+def architecture_place(design: Design, *keys: str) -> Place:
+    table = ("operations", design.operation_name, "architectures", design.architecture_name)
+    return key_place(design.scheme.folder / MANIFEST, (*table, *keys))
+
+
+def own_paths(design: Design) -> dict[str, Path]:
+    """By the names under which the tools read them."""
+    folder = design.scheme.folder
+    return {name: folder / path for name, path in own_files(folder, design.architecture.sources).items()}
+
+
+def top_place(design: Design, signal: str | None = None) -> Place:
+    """Where the top module assigns or connects this port; failing that, where it begins."""
+    for path in own_paths(design).values():
+        if start := matching(path, rf"^\s*module\s+{design.architecture.top}\b"):
+            return (signal and matching(path, rf"^[^/]*(\b{signal}\s*(<=|=[^=])|\.{signal}\b)")) or start
+    return architecture_place(design, "top")
