@@ -91,9 +91,14 @@ def _request(suite: Path, saved: Path | None, wanted: dict[str, str], labels: di
         raise BadRequestError("baseline", "give --baseline or --baseline-label, not both")
     if saved:
         operations = {(job.scheme, job.operation) for job in request.jobs}
-        stated["baseline"] = {
-            "jobs": [job for job in read_results(saved) if (job.spec.scheme, job.spec.operation) in operations]
+        succeeded = (job for job in read_results(saved) if job.status == "succeeded")
+        jobs = (job for job in succeeded if (job.spec.scheme, job.spec.operation) in operations)
+        # Of each distinct job only the latest, so that a long export is no large request.
+        latest = {
+            job.spec.model_dump_json(exclude={"labels"}): job
+            for job in sorted(jobs, key=lambda job: job.created_at.timestamp())
         }
+        stated["baseline"] = {"jobs": [job.model_dump(mode="json") for job in latest.values()]}
     return validated(GateRequest, stated | ({"baseline": {"labels": wanted}} if wanted else {}))
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
 from typing import Any
 
 from pydantic import ValidationError
@@ -27,11 +28,16 @@ def plan_gate(request: GateRequest, resolve: Resolve, labelled: Labelled) -> tup
         with _within(f"jobs[{index}]"):
             fresh.append(resolve(validated(JobRequest, _stated(job) | {"labels": job.labels | request.labels})))
 
+    saved = []
+    for index, content in enumerate((request.baseline and request.baseline.jobs) or []):
+        with _within(f"baseline.jobs[{index}]"):
+            saved.append(validated(Job, content))
+
     planned, resolved = [], []
     for job, (spec, design) in zip(request.jobs, fresh, strict=True):
         baseline = None
         if source := request.baseline:
-            candidates = labelled(spec, source.labels) if source.jobs is None else source.jobs
+            candidates = labelled(spec, source.labels) if source.labels else saved
             baseline = _choose(job, spec, candidates, [other for other, _ in fresh])
         final = (spec, design)
         if baseline:
@@ -86,9 +92,9 @@ def _choose(job: SuiteJob, spec: JobSpec, candidates: Iterable[Job], suite: Sequ
         named = agrees(other, ("scheme", "operation", *IDENTITY))
         return named and job.parameters.items() <= other.parameters.items() and _identity(other) not in others
 
-    def likeness(other: Job) -> tuple[bool, bool, bool, float]:
+    def likeness(other: Job) -> tuple[bool, bool, bool, datetime]:
         same = (_identity(other.spec) == _identity(spec), other.spec.vectors == spec.vectors)
-        return *same, agrees(other.spec, _SETTINGS), other.created_at.timestamp()
+        return *same, agrees(other.spec, _SETTINGS), other.created_at.replace(tzinfo=other.created_at.tzinfo or UTC)
 
     possible = (other for other in candidates if other.status == "succeeded" and is_possible(other.spec))
     return max(possible, key=likeness, default=None)

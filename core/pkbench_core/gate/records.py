@@ -1,6 +1,6 @@
 """A gate as it is asked for, as it is stored, and as it is answered."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -47,7 +47,9 @@ class SuiteJob(JobRequest):
 
 class Baseline(StrictRecord):
     labels: Labels = Field(default={}, description="The latest succeeded jobs that have all of these.")
-    jobs: list[Job] | None = Field(default=None, max_length=1000, description="Or these, such as a gate's `jobs`.")
+    jobs: list[dict[str, Any]] | None = Field(
+        default=None, max_length=1000, description="Or these, as the API gives them."
+    )
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:

@@ -7,15 +7,18 @@ export type Job = Schemas["Job"];
 export type Manifest = Schemas["Manifest"];
 export type Point = Schemas["Point"];
 export type ResultQuery = NonNullable<paths["/api/v1/results"]["get"]["parameters"]["query"]>;
+export type HistoryQuery = NonNullable<paths["/api/v1/history"]["get"]["parameters"]["query"]>;
 export type Device = Schemas["Device"];
 
 export const api = createClient<paths>();
 
 export class ApiError extends Error {
+  readonly status: number;
   readonly problems: Schemas["Problem"][];
 
   constructor(status: number, body: Partial<Schemas["Error"]> | undefined) {
     super(body?.detail ?? `The server answered with status ${status}.`);
+    this.status = status;
     this.problems = body?.problems ?? [];
   }
 }

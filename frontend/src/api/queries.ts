@@ -1,7 +1,7 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 
-import { api, isFinished, type Job, jobUrl, type ResultQuery, type Schemas, unwrap } from "./client";
+import { api, type HistoryQuery, isFinished, type Job, jobUrl, type ResultQuery, type Schemas, unwrap } from "./client";
 
 export function useCatalogue() {
   return useQuery({
@@ -13,6 +13,19 @@ export function useCatalogue() {
       ]);
       return { schemes, devices };
     },
+  });
+}
+
+export function useSchemeProblems() {
+  return useQuery({ queryKey: ["scheme problems"], queryFn: () => unwrap(api.GET("/api/v1/schemes/problems")) });
+}
+
+export function useHistory(query: HistoryQuery) {
+  return useQuery({
+    queryKey: ["history", query],
+    queryFn: () => unwrap(api.GET("/api/v1/history", { params: { query } })),
+    placeholderData: keepPreviousData,
+    refetchInterval: 30_000,
   });
 }
 

@@ -1,6 +1,9 @@
-import { Link, NavLink, Outlet } from "react-router";
+import { createSearchParams, Link, NavLink, Outlet, useLocation } from "react-router";
 
 import { useHealth } from "../api/queries";
+import { useSession, useSignIn } from "../api/session";
+import { SignIn } from "../pages/SignInPage";
+import { Loaded } from "./Loaded";
 
 function ServiceState() {
   const { data, isError } = useHealth();
@@ -15,7 +18,23 @@ function ServiceState() {
   );
 }
 
+function Account() {
+  const session = useSession().data;
+  const signIn = useSignIn();
+  const { pathname, search } = useLocation();
+  if (!session?.tokens_required || !session.may_read) return null;
+  if (session.name === null)
+    return <Link to={`/sign-in?${createSearchParams({ next: pathname + search }).toString()}`}>Sign in</Link>;
+  return (
+    <span className="muted wrap">
+      {session.name}
+      {!session.may_submit && " (read only)"} <button onClick={() => signIn.mutate(null)}>Sign out</button>
+    </span>
+  );
+}
+
 export function Layout() {
+  const session = useSession();
   return (
     <>
       <header className="top">
@@ -28,13 +47,16 @@ export function Layout() {
           <NavLink to="/jobs">Jobs</NavLink>
           <NavLink to="/sweeps">Sweeps</NavLink>
           <NavLink to="/explore">Explore</NavLink>
+          <NavLink to="/trends">Trends</NavLink>
           <NavLink to="/papers">Papers</NavLink>
+          <NavLink to="/workers">Workers</NavLink>
           <a href="/docs">API</a>
         </nav>
         <ServiceState />
+        <Account />
       </header>
       <main>
-        <Outlet />
+        <Loaded query={session}>{({ may_read: mayRead }) => (mayRead ? <Outlet /> : <SignIn />)}</Loaded>
       </main>
     </>
   );

@@ -14,7 +14,7 @@ export function Select({ label, value, options, onChange }: Props) {
   const id = useId();
   const pairs = options.map((option) => (typeof option === "string" ? [option, option] : option));
   return (
-    <span className="nowrap">
+    <span className="choice">
       <label htmlFor={id}>{label}</label>{" "}
       <select id={id} value={value} onChange={(event) => onChange(event.target.value)}>
         {!pairs.some(([option]) => option === value) && <option>{value}</option>}

@@ -23,7 +23,7 @@ interface Props {
 
 const PLOT_HEIGHT = 340;
 const MARGIN = { left: 84, right: 28, bottom: 44 };
-const CROSS = "M-4,-4l8,8m0,-8l-8,8";
+export const CROSS = "M-4,-4l8,8m0,-8l-8,8";
 
 function place({ axis, log }: Dimension, points: Point[], from: number, to: number) {
   const values = points.flatMap((point) => [axis.value(point) ?? 0, ...(axis.range?.(point) ?? [])]);

@@ -1,4 +1,5 @@
-import type { FormRequest } from "./submit";
+import { useSession } from "../api/session";
+import { type FormRequest, isJson } from "./submit";
 
 function quoted(word: string): string {
   return /^[\w.,:=/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
@@ -18,19 +19,21 @@ function commandLine(request: FormRequest, sweep: boolean, file: string | undefi
   return ["pkbench", sweep ? "sweep" : "run", String(scheme), String(operation), ...flags].map(quoted).join(" ");
 }
 
-function curlLine(request: FormRequest, sweep: boolean, file: string | undefined): string {
-  const post = `curl ${location.origin}/api/v1/${sweep ? "sweeps" : "jobs"} -H 'Content-Type: application/json' -d`;
+function curlLine(request: FormRequest, sweep: boolean, file: string | undefined, token: boolean): string {
+  const bearer = token ? ` -H "Authorization: Bearer $PKBENCH_TOKEN"` : "";
+  const post = `curl ${location.origin}/api/v1/${sweep ? "sweeps" : "jobs"}${bearer} -H 'Content-Type: application/json' -d`;
   const body = quoted(JSON.stringify(request));
   return file
-    ? `jq --argjson job ${body} '$job + {vectors: .}' ${quoted(`./${file}`)} | ${post} @-`
+    ? `jq ${isJson(file) ? "" : "-Rs "}--argjson job ${body} '$job + {vectors: .}' ${quoted(`./${file}`)} | ${post} @-`
     : `${post} ${body}`;
 }
 
 /** What the form would do, for a script. */
 export function Commands({ read, sweep, file }: { read: () => FormRequest; sweep: boolean; file?: string }) {
+  const token = useSession().data?.tokens_required ?? false;
   let lines: string[];
   try {
-    lines = [commandLine(read(), sweep, file), curlLine(read(), sweep, file)];
+    lines = [commandLine(read(), sweep, file), curlLine(read(), sweep, file, token)];
   } catch (error) {
     lines = [error instanceof Error ? error.message : ""];
   }

@@ -98,7 +98,7 @@ export function JobForm({ schemes, devices, sweep }: { schemes: Manifest[]; devi
           <Badge state={scheme.security.status} text={`security: ${scheme.security.status}`} />,
         )}
         {names("Operation", "operation", operation.summary)}
-        {names("Set", "set", file ? "The file's own set applies." : "Presets the parameters below.")}
+        {names("Set", "set", file ? "If the file names a set, that applies." : "Presets the parameters below.")}
         {names("Architecture", "architecture", architecture.summary)}
       </fieldset>
 
@@ -147,7 +147,7 @@ export function JobForm({ schemes, devices, sweep }: { schemes: Manifest[]; devi
                 </button>
               </>
             ) : (
-              "Your own known answers, in place of the model's."
+              "Your own known answers, as JSON or .rsp, in place of the model's."
             )
           }
         >
@@ -155,7 +155,7 @@ export function JobForm({ schemes, devices, sweep }: { schemes: Manifest[]; devi
             <input
               {...control}
               type="file"
-              accept=".json"
+              accept=".json,.rsp,.txt"
               onChange={(event) => setFile(event.target.files?.[0] ?? null)}
             />
           )}

@@ -22,10 +22,15 @@ function readLabels(text: string): Record<string, string> {
   return Object.fromEntries(labels);
 }
 
-/** The file's own text, so that the server sees what parsing would hide, such as a repeated name. */
+export function isJson(fileName: string): boolean {
+  return fileName.toLowerCase().endsWith(".json");
+}
+
+/** As a JSON value. JSON goes as it is, so that the server sees what parsing would hide, such as a repeated name. */
 async function readVectors(file: File): Promise<string> {
   if (file.size > MAX_FILE_MIB * 2 ** 20) throw badField("vectors", `larger than the limit of ${MAX_FILE_MIB} MiB`);
   const text = await file.text();
+  if (!/^[\s[]*\{/.test(text)) return JSON.stringify(`${text}\n`);
   try {
     JSON.parse(text);
   } catch (error) {
@@ -46,7 +51,8 @@ export function requestOf(draft: Draft, search: URLSearchParams, file: File | nu
   return {
     scheme: names("scheme"),
     operation: names("operation"),
-    set: file ? undefined : names("set"),
+    // A JSON file always names its set.
+    set: !file ? names("set") : isJson(file.name) ? undefined : text("set"),
     architecture: names("architecture"),
     parameters: Object.fromEntries(parameters),
     device: names("device"),

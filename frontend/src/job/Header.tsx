@@ -5,6 +5,7 @@ import { useCancel, useCatalogue } from "../api/queries";
 import { Badge } from "../components/Badge";
 import { draftOf } from "../form/draft";
 import { dateTime, pairs, parameterText } from "../format";
+import { coreOf } from "../trend/steps";
 
 export function Header({ job }: { job: Job }) {
   const { spec } = job;
@@ -36,6 +37,11 @@ export function Header({ job }: { job: Job }) {
         >
           Others like it
         </Link>
+        {"commit" in spec.labels && (
+          <Link to={`/trends?${createSearchParams({ scheme: spec.scheme, core: coreOf(spec) }).toString()}`}>
+            Its trend
+          </Link>
+        )}
         <Link to={`/new?${draftOf(spec, scheme).toString()}`}>Run again with changes</Link>
         {!isFinished(job) && (
           <button disabled={cancel.isPending} onClick={() => cancel.mutate()}>

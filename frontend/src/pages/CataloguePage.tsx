@@ -1,7 +1,7 @@
 import { createSearchParams, Link } from "react-router";
 
 import type { Manifest } from "../api/client";
-import { useCatalogue } from "../api/queries";
+import { useCatalogue, useSchemeProblems } from "../api/queries";
 import { Badge } from "../components/Badge";
 import { Citation } from "../components/Citation";
 import { Loaded } from "../components/Loaded";
@@ -12,10 +12,11 @@ function Scheme({ scheme }: { scheme: Manifest }) {
   const cores = Object.entries(scheme.operations).flatMap(([operation, { architectures }]) =>
     Object.entries(architectures).map(([architecture, { summary }]) => ({ operation, architecture, summary })),
   );
+  const rated = scheme.security.status !== "unrated";
   return (
     <section aria-label={scheme.title}>
       <h2>
-        {scheme.title} <Badge state={scheme.security.status} text={`security: ${scheme.security.status}`} />
+        {scheme.title} {rated && <Badge state={scheme.security.status} text={`security: ${scheme.security.status}`} />}
       </h2>
       <p>{scheme.summary}</p>
       <Facts
@@ -28,7 +29,7 @@ function Scheme({ scheme }: { scheme: Manifest }) {
               </>
             ),
           ],
-          ["Security", <Security security={scheme.security} />],
+          ["Security", rated && <Security security={scheme.security} />],
           ["Sets", Object.keys(scheme.sets).join(", ")],
         ]}
       />
@@ -64,6 +65,11 @@ export function CataloguePage() {
       <p className="muted">
         Choose a core. It is checked against vectors in simulation, then synthesized and routed for an FPGA.
       </p>
+      {useSchemeProblems().data?.map(({ field, message }) => (
+        <p key={field} className="notice warn">
+          Left out: <code>{field}</code> {message}
+        </p>
+      ))}
       <Loaded query={useCatalogue()}>
         {({ schemes }) => schemes.map((scheme) => <Scheme key={scheme.name} scheme={scheme} />)}
       </Loaded>

@@ -1,6 +1,7 @@
 import { Link, useLocation } from "react-router";
 
 import { useCatalogue } from "../api/queries";
+import { useSession } from "../api/session";
 import { Loaded } from "../components/Loaded";
 import { JobForm } from "../form/JobForm";
 
@@ -19,6 +20,9 @@ export function NewJobPage({ sweep = false }: { sweep?: boolean }) {
         {sweep &&
           " Any field takes a list such as 1, 2, 4, or a range such as 1..9, 1..9:2 or 1..16*2; a parameter also takes all."}
       </p>
+      {useSession().data?.may_submit === false && (
+        <p className="notice warn">To run jobs here, sign in with a token that may submit.</p>
+      )}
       <Loaded query={useCatalogue()}>{(catalogue) => <JobForm {...catalogue} sweep={sweep} />}</Loaded>
     </>
   );

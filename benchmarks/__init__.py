@@ -1,0 +1,1 @@
+"""Measurements of the service itself. Each module says how to run it."""

@@ -1,0 +1,96 @@
+"""What can be checked of the compose file and the image without a Docker engine."""
+
+import contextlib
+import json
+import re
+import sqlite3
+import subprocess
+
+import httpx
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from benchmarks.cluster import COMPOSE_FILE, cluster, programs
+from tests.core.test_upgrade import holds
+from tests.hosting.jobs import assert_right, finished, submit
+from tests.support import DESIGNS, TESTS, wait_for
+
+pytestmark = pytest.mark.xdist_group("cluster")
+
+
+def test_docker_compose_accepts_the_file():
+    compose = programs("docker-compose==5.5.1") / "docker-compose"
+    command = [compose, "--file", COMPOSE_FILE, "config", "--format", "json"]
+    services = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["services"]
+    assert [name for name, service in services.items() if "ports" in service] == ["api"]
+    assert services.pop("init")["restart"] == "no"
+    assert services.keys() == {"api", "worker", "postgres", "redis"}
+    for service in services.values():
+        assert (service["restart"], "test" in service["healthcheck"]) == ("unless-stopped", True)
+
+
+def test_the_services_run_a_job_and_pass_their_health_checks(composed):
+    job = assert_right(composed, submit(composed, labels={"branch": "it's"}))
+    assert all(map(composed.is_healthy, ("postgres", "redis", "api", "worker")))
+    assert httpx.get(f"{composed.url}/api/v1/jobs").status_code == 401
+
+    wait = job["spec"]["parameters"]["wait"]
+    [point] = composed.http.get("/results", params={"parameter": f"wait={wait}", "sort": "lut4"}).json()["points"]
+    assert [point["id"]] == [each["id"] for each in composed.http.get("/history?over=branch").json()["points"]]
+    suite = {"jobs": [{"scheme": "probe", "operation": "add", "until": "synthesize"}]}
+    [entry] = composed.http.post("/gates?baseline=branch=it's&wait=60", json=suite).json()["entries"]
+    assert (entry["verdict"], entry["baseline_id"]) == ("pass", job["id"])
+
+
+def test_a_repeated_job_is_finished_at_once(composed):
+    first = assert_right(composed, submit(composed, until="simulate"))
+    again = composed.http.post("/jobs", json=first["spec"] | {"labels": {"run": "2"}}).json()
+    assert (again["status"], again["simulation"]) == ("succeeded", first["simulation"])
+    assert again["id"] != first["id"]
+    assert all(step["cached"] for step in again["provenance"]["steps"])
+
+
+def test_neither_server_lets_anyone_in_without_its_password(composed):
+    settings = {"database_password_file": composed.root / "secrets/redis"}
+    wrong = subprocess.run(
+        ["pkbench", "token", "list"], env=composed.environment("api", **settings), capture_output=True
+    )
+    assert (wrong.returncode, b"password authentication failed" in wrong.stderr) == (3, True)
+    environment = composed.environment("api")
+    ping = subprocess.run(
+        ["redis-cli", "-u", environment["PKBENCH_BROKER_URL"], "ping"], env=environment, capture_output=True
+    )
+    assert b"NOAUTH" in ping.stdout + ping.stderr
+
+
+def test_metrics_and_logs(composed):
+    assert_right(composed, submit(composed, until="simulate", parameters={"wait": 5}))
+    assert httpx.get(f"{composed.url}/metrics").status_code == 401
+    families = text_string_to_metric_families(composed.http.get(f"{composed.url}/metrics").text)
+    samples = {(each.name, *each.labels.values()): each.value for family in families for each in family.samples}
+    assert samples["pkbench_jobs", "succeeded"] == composed.http.get("/jobs?status=succeeded").json()["total"]
+    assert samples["pkbench_request_seconds_count", "POST", "submit_job", "202"] >= 1
+    assert samples["pkbench_broker_up",] == 1
+    lines = [json.loads(line) for line in composed.log("api").splitlines()]
+    assert any((line.get("path"), line.get("status")) == ("/api/v1/jobs", 202) for line in lines)
+    assert "pkb_" not in composed.log("api")
+
+
+def test_two_first_starts_at_once_take_over_an_sqlite_database():
+    with cluster(DESIGNS) as fresh:
+        (fresh.root / "data").mkdir()
+        with contextlib.closing(sqlite3.connect(fresh.root / "data/pkbench.db")) as connection:
+            connection.executescript((TESTS / "databases/0002.sql").read_text())
+            stored = connection.execute("SELECT id, status, result FROM jobs").fetchall()
+        fresh.start("init", "init-2")
+        fresh.up()
+        assert fresh.processes["init-2"].wait(60) == 0, fresh.log("init-2")
+        assert len(re.findall("pkb_", fresh.log("init") + fresh.log("init-2"))) == 1
+
+        fresh.start("worker")
+        for job_id, status, result in stored:
+            job = finished(fresh, {"id": job_id})
+            assert job["status"] == "succeeded" if status == "queued" else holds(job, json.loads(result))
+        assert fresh.http.get("/sweeps").json()["total"] == 1
+        assert_right(fresh, submit(fresh, until="simulate", parameters={"wait": 5}))
+        wait_for(lambda: fresh.http.get("/jobs").json()["total"] == len(stored) + 1)
