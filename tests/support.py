@@ -5,6 +5,7 @@ import json
 import os
 import re
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
@@ -31,6 +32,19 @@ PROBE = {"scheme": "probe", "operation": "add"}
 
 def open_instance(home, **settings):
     return Instance(Settings(**{"home": home, "designs": DESIGNS, **settings}))
+
+
+def restore(home, revision):
+    """The database that a release wrote. Returns its jobs' specs and results, by their ids."""
+    with contextlib.closing(sqlite3.connect(home / "pkbench.db")) as connection:
+        connection.executescript((TESTS / f"databases/{revision}.sql").read_text())
+        rows = connection.execute("SELECT id, status, spec, result FROM jobs").fetchall()
+    return {row[0]: {"status": row[1], "spec": json.loads(row[2]), **json.loads(row[3])} for row in rows}
+
+
+def released_instance(home, revision):
+    restore(home, revision)
+    return open_instance(home)
 
 
 def run_job(instance, **request):

@@ -1,13 +1,11 @@
 """A database that an earlier release wrote opens whole."""
 
-import contextlib
-import json
-import sqlite3
+import pytest
 
 from pkbench_core.points import Figures, PointQuery
 from pkbench_core.store.points import spec_key
 from pkbench_core.store.tables import PointRow
-from tests.support import TESTS, open_instance
+from tests.support import TESTS, open_instance, restore
 
 
 def holds(new, old):
@@ -19,17 +17,17 @@ def holds(new, old):
     return new == old
 
 
-def test_revision_0001(tmp_path):
-    with contextlib.closing(sqlite3.connect(tmp_path / "pkbench.db")) as connection:
-        connection.executescript((TESTS / "databases/0001.sql").read_text())
-        stored = {row[0]: row[1:] for row in connection.execute("SELECT id, spec, result FROM jobs")}
+@pytest.mark.parametrize("revision", sorted(path.stem for path in TESTS.glob("databases/*.sql")))
+def test_every_job_is_whole(tmp_path, revision):
+    stored = restore(tmp_path, revision)
     instance = open_instance(tmp_path)
 
     jobs = instance.jobs.page(status=None, scheme=None, limit=50, offset=0).jobs
     assert {job.id for job in jobs} == stored.keys()
     for job in jobs:
-        spec, result = map(json.loads, stored[job.id])
-        assert holds(job.model_dump(mode="json"), {"spec": spec, **result})
+        spec = stored[job.id]["spec"]
+        assert holds(job.model_dump(mode="json"), stored[job.id])
+        assert job in instance.jobs.page(status=None, scheme=None, limit=50, offset=0, labels=spec["labels"]).jobs
         with instance.database.read() as session:
             point = session.get_one(PointRow, job.id)
         assert Figures.model_validate(point, from_attributes=True) == Figures.of(job)

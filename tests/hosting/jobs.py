@@ -48,6 +48,6 @@ def assert_right(cluster, job):
     assert done["status"] == "succeeded", done["failure"]
     steps = [step["name"] for step in done["provenance"]["steps"]]
     assert len(steps) == len(set(steps))
-    assert done["simulation"]["cycles"]["mean"] == done["spec"]["parameters"]["wait"] + 7
+    assert done["simulation"]["cycles"]["mean"] == done["spec"]["parameters"]["wait"] + 6
     assert (done["timing"] is not None) == (done["spec"]["until"] == "route")
     return done

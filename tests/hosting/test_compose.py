@@ -1,9 +1,7 @@
 """What can be checked of the compose file and the image without a Docker engine."""
 
-import contextlib
 import json
 import re
-import sqlite3
 import subprocess
 
 import httpx
@@ -13,7 +11,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from benchmarks.cluster import COMPOSE_FILE, cluster, programs
 from tests.core.test_upgrade import holds
 from tests.hosting.jobs import assert_right, finished, submit
-from tests.support import DESIGNS, TESTS, wait_for
+from tests.support import DESIGNS, restore, wait_for
 
 pytestmark = pytest.mark.xdist_group("cluster")
 
@@ -79,18 +77,16 @@ def test_metrics_and_logs(composed):
 def test_two_first_starts_at_once_take_over_an_sqlite_database():
     with cluster(DESIGNS) as fresh:
         (fresh.root / "data").mkdir()
-        with contextlib.closing(sqlite3.connect(fresh.root / "data/pkbench.db")) as connection:
-            connection.executescript((TESTS / "databases/0002.sql").read_text())
-            stored = connection.execute("SELECT id, status, result FROM jobs").fetchall()
+        stored = restore(fresh.root / "data", "0002")
         fresh.start("init", "init-2")
         fresh.up()
         assert fresh.processes["init-2"].wait(60) == 0, fresh.log("init-2")
         assert len(re.findall("pkb_", fresh.log("init") + fresh.log("init-2"))) == 1
 
         fresh.start("worker")
-        for job_id, status, result in stored:
+        for job_id, old in stored.items():
             job = finished(fresh, {"id": job_id})
-            assert job["status"] == "succeeded" if status == "queued" else holds(job, json.loads(result))
+            assert job["status"] == "succeeded" if old["status"] == "queued" else holds(job, old)
         assert fresh.http.get("/sweeps").json()["total"] == 1
         assert_right(fresh, submit(fresh, until="simulate", parameters={"wait": 5}))
         wait_for(lambda: fresh.http.get("/jobs").json()["total"] == len(stored) + 1)

@@ -1,0 +1,128 @@
+"""The gate's rules and reports, on a saved job of the real tools whose figures each test alters."""
+
+import xml.etree.ElementTree as ET
+
+import pytest
+
+from pkbench_core.errors import BadRequestError, validated
+from pkbench_core.gate.planning import plan_gate
+from pkbench_core.gate.records import GateRequest
+from pkbench_core.gate.reports import report
+from pkbench_core.gate.rules import judge
+from pkbench_core.gate.suite import read_suite
+from pkbench_core.resolve import resolve
+from pkbench_core.results import Failure, Fmax, SeedTiming
+from tests.support import PROBE, released_instance
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    return released_instance(tmp_path_factory.mktemp("home"), "0002")
+
+
+@pytest.fixture
+def base(stored):
+    jobs = stored.jobs.page(status="succeeded", scheme="probe", limit=50, offset=0).jobs
+    job = next(job for job in jobs if job.timing)
+    job.utilization.lut4.used = 1000
+    return with_rates(job, 99, 100, 101)
+
+
+def with_rates(job, *rates):
+    job = job.model_copy(deep=True)
+    job.timing.seeds = [SeedTiming(seed=seed, fmax_mhz=rate) for seed, rate in enumerate(rates, 1)]
+    job.timing.fmax_mhz = Fmax(min=rates[0], median=rates[len(rates) // 2], max=rates[-1])
+    return job
+
+
+def planned(instance, jobs, baselines):
+    saved = {} if baselines is None else {"baseline": {"jobs": [job.model_dump(mode="json") for job in baselines]}}
+    request = validated(GateRequest, {"jobs": jobs, **saved})
+    return plan_gate(request, lambda job: resolve(job, instance.catalogue, instance.artifacts), instance.history.latest)
+
+
+def gate(instance, base, now, **job):
+    plan, _ = planned(instance, [PROBE | job], base and [base])
+    return judge("0", plan, [now])
+
+
+def objections(gate):
+    return {check.figure: check.verdict for check in gate.entries[0].checks if check.verdict != "pass"}
+
+
+@pytest.mark.parametrize(
+    ("rates", "verdict"),
+    [
+        ((93, 94, 98), "fail"),
+        ((80, 81, 99), "pass"),
+        ((94, 95, 96), "pass"),
+        ((150, 151, 152), "pass"),
+        ((50, 51), "inconclusive"),
+    ],
+)
+def test_fmax_needs_disjoint_ranges_a_fall_and_three_seeds(stored, base, rates, verdict):
+    assert gate(stored, base, with_rates(base, *rates)).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("cycles", "lut4", "expected"),
+    [(0, 1020, {}), (-1, 500, {}), (0.05, 1000, {"cycles": "fail"}), (0, 1021, {"lut4": "fail"})],
+)
+def test_cycles_are_exact_and_area_has_a_tolerance(stored, base, cycles, lut4, expected):
+    now = base.model_copy(deep=True)
+    now.simulation.cycles.mean += cycles
+    now.utilization.lut4.used = lut4
+    assert objections(gate(stored, base, now)) == expected
+
+
+def test_other_tools_or_vectors_leave_only_their_own_figures_inconclusive(stored, base):
+    now = with_rates(base, 10, 11, 12)
+    now.provenance.tools["yosys"] = "9"
+    assert objections(gate(stored, base, now)) == dict.fromkeys(("lut4", "ff", "bram", "dsp", "fmax_mhz"), "inconclusive")
+    now.simulation.cycles.mean += 1
+    assert gate(stored, base, now).verdict == "fail"
+    now.artifacts["vectors.json"] = now.artifacts["yosys.log"]
+    assert set(objections(gate(stored, base, now)).values()) == {"inconclusive"}
+
+
+@pytest.mark.parametrize(("kind", "verdict"), [("does_not_fit", "fail"), ("worker_lost", "inconclusive")])
+def test_a_job_that_failed(stored, base, kind, verdict):
+    now = base.model_copy(update={"status": "failed", "failure": Failure(kind=kind, message=""), "timing": None})
+    assert gate(stored, base, now).verdict == verdict
+
+
+def test_limits_need_no_baseline_but_a_missing_one_is_no_pass(stored, base):
+    limits = {"max": {"lut4": 999, "cycles": 1000}, "min": {"fmax_mhz": 100}}
+    assert objections(gate(stored, None, base, **limits)) == {"lut4": "fail"}
+    assert objections(gate(stored, base, base, device="ecp5-45f")) == {"baseline": "inconclusive"}
+
+
+def test_a_job_takes_the_settings_that_the_suite_leaves_unsaid(stored, base):
+    base.spec = base.spec.model_copy(update={"seeds": 5, "cases": 7, "target_mhz": 77, "device": "ecp5-25f"})
+    plan, [(spec, _)] = planned(stored, [PROBE | {"cases": 9}], [base])
+    assert (spec.seeds, spec.cases, spec.target_mhz, spec.device) == (5, 9, 77, "ecp5-25f")
+    assert plan.jobs[0].reused.items() >= {"seeds": 5, "target_mhz": 77}.items()
+
+
+def test_reports_give_the_delta_and_keep_a_name_as_text(stored, base):
+    name = "<b>|*x* @all"
+    judged = gate(stored, base, with_rates(base, 79, 80, 81), name=name)
+    assert ["fmax_mhz", "100", "80", "-20", "(-20%)", "fail"] in [
+        line.split()[:6] for line in report(judged, "text").splitlines()
+    ]
+    assert r"### \<b\>\|\*x\* \@all: fail" in report(judged, "markdown")
+    [case] = ET.fromstring(report(judged, "junit")).iterfind("*/testcase[failure]")
+    assert case.attrib == {"classname": name, "name": "fmax_mhz"}
+    assert "baseline 100, value 80, delta -20" in case.find("failure").get("message")
+
+
+def test_a_suite_as_windows_saves_it_and_with_faults():
+    text = '[[jobs]]\nscheme = "probe"\noperation = "add"\n'
+
+    def read(text):
+        return read_suite(text.encode(), "gate.toml", str)
+
+    assert read("\ufeff" + text.replace("\n", "\r\n")) == read(text)
+    for addition, words in (("seed = 3", "seed"), ("max = { luts = 1 }", "luts"), ("seeds 3", "line 4")):
+        with pytest.raises(BadRequestError, match=words):
+            read(text + addition)
