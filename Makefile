@@ -10,7 +10,7 @@ INSTALLED := .venv/installed
 SCHEMES := .venv/schemes
 FRONTEND := api/pkbench_api/static/index.html
 
-.PHONY: run test lint format vectors wheel install
+.PHONY: run test lint format vectors reference reference-check wheel install
 
 run: install
 	exec $(BIN)/pkbench serve --port $(PORT)
@@ -22,6 +22,13 @@ test: lint
 # Every set and architecture. Finished simulations are cached, so an interrupted run resumes.
 vectors: install
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m "" tests/hardware
+
+# Takes hours, and resumes. ONLY='rsa.*' limits it.
+reference: install
+	set -f; $(BIN)/python -m benchmarks.reference measure $(ONLY)
+
+reference-check: install
+	$(BIN)/python -m benchmarks.reference check
 
 # The RTL is linted by tests/hardware/test_lint.py, once for each core and set.
 lint: install

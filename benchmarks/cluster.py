@@ -51,7 +51,7 @@ def until(condition: Callable[[], object], what: str, seconds: float = 120) -> N
 class Cluster:
     """``settings`` go to every pkbench process. An empty ``database_url`` means SQLite."""
 
-    def __init__(self, root: Path, designs: Path, settings: Mapping[str, object]) -> None:
+    def __init__(self, root: Path, designs: Path | None, settings: Mapping[str, object]) -> None:
         self.root = root
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
         self.settings = {"home": root / "data", **settings}
@@ -62,7 +62,7 @@ class Cluster:
         self._places = {
             "$$": "$",
             "/secrets": f"{root}/secrets",
-            "/designs": str(designs),
+            "/designs": str(designs or ""),
             "/var/lib/postgresql": f"{root}/postgres",
             "@postgres:5432": f"@127.0.0.1:{postgres}",
             "//redis:6379": f"//127.0.0.1:{redis}",
@@ -128,6 +128,22 @@ class Cluster:
 
         until(is_ready, f"the API and {workers}")
 
+    def start_workers(self, *names: str) -> None:
+        for name in names:
+            self.start("worker", name)
+        self.await_api(*names)
+
+    def submit(self, request: Mapping[str, object]) -> dict[str, Any]:
+        return dict(self.http.post("/jobs", json=request).raise_for_status().json())
+
+    def succeeded(self, job: dict[str, Any]) -> dict[str, Any]:
+        """Waits for it."""
+        while job["status"] in ("queued", "running"):
+            job = self.http.get(f"/jobs/{job['id']}", params={"wait": 240}).raise_for_status().json()
+        if job["status"] != "succeeded":
+            raise RuntimeError(f"job {job['id']} {job['status']}: {job['failure']}")
+        return job
+
     def up(self, before: Sequence[str] = ()) -> None:
         """Everything but the workers, in the order that the file's dependencies give."""
         servers = ["postgres", "redis"] if self._on_postgres else ["redis"]
@@ -154,7 +170,7 @@ class Cluster:
 
 
 @contextlib.contextmanager
-def cluster(designs: Path, **settings: object) -> Iterator[Cluster]:
+def cluster(designs: Path | None = None, **settings: object) -> Iterator[Cluster]:
     """With nothing started yet."""
     with tempfile.TemporaryDirectory(prefix="pkbench_cluster_", ignore_cleanup_errors=True) as root:
         made = Cluster(Path(root), designs, settings)

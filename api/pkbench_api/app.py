@@ -14,10 +14,12 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pkbench_api import access, errors, metrics
 from pkbench_api.routes import catalogue, gates, health, jobs, session, sweeps, vectors
 from pkbench_api.watcher import Watcher
+from pkbench_core import reference
 from pkbench_core.broker import Broker, create_celery
 from pkbench_core.instance import VERSION, Instance
 from pkbench_core.settings import Settings
 from pkbench_core.store.database import AWAY
+from pkbench_core.store.moving import replace_shipped
 
 STATIC = Path(__file__).parent / "static"
 RECOVER_S = 1
@@ -40,6 +42,7 @@ async def _keep_recovering(broker: Broker) -> None:
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     settings = Settings()
     app.state.instance = instance = Instance(settings)
+    replace_shipped(instance.database, reference.shipped(instance.catalogue))
     app.state.broker = broker = Broker(create_celery(settings), instance.queue)
     app.state.watcher = watcher = Watcher(instance.jobs)
     app.state.metrics = metrics.create_registry(instance, broker)

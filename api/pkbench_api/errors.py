@@ -28,7 +28,9 @@ logger = logging.getLogger(__name__)
 
 
 def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    return {status: {"model": Error, "description": _MEANINGS[status]} for status in statuses}
+    # Otherwise FastAPI would give an error the media type of its route's answer.
+    content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
+    return {status: {"model": Error, "description": _MEANINGS[status], "content": content} for status in statuses}
 
 
 def not_found(what: str) -> HTTPException:

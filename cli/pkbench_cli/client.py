@@ -8,7 +8,7 @@ from collections.abc import Generator
 from typing import Self, TypeVar
 
 import httpx
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, JsonValue, RootModel, ValidationError
 
 from pkbench_core.errors import BadRequestError, Error, quote
 from pkbench_core.gate.records import Gate, GateRequest
@@ -68,6 +68,12 @@ class Client:
 
     def job(self, job_id: str) -> Job:
         return self._call(Job, "GET", f"/jobs/{job_id}")
+
+    def vectors(self, job: Job) -> str:
+        """The text of the vector file that it ran."""
+        return self._call(
+            RootModel[dict[str, JsonValue]], "GET", f"/jobs/{job.id}/artifacts/vectors.json"
+        ).model_dump_json()
 
     def cancel(self, job_id: str) -> Job:
         return self._call(Job, "POST", f"/jobs/{job_id}/cancel")

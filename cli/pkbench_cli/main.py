@@ -28,6 +28,7 @@ from pkbench_cli.gate import gate
 from pkbench_cli.hosting import serve
 from pkbench_cli.service import open_service
 from pkbench_cli.sweep import sweep
+from pkbench_cli.verify import verify
 from pkbench_core.catalogue import Catalogue
 from pkbench_core.results import Job
 from pkbench_core.settings import Settings
@@ -78,6 +79,7 @@ def run(
     as_json: AsJson = False,
     designs: Designs = None,
     token: Token = None,
+    strategy: Annotated[str | None, typer.Option(help="The tools' options, by a name that `list` gives.")] = None,
 ) -> None:
     """Simulate, synthesize and route one core.
 
@@ -93,6 +95,7 @@ def run(
             "device": device,
             "speed_grade": speed_grade,
             "target_mhz": target_mhz,
+            "strategy": strategy,
             "until": until,
             "seeds": seeds,
             "vectors": load_vectors(vectors) if vectors else None,
@@ -110,7 +113,7 @@ def run(
     raise typer.Exit(exit_status(job))
 
 
-for command in (sweep, gate):
+for command in (sweep, gate, verify):
     app.command()(command)
 for designing in (new, check, vectors):
     app.command(rich_help_panel="Your own cores")(designing)

@@ -9,6 +9,7 @@ from pkbench_core.devices import DEVICES
 from pkbench_core.manifest import Manifest, Parameter, Published
 from pkbench_core.points import Point
 from pkbench_core.results import FINISHED, Cycles, Job, Stage
+from pkbench_core.strategies import STRATEGIES
 from pkbench_core.sweeps import Sweep, SweepPlan
 
 
@@ -123,7 +124,7 @@ def show_sweep_progress(states: Iterable[Sweep], console: Console) -> Sweep:
 
 def show_points(points: Sequence[Point], console: Console) -> None:
     """With a column for each choice in which they differ."""
-    fields = {"scheme", "operation", "set", "architecture", "device", "speed_grade", "target_mhz"}
+    fields = {"scheme", "operation", "set", "architecture", "device", "speed_grade", "target_mhz", "strategy"}
     choices = [
         point.model_dump(include=fields | {"seeds", "vector_seed", "cases"}) | point.parameters for point in points
     ]
@@ -157,6 +158,8 @@ def show_catalogue(manifests: Iterable[Manifest], console: Console) -> None:
         console.print(table, soft_wrap=False)
         console.print()
     console.print(f"devices: {', '.join(DEVICES)}")
+    for strategy in STRATEGIES.values():
+        console.print(f"--strategy {strategy.name}: {strategy.summary}")
 
 
 def _parameter(parameter: Parameter) -> str:

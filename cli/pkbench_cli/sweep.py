@@ -48,6 +48,7 @@ def sweep(
     server: Server = None,
     token: Token = None,
     as_json: AsJson = False,
+    strategy: Values = None,
 ) -> None:
     """Run a job for every combination of values. The options are those of `run`.
 
@@ -64,6 +65,7 @@ def sweep(
             device=device,
             speed_grade=speed_grade,
             target_mhz=target_mhz,
+            strategy=strategy,
             until=until,
             seeds=seeds,
             vectors=load_vectors(vectors) if vectors else None,

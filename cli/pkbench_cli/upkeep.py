@@ -64,5 +64,5 @@ def import_results(
             check_importable(job)
         instance = open_instance()
         restored = restore_artifacts(file, instance.artifacts)
-        added = [import_job(instance.database, job) for job in read_results(file)]
+        added = [import_job(instance.database, job) for job in read_results(file) if not job.provenance.shipped]
     out.print(f"Added {sum(added):,} jobs and {restored:,} artifacts; {added.count(False):,} jobs were here already.")

@@ -98,7 +98,8 @@ class Bucket:
         # Opened late because it starts threads, which a process that is about to fork must not have.
         from obstore.store import S3Store
 
-        return S3Store.from_url(self._url, client_options={"timeout": timedelta(minutes=10)})
+        # Only an endpoint that is given as http:// goes without TLS.
+        return S3Store.from_url(self._url, client_options={"timeout": timedelta(minutes=10), "allow_http": True})
 
     @contextlib.contextmanager
     def _reaching(self) -> Iterator["S3Store"]:

@@ -162,6 +162,7 @@ class Manifest(StrictRecord):
     constraints: list[Constraint] = []
     sets: dict[Name, dict[Identifier, int]] = Field(min_length=1)
     default_set: Name
+    reference_sets: list[Name] = Field(default=[], description="Those that are measured besides the default.")
     operations: dict[Name, Operation] = Field(min_length=1)
     published: list[Published] = []
     compared: list[Compared] = []
@@ -184,7 +185,7 @@ class Manifest(StrictRecord):
         with_files = [
             name for each in self.operations.values() if isinstance(each.vectors, dict) for name in each.vectors
         ]
-        for name in (self.default_set, *with_files, *(entry.set for entry in self.published)):
+        for name in (self.default_set, *self.reference_sets, *with_files, *(entry.set for entry in self.published)):
             if name not in self.sets:
                 raise ValueError(f"there is no set {name}")
         for entry in self.published:

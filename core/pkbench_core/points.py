@@ -7,6 +7,7 @@ from pydantic import Field, StringConstraints
 
 from pkbench_core.results import FailureKind, JobStatus, Result
 from pkbench_core.schema import Record, StrictRecord
+from pkbench_core.strategies import PLAIN
 
 MAX_POINTS = 1000
 
@@ -55,11 +56,14 @@ class PointHead(Record):
     device: str
     speed_grade: int | None
     target_mhz: float
+    strategy: str = PLAIN
     seeds: int
     vector_seed: int
     cases: int
     workload: Literal["model", "file"]
     created_at: datetime
+    shipped: bool = Field(default=False, description="It came with pkbench, and was not measured here.")
+    stale: bool = Field(default=False, description="It is shipped, and the sources have changed since.")
 
 
 class Point(Figures, PointHead):
@@ -102,6 +106,7 @@ class PointQuery(StrictRecord):
     set: PointName | None = None
     architecture: PointName | None = None
     device: PointName | None = None
+    strategy: PointName | None = None
     status: JobStatus | None = None
     workload: Literal["model", "file"] | None = None
     parameter: list[_Assignment] = Field(default=[], max_length=32, description="NAME=VALUE, in decimal.")
@@ -110,6 +115,9 @@ class PointQuery(StrictRecord):
     max_dsp: _Limit = None
     sweep: PointName | None = Field(
         default=None, description="All the jobs of this sweep. Without it: the latest verdict on each distinct job."
+    )
+    shipped: Literal["exclude", "include", "only"] = Field(
+        default="exclude", description="The reference results that came with pkbench."
     )
     sort: _Sortable = "created_at"
     order: Literal["asc", "desc"] = "desc"

@@ -10,6 +10,7 @@ from pkbench_core.errors import BadRequestError, choose, quote
 from pkbench_core.manifest import Architecture, Manifest, Parameter, evaluate
 from pkbench_core.rsp import RspFile
 from pkbench_core.spec import JobRequest, JobSpec
+from pkbench_core.strategies import DEFAULT_STRATEGY, STRATEGIES
 from pkbench_core.vector_sources import load_vectors, open_vectors
 from pkbench_core.vectors import VectorFile, dump_file
 
@@ -48,6 +49,9 @@ def _resolve(request: JobRequest, scheme: Scheme, artifacts: ArtifactStore) -> t
         "parameters": parameters,
         "speed_grade": _speed_grade(request.speed_grade, device),
         "target_mhz": request.target_mhz or device.default_target_mhz,
+        "strategy": choose(
+            "strategy", DEFAULT_STRATEGY if request.strategy is None else request.strategy, STRATEGIES
+        ).name,
         "cases": request.cases or evaluate(operation.cases, parameters),
         "vectors": file and artifacts.put_bytes(dump_file(file.read_checked(design), design, set_name)).sha256,
     }

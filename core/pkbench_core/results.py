@@ -160,6 +160,8 @@ class Provenance(Record):
     tools: dict[str, str] = {}
     seeds: list[int] = []
     steps: list[StepRecord] = []
+    shipped: bool = Field(default=False, description="It came with pkbench, and was not measured here.")
+    stale: bool = Field(default=False, description="It is shipped, and the sources have changed since.")
 
 
 class Outcome(Record):

@@ -20,6 +20,7 @@ from pkbench_core.resolve import resolve_runnable
 from pkbench_core.results import JobStatus
 from pkbench_core.schema import Record, StrictRecord
 from pkbench_core.spec import JobRequest, JobSpec, Labels, Vectors, parse_integer
+from pkbench_core.strategies import STRATEGIES
 
 MAX_COMBINATIONS = 500
 ALL = "all"
@@ -31,14 +32,14 @@ _Value = (
 )
 _Values = _Value | Annotated[list[_Value], Field(min_length=1, max_length=MAX_COMBINATIONS)]
 _RANGE = re.compile(r"(\w+) *\.\. *(\w+)(?: *([:*]) *(\w+))?")
-_NAMES = ("scheme", "operation", "set", "architecture", "device", "until")
+_NAMES = ("scheme", "operation", "set", "architecture", "device", "strategy", "until")
 _PARAMETER = "parameters."
 
 
 class SweepRequest(StrictRecord):
     """The fields of a job. Each takes a value, a list, or text with commas; `1..9`, `1..9:2` and `1..16*2` are ranges.
 
-    `all` is every operation, set, architecture or device, or every value of a parameter.
+    `all` is every operation, set, architecture, device or strategy, or every value of a parameter.
     """
 
     scheme: _Values
@@ -49,6 +50,7 @@ class SweepRequest(StrictRecord):
     device: _Values | None = None
     speed_grade: _Values | None = None
     target_mhz: _Values | None = None
+    strategy: _Values | None = None
     until: _Values | None = None
     seeds: _Values | None = None
     vector_seed: _Values | None = None
@@ -161,6 +163,7 @@ def _axes(request: SweepRequest, catalogue: Catalogue) -> dict[str, list[Any]]:
     names("set", (name for manifest in chosen for name in manifest.sets))
     names("architecture", (name for operation in operations for name in operation.architectures))
     names("device", DEVICES)
+    names("strategy", STRATEGIES)
     names("until", ("simulate", "synthesize", "route"))
 
     declared: dict[str, Parameter] = {name: each for manifest in chosen for name, each in manifest.parameters.items()}

@@ -78,7 +78,9 @@ def test_cycles_are_exact_and_area_has_a_tolerance(stored, base, cycles, lut4, e
 def test_other_tools_or_vectors_leave_only_their_own_figures_inconclusive(stored, base):
     now = with_rates(base, 10, 11, 12)
     now.provenance.tools["yosys"] = "9"
-    assert objections(gate(stored, base, now)) == dict.fromkeys(("lut4", "ff", "bram", "dsp", "fmax_mhz"), "inconclusive")
+    assert objections(gate(stored, base, now)) == dict.fromkeys(
+        ("lut4", "ff", "bram", "dsp", "fmax_mhz"), "inconclusive"
+    )
     now.simulation.cycles.mean += 1
     assert gate(stored, base, now).verdict == "fail"
     now.artifacts["vectors.json"] = now.artifacts["yosys.log"]

@@ -9,6 +9,5 @@ def composed():
     """The compose file's services on PostgreSQL, with one worker. A test leaves them all running."""
     with cluster(DESIGNS, lease_s=4, concurrency=2) as running:
         running.up()
-        running.start("worker")
-        running.await_api("worker")
+        running.start_workers("worker")
         yield running

@@ -22,7 +22,6 @@ def bucket(tmp_path, monkeypatch):
     ports = dict(zip(flags, free_ports(len(flags)), strict=True))
     for name, value in {
         "ENDPOINT": f"http://127.0.0.1:{ports['-s3.port']}",
-        "ALLOW_HTTP": "true",
         "ACCESS_KEY_ID": "test",
         "SECRET_ACCESS_KEY": "test",
     }.items():

@@ -69,7 +69,9 @@ def test_a_token_from_creation_to_revocation(http, home):
 
 def test_every_route_but_health_and_sign_in_needs_a_token(http):
     answers = {
-        (method, path): http.request(method, re.sub(r"{\w+}|^/api/v1", lambda m: "0" * ("{" in m[0]), path), headers=bearer(""))
+        (method, path): http.request(
+            method, re.sub(r"{\w+}|^/api/v1", lambda m: "0" * ("{" in m[0]), path), headers=bearer("")
+        )
         for path, methods in create_app().openapi()["paths"].items()
         for method in methods
     }
@@ -124,14 +126,32 @@ def test_the_client_gives_up_with_a_reason(http):
         client.wait(client.submit(JobRequest(**PROBE)))
 
 
-SCHEMA = schemathesis.openapi.from_dict(create_app().openapi())
+@pytest.fixture(scope="module")
+def known_ids(http):
+    return {
+        "jobs": http.get("/jobs?status=succeeded").json()["jobs"][0]["id"],
+        "sweeps": http.get("/sweeps").json()["sweeps"][0]["id"],
+        "gates": http.post("/gates", json={"jobs": [PROBE]}).json()["id"],
+    }
 
 
-@SCHEMA.parametrize()
+def make_plausible(case, known_ids):
+    """Random names would get no further than a 404 or a 422, so the plainest become real ones."""
+    if isinstance(case.query, dict) and "wait" in case.query:
+        with contextlib.suppress(TypeError, ValueError):
+            case.query["wait"] = min(float(case.query["wait"]), 0.01)
+    if "{id}" in case.path and str((case.path_parameters or {}).get("id")).isalnum():
+        case.path_parameters["id"] = known_ids[case.path.split("/")[3]]
+    jobs = case.body.get("jobs") if isinstance(case.body, dict) else None
+    for part in (case.query, case.body, *(jobs if isinstance(jobs, list) else ())):
+        if isinstance(part, dict) and all(isinstance(part.get(name), str) for name in PROBE):
+            part.update(PROBE)
+
+
+@schemathesis.openapi.from_dict(create_app().openapi()).parametrize()
 @settings(max_examples=10, suppress_health_check=list(HealthCheck))
-def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(http, case):
-    if isinstance(case.query, dict) and isinstance(case.query.get("wait"), int | float):
-        case.query["wait"] = min(case.query["wait"], 0.01)
+def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(http, known_ids, case):
+    make_plausible(case, known_ids)
     wanted = [
         schemathesis.checks.not_a_server_error,
         checks.status_code_conformance,

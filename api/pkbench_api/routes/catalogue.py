@@ -6,6 +6,7 @@ from pkbench_api.dependencies import TheInstance
 from pkbench_core.devices import DEVICES, Device
 from pkbench_core.errors import Problem
 from pkbench_core.manifest import Manifest
+from pkbench_core.strategies import STRATEGIES, Strategy
 
 router = APIRouter(tags=["catalogue"])
 
@@ -26,3 +27,9 @@ def list_scheme_problems(instance: TheInstance) -> list[Problem]:
 def list_devices() -> list[Device]:
     """The first is the default."""
     return list(DEVICES.values())
+
+
+@router.get("/strategies")
+def list_strategies() -> list[Strategy]:
+    """The named choices of the tools' options. The first is the default."""
+    return list(STRATEGIES.values())

@@ -19,7 +19,7 @@ Labelled = Callable[[JobSpec, dict[str, str]], Iterable[Job]]
 
 IDENTITY = ("set", "architecture", "device")
 """With the parameters, these say what is measured. The settings say how."""
-_SETTINGS = ("speed_grade", "target_mhz", "until", "seeds", "vector_seed", "cases")
+_SETTINGS = ("speed_grade", "target_mhz", "strategy", "until", "seeds", "vector_seed", "cases")
 
 
 def plan_gate(request: GateRequest, resolve: Resolve, labelled: Labelled) -> tuple[Plan, list[tuple[JobSpec, Design]]]:

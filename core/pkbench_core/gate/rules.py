@@ -91,7 +91,8 @@ def _against_limit(figure: Figure, side: Literal["max", "min"], limit: float, no
 
 def _obstacle(figure: Figure, now: Measurement, then: Measurement) -> str | None:
     """Why the two cannot be compared in this figure."""
-    settings = (*IDENTITY, "speed_grade", "target_mhz") if figure == "fmax_mhz" else IDENTITY
+    settings = [*IDENTITY, *(() if figure in _CYCLES else ("strategy",))]
+    settings += ["speed_grade", "target_mhz"] if figure == "fmax_mhz" else []
     pairs = {name: (getattr(then.spec, name), getattr(now.spec, name)) for name in settings}
     pairs |= {name: (value, now.spec.parameters.get(name, value)) for name, value in then.spec.parameters.items()}
     for tool, version in then.tools.items():

@@ -83,6 +83,7 @@ class JobStore:
         """The newest first."""
         chosen = ((PointRow.status, status), (PointRow.scheme, scheme))
         filters = [column == value for column, value in chosen if value] + with_labels(labels or {})
+        filters.append(~PointRow.shipped)
         ids = select(PointRow.id).where(*filters).order_by(PointRow.created_at.desc(), PointRow.id.desc())
         query = select(JobRow).where(JobRow.id.in_(ids.limit(limit).offset(offset)))
         with self._database.read() as session:
@@ -91,10 +92,9 @@ class JobStore:
             return JobPage(jobs=[job_of(row) for row in rows], total=total)
 
     def counts(self) -> dict[JobStatus, int]:
+        query = select(PointRow.status, func.count()).where(~PointRow.shipped).group_by(PointRow.status)
         with self._database.read() as session:
-            return {
-                row[0]: row[1] for row in session.execute(select(JobRow.status, func.count()).group_by(JobRow.status))
-            }
+            return {row[0]: row[1] for row in session.execute(query)}
 
     def marks(self, job_ids: Collection[str]) -> dict[str, list[object]]:
         """For each job, a cheap value that changes whenever the job or one of its logs may have."""

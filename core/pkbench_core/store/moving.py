@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import delete, exists, func, select
+from sqlalchemy.orm import Session
 
 from pkbench_core.errors import BadRequestError, quote, validated
 from pkbench_core.results import FINISHED, Job, Result
@@ -12,14 +13,15 @@ from pkbench_core.spec import JobRequest
 from pkbench_core.store.database import Database
 from pkbench_core.store.jobs import job_of, new_job, with_labels
 from pkbench_core.store.points import update_point
-from pkbench_core.store.tables import Base, JobRow, PointRow, StageRow
+from pkbench_core.store.tables import Base, JobRow, LabelRow, PointRow, StageRow
 
 _BATCH = 200
 
 
 def finished_jobs(database: Database, scheme: str | None, labels: dict[str, str]) -> Iterator[Job]:
     """The oldest first."""
-    filters = [PointRow.status.in_(FINISHED), *with_labels(labels), *([PointRow.scheme == scheme] if scheme else [])]
+    filters = [PointRow.status.in_(FINISHED), ~PointRow.shipped, *with_labels(labels)]
+    filters += [PointRow.scheme == scheme] if scheme else []
     with database.read() as session:
         ids = session.scalars(select(PointRow.id).where(*filters).order_by(PointRow.created_at)).all()
     for start in range(0, len(ids), _BATCH):
@@ -34,8 +36,8 @@ def check_importable(job: Job) -> None:
     validated(JobRequest, job.spec.model_dump())
 
 
-def import_job(database: Database, job: Job) -> bool:
-    """False if it is there already. It is marked with no tools, so it never answers a job in place of them."""
+def _row_of(job: Job) -> JobRow:
+    """It is marked with no tools, so it never answers a job in place of them."""
     row = new_job(job.spec, Result.model_validate(job.model_dump()), 0)
     row.id, row.status, row.created_at = job.id, job.status, job.created_at.timestamp()
     row.finished_at = (job.finished_at or job.created_at).timestamp()
@@ -48,12 +50,30 @@ def import_job(database: Database, job: Job) -> bool:
         )
         for stage in job.stages
     ]
-    with database.write(lock="import") as session:
-        if session.scalar(select(exists().where(JobRow.id == job.id))):
-            return False
-        session.add(row)
-        update_point(row)
+    return row
+
+
+def _add(session: Session, job: Job) -> bool:
+    if session.scalar(select(exists().where(JobRow.id == job.id))):
+        return False
+    session.add(row := _row_of(job))
+    update_point(row)
     return True
+
+
+def import_job(database: Database, job: Job) -> bool:
+    """False if it is there already."""
+    with database.write(lock="import") as session:
+        return _add(session, job)
+
+
+def replace_shipped(database: Database, jobs: Iterable[Job]) -> None:
+    with database.write(lock="import") as session:
+        ids = session.scalars(select(PointRow.id).where(PointRow.shipped)).all()
+        for column in (StageRow.job_id, LabelRow.job_id, PointRow.id, JobRow.id):
+            session.execute(delete(column.class_).where(column.in_(ids)))
+        for job in jobs:
+            _add(session, job)
 
 
 def copy_if_unused(source: Database, target: Database) -> bool:

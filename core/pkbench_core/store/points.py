@@ -12,13 +12,15 @@ from pkbench_core.points import Figures, Point, PointHead, PointPage, PointQuery
 from pkbench_core.results import DESIGN_FAILURES, Result
 from pkbench_core.store.database import Database
 from pkbench_core.store.tables import JobRow, PointRow
+from pkbench_core.strategies import PLAIN
 
 _FROM_SPEC = ("scheme", "operation", "set", "architecture", "parameters", "device", "speed_grade", "target_mhz")
 
 
 def spec_key(spec: Mapping[str, Any]) -> str:
-    """Equal for jobs that ask for the same, whatever their labels."""
-    text = json.dumps({name: value for name, value in spec.items() if name != "labels"}, sort_keys=True)
+    """Equal for jobs that ask for the same, whatever their labels, and whether or not they spell out `plain`."""
+    asked = {name: value for name, value in spec.items() if name != "labels" and (name, value) != ("strategy", PLAIN)}
+    text = json.dumps(asked, sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
@@ -33,7 +35,10 @@ def update_point(job: JobRow) -> None:
         "created_at": job.created_at,
         "spec_key": spec_key(job.spec),
         "source_hash": result.provenance.source_hash[:32],
-        "latest": job.status in ("succeeded", "failed"),
+        "strategy": job.spec.get("strategy", PLAIN),
+        "shipped": result.provenance.shipped,
+        "stale": result.provenance.stale,
+        "latest": job.status in ("succeeded", "failed") and not result.provenance.shipped,
     }
     if values["latest"] and (session := object_session(job)):
         values["latest"] = _takes_over(session, job, values["spec_key"])
@@ -53,8 +58,10 @@ def _takes_over(session: Session, job: JobRow, key: str) -> bool:
 
 
 def _filters(query: PointQuery) -> list[ColumnElement[bool]]:
-    filters = [PointRow.sweep_id == query.sweep if query.sweep else PointRow.latest.is_(True)]
-    for name in ("scheme", "operation", "set", "architecture", "device", "status", "workload"):
+    here, shipped = PointRow.latest.is_(True), PointRow.shipped.is_(True)
+    origins = {"exclude": here, "include": here | shipped, "only": shipped}
+    filters = [PointRow.sweep_id == query.sweep if query.sweep else origins[query.shipped]]
+    for name in ("scheme", "operation", "set", "architecture", "device", "strategy", "status", "workload"):
         if value := getattr(query, name):
             filters.append(getattr(PointRow, name) == value)
     for name, _, value in (assignment.partition("=") for assignment in query.parameter):
@@ -87,4 +94,4 @@ class PointStore:
         settled = (PointRow.status == "succeeded") | PointRow.failure.in_(DESIGN_FAILURES)
         query = select(PointRow.spec_key, PointRow.source_hash).where(PointRow.spec_key.in_([key for key, _ in wanted]))
         with self._database.read() as session:
-            return len(wanted & {tuple(row) for row in session.execute(query.where(settled))})
+            return len(wanted & {tuple(row) for row in session.execute(query.where(settled, ~PointRow.shipped))})

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, String, Text
+from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, String, Text, false
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from pkbench_core.results import FailureKind, JobStatus, StageStatus
@@ -92,11 +92,13 @@ class PointRow(Base):
     """See ``pkbench_core.points``."""
 
     __tablename__ = "points"
-    __table_args__ = (Index("ix_points_listing", "created_at", "id", "status", "scheme"),)
+    __table_args__ = (Index("ix_points_listing", "created_at", "id", "status", "scheme", "shipped"),)
 
     id: Mapped[str] = mapped_column(ForeignKey("jobs.id"), primary_key=True)
     sweep_id: Mapped[str | None] = mapped_column(ForeignKey("sweeps.id"), index=True)
     latest: Mapped[bool] = mapped_column(doc="It is the last job with its `spec_key` to have succeeded or failed.")
+    shipped: Mapped[bool] = mapped_column(server_default=false(), doc="Such a job is never `latest`, nor listed.")
+    stale: Mapped[bool] = mapped_column(server_default=false())
     status: Mapped[JobStatus] = mapped_column(String(16))
     failure: Mapped[FailureKind | None] = mapped_column(String(16))
     scheme: Mapped[str] = mapped_column(Text)
@@ -122,6 +124,7 @@ class PointRow(Base):
     mbit_per_s: Mapped[float | None] = mapped_column(Double)
     lut_seconds: Mapped[float | None] = mapped_column(Double)
     target_mhz: Mapped[float] = mapped_column(Double)
+    strategy: Mapped[str] = mapped_column(Text, server_default="plain")
     seeds: Mapped[int]
     vector_seed: Mapped[int]
     cases: Mapped[int]

@@ -7,11 +7,12 @@ export function useCatalogue() {
   return useQuery({
     queryKey: ["catalogue"],
     queryFn: async () => {
-      const [schemes, devices] = await Promise.all([
+      const [schemes, devices, strategies] = await Promise.all([
         unwrap(api.GET("/api/v1/schemes")),
         unwrap(api.GET("/api/v1/devices")),
+        unwrap(api.GET("/api/v1/strategies")),
       ]);
-      return { schemes, devices };
+      return { schemes, devices, strategies };
     },
   });
 }
@@ -114,11 +115,12 @@ export function useResults(query: ResultQuery, version: unknown) {
 
 type Preset = Pick<Schemas["JobSpec"], "scheme" | "operation" | "set" | "architecture" | "device" | "parameters">;
 
-/** For each request, the newest result that got furthest at the device's own grade and target; or null. */
+/** For each request, the result that got furthest at the device's own grade and target: our newest, else a shipped one. */
 export function useMeasurements(requests: Preset[], device: Schemas["Device"]) {
   async function find({ parameters, ...names }: Preset) {
     const parameter = Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
-    const { points } = await getResults({ ...names, parameter, workload: "model" });
+    const { points } = await getResults({ ...names, parameter, workload: "model", shipped: "include" });
+    points.sort((a, b) => Number(a.shipped) - Number(b.shipped));
     const usual = points.filter(
       (point) => point.speed_grade === device.default_speed_grade && point.target_mhz === device.default_target_mhz,
     );

@@ -5,10 +5,11 @@ import type { Point, ResultQuery } from "../api/client";
 import { useCatalogue, useResults } from "../api/queries";
 import { Badge } from "../components/Badge";
 import { Loaded } from "../components/Loaded";
+import { Origin } from "../components/Origin";
 import { Pager, usePage } from "../components/Pager";
 import { type Column, numberColumn, Table } from "../components/Table";
 import { CompareLink, usePicking } from "../compare/picking";
-import { useView } from "../view";
+import { distinct, useView } from "../view";
 import { type Axis, FIGURES, unlike, varying } from "./axes";
 import { Plot, usePlot } from "./Plot";
 
@@ -63,12 +64,18 @@ function Found({ points, total }: { points: Point[]; total: number }) {
       cell: (point) => <span className="nowrap">{point.architecture}</span>,
     },
     ...choices.map(choiceColumn),
+    ...(distinct(points.map(({ strategy }) => strategy)).length > 1
+      ? [{ title: "Strategy", cell: (point: Point) => point.strategy }]
+      : []),
     { title: "Device", sortKey: "device", cell: (point) => <span className="nowrap">{point.device}</span> },
     {
       title: "Status",
       sortKey: "status",
       cell: (point) => (
-        <Badge state={point.status} text={best.has(point) ? "on the front" : point.failure?.replaceAll("_", " ")} />
+        <span className="nowrap">
+          <Badge state={point.status} text={best.has(point) ? "on the front" : point.failure?.replaceAll("_", " ")} />{" "}
+          <Origin {...point} />
+        </span>
       ),
     },
     ...figures.map(({ key, title, value }) => ({ ...numberColumn(title, value), sortKey: key })),

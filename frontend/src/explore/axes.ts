@@ -86,7 +86,7 @@ export function paretoFronts(points: Point[], x: Axis, y: Axis): Point[][] {
   const cost = (axis: Axis, point: Point) => (axis.value(point) ?? 0) * (axis.sense ?? 1);
   const { classOf } = unlike(points);
   const fronts = new Map<string, Point[]>();
-  const ranked = points.filter((point) => point.status === "succeeded" && point.workload === "model");
+  const ranked = points.filter((point) => point.status === "succeeded" && point.workload === "model" && !point.stale);
   for (const point of ranked.sort((a, b) => cost(x, a) - cost(x, b) || cost(y, a) - cost(y, b))) {
     const key = classOf(point).join();
     const front = fronts.get(key) ?? [];

@@ -2,21 +2,21 @@ import { useMutation } from "@tanstack/react-query";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { useNavigate, useSearchParams } from "react-router";
 
-import { ApiError, type Device, type Manifest } from "../api/client";
+import { ApiError } from "../api/client";
 import { Badge } from "../components/Badge";
 import { parameterValue } from "../format";
 import { Commands } from "./Commands";
-import { type Draft, PARAMETER, type ParameterField, readDraft, withValue } from "./draft";
+import { type Catalogue, type Draft, PARAMETER, type ParameterField, readDraft, withValue } from "./draft";
 import { Field } from "./Field";
 import { Preview } from "./Preview";
 import { requestOf, submit } from "./submit";
 import { Ticks } from "./Ticks";
 
-export function JobForm({ schemes, devices, sweep }: { schemes: Manifest[]; devices: Device[]; sweep: boolean }) {
+export function JobForm({ catalogue, sweep }: { catalogue: Catalogue; sweep: boolean }) {
   const [search, setSearch] = useSearchParams();
   const [file, setFile] = useState<File | null>(null);
   const navigate = useNavigate();
-  const draft = readDraft(search, schemes, devices, sweep);
+  const draft = readDraft(search, catalogue, sweep);
   const { scheme, operation, architecture, device } = draft;
 
   const read = () => requestOf(draft, search, file);
@@ -112,6 +112,7 @@ export function JobForm({ schemes, devices, sweep }: { schemes: Manifest[]; devi
       <fieldset>
         <legend>Flow</legend>
         {names("Device", "device", device.title)}
+        {names("Strategy", "strategy", draft.strategy.summary)}
         {names("Last stage", "until", "Clock rates need routing.")}
         {draft.choices.until.chosen.includes("route") && (
           <>

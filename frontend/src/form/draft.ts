@@ -20,12 +20,13 @@ export interface Choice {
 }
 
 export interface Draft {
-  choices: Record<"scheme" | "operation" | "set" | "architecture" | "device" | "until", Choice>;
+  choices: Record<"scheme" | "operation" | "set" | "architecture" | "device" | "strategy" | "until", Choice>;
   /** The first that is chosen of each, for its help and its defaults. */
   scheme: Manifest;
   operation: Schemas["Operation"];
   architecture: Schemas["Architecture"];
   device: Device;
+  strategy: Schemas["Strategy"];
   parameters: ParameterField[];
 }
 
@@ -47,7 +48,13 @@ export function presetsOf(
   };
 }
 
-export function readDraft(search: URLSearchParams, catalogue: Manifest[], devices: Device[], sweep: boolean): Draft {
+export interface Catalogue {
+  schemes: Manifest[];
+  devices: Device[];
+  strategies: Schemas["Strategy"][];
+}
+
+export function readDraft(search: URLSearchParams, catalogue: Catalogue, sweep: boolean): Draft {
   /** The entries that the query string names, else the default. */
   function pick<T>(field: string, entries: [string, T][], fallback = first(entries)[0]): [Choice, T[]] {
     const options = distinct(entries.map(([name]) => name));
@@ -58,7 +65,7 @@ export function readDraft(search: URLSearchParams, catalogue: Manifest[], device
   }
   const byName = <T extends { name: string }>(items: T[]) => items.map((item): [string, T] => [item.name, item]);
 
-  const [scheme, schemes] = pick("scheme", byName(catalogue));
+  const [scheme, schemes] = pick("scheme", byName(catalogue.schemes));
   const [operation, operations] = pick(
     "operation",
     schemes.flatMap((each) => Object.entries(each.operations)),
@@ -72,7 +79,8 @@ export function readDraft(search: URLSearchParams, catalogue: Manifest[], device
     "architecture",
     operations.flatMap((each) => Object.entries(each.architectures)),
   );
-  const [device, parts] = pick("device", byName(devices));
+  const [device, parts] = pick("device", byName(catalogue.devices));
+  const [strategy, strategies] = pick("strategy", byName(catalogue.strategies));
   const [until] = pick("until", Object.entries(Object.fromEntries(STAGES.map((name) => [name, name]))), "route");
 
   const declared = new Map(
@@ -86,11 +94,12 @@ export function readDraft(search: URLSearchParams, catalogue: Manifest[], device
     return { name, parameter, preset: values.map((value) => parameterValue(parameter, value)).join(" or ") };
   });
   return {
-    choices: { scheme, operation, set, architecture, device, until },
+    choices: { scheme, operation, set, architecture, device, strategy, until },
     scheme: first(schemes),
     operation: first(operations),
     architecture: first(architectures),
     device: first(parts),
+    strategy: first(strategies),
     parameters,
   };
 }

@@ -20,6 +20,7 @@ export function Header({ job }: { job: Job }) {
     spec.set,
     spec.architecture,
     device,
+    spec.until !== "simulate" && `strategy ${spec.strategy}`,
     parameters.join(", "),
     pairs(spec.labels),
     dateTime(job.created_at),
@@ -51,6 +52,13 @@ export function Header({ job }: { job: Job }) {
       </div>
       <p className="muted wrap">{details.filter(Boolean).join(" · ")}</p>
       {cancel.error && <p className="notice bad">{cancel.error.message}</p>}
+      {job.provenance.shipped && (
+        <p className={`notice ${job.provenance.stale ? "warn" : ""}`}>
+          This result was shipped with pkbench, without its files, and not measured here.{" "}
+          {job.provenance.stale && "It is stale: the sources have changed since. "}
+          <code>pkbench verify {job.id}</code> runs it again.
+        </p>
+      )}
       {spec.vectors && (
         <p className="notice">
           This job brought its own vector file, so its figures do not compare with those of the benchmark workload.

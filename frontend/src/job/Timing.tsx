@@ -5,6 +5,7 @@ import { Bars } from "../components/Bars";
 import { numberColumn, Table } from "../components/Table";
 import { figure } from "../format";
 import { publishedRows } from "./citations";
+import { SOURCES } from "./Source";
 
 const DELAYS: Record<Schemas["PathSegment"]["kind"], string> = {
   clock_to_out: "Clock to output",
@@ -70,7 +71,11 @@ export function Timing({ job, timing }: { job: Job; timing: Schemas["Timing"] })
             {
               title: "Source",
               cell: ({ source }) =>
-                source && <Link to={`?${createSearchParams({ source }).toString()}`}>{source}</Link>,
+                source && SOURCES in job.artifacts ? (
+                  <Link to={`?${createSearchParams({ source }).toString()}`}>{source}</Link>
+                ) : (
+                  source
+                ),
             },
           ]}
         />

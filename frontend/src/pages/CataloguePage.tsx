@@ -1,17 +1,17 @@
-import { createSearchParams, Link } from "react-router";
+import { Link } from "react-router";
 
-import type { Manifest } from "../api/client";
-import { useCatalogue, useSchemeProblems } from "../api/queries";
+import type { Manifest, Point } from "../api/client";
+import { useCatalogue, useResults, useSchemeProblems } from "../api/queries";
+import { Leaderboard } from "../catalogue/Leaderboard";
 import { Badge } from "../components/Badge";
 import { Citation } from "../components/Citation";
 import { Loaded } from "../components/Loaded";
 import { Security } from "../components/Security";
-import { Facts, Table } from "../components/Table";
+import { Select } from "../components/Select";
+import { Facts } from "../components/Table";
+import { distinct, useView } from "../view";
 
-function Scheme({ scheme }: { scheme: Manifest }) {
-  const cores = Object.entries(scheme.operations).flatMap(([operation, { architectures }]) =>
-    Object.entries(architectures).map(([architecture, { summary }]) => ({ operation, architecture, summary })),
-  );
+function Scheme({ scheme, device, points }: { scheme: Manifest; device: string; points: Point[] }) {
   const rated = scheme.security.status !== "unrated";
   return (
     <section aria-label={scheme.title}>
@@ -33,45 +33,49 @@ function Scheme({ scheme }: { scheme: Manifest }) {
           ["Sets", Object.keys(scheme.sets).join(", ")],
         ]}
       />
-      <Table
-        name={`Cores of ${scheme.title}`}
-        rows={cores}
-        columns={[
-          { title: "Operation", cell: (core) => <code>{core.operation}</code> },
-          { title: "Architecture", cell: (core) => <code>{core.architecture}</code> },
-          { title: "Design", cell: (core) => <div className="prose">{core.summary}</div> },
-          {
-            title: "Job",
-            cell: ({ operation, architecture }) => (
-              <Link
-                to={`/new?${createSearchParams({ scheme: scheme.name, operation, architecture }).toString()}`}
-                aria-label={`Measure ${scheme.name} ${operation} ${architecture}`}
-              >
-                Measure
-              </Link>
-            ),
-          },
-        ]}
-      />
+      <Leaderboard scheme={scheme} device={device} points={points} />
     </section>
   );
 }
 
 export function CataloguePage() {
+  const view = useView();
+  const catalogue = useCatalogue();
+  const shipped = useResults({ shipped: "only", sort: "set", order: "asc", limit: 1000 }, null).data?.points ?? [];
+  const usual = catalogue.data?.devices[0]?.name ?? "";
+  const device = view.get("device") || usual;
   return (
     <>
       <title>Catalogue · pkbench</title>
       <h1>Catalogue</h1>
-      <p className="muted">
-        Choose a core. It is checked against vectors in simulation, then synthesized and routed for an FPGA.
-      </p>
+      <div className="row">
+        <p className="muted grow">
+          Each core is checked against vectors in simulation, then synthesized and routed. These figures came with
+          pkbench, and were not measured here; within an operation and a set, the quickest is first.
+        </p>
+        <Select
+          label="Device"
+          value={device}
+          options={distinct([usual, ...shipped.map((point) => point.device)])}
+          onChange={(next) => view.set({ device: next })}
+        />
+      </div>
       {useSchemeProblems().data?.map(({ field, message }) => (
         <p key={field} className="notice warn">
           Left out: <code>{field}</code> {message}
         </p>
       ))}
-      <Loaded query={useCatalogue()}>
-        {({ schemes }) => schemes.map((scheme) => <Scheme key={scheme.name} scheme={scheme} />)}
+      <Loaded query={catalogue}>
+        {({ schemes }) =>
+          schemes.map((scheme) => (
+            <Scheme
+              key={scheme.name}
+              scheme={scheme}
+              device={device}
+              points={shipped.filter((point) => point.scheme === scheme.name && point.device === device)}
+            />
+          ))
+        }
       </Loaded>
     </>
   );

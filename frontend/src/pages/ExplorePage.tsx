@@ -15,7 +15,7 @@ const DEPENDENTS: Record<string, Record<string, string>> = {
 
 export function ExplorePage() {
   const view = useView();
-  const { schemes = [], devices = [] } = useCatalogue().data ?? {};
+  const { schemes = [], devices = [], strategies = [] } = useCatalogue().data ?? {};
   const chosen = schemes.filter(({ name }) => [name, ""].includes(view.get("scheme")));
   const operations = chosen.flatMap((scheme) => Object.entries(scheme.operations));
   const offered = operations.filter(([name]) => [name, ""].includes(view.get("operation")));
@@ -25,17 +25,19 @@ export function ExplorePage() {
     ["Set", "set", chosen.flatMap(({ sets }) => Object.keys(sets))],
     ["Architecture", "architecture", offered.flatMap(([, { architectures }]) => Object.keys(architectures))],
     ["Device", "device", devices.map(({ name }) => name)],
+    ["Strategy", "strategy", strategies.map(({ name }) => name)],
     ["Status", "status", ["succeeded", "failed"]],
     ["Vectors", "workload", ["model", "file"]],
   ];
   const names = [...filters.map(([, name]) => name), ...Object.keys(BUDGETS)].filter(view.get);
   const query: ResultQuery = Object.fromEntries(names.map((name) => [name, view.get(name)]));
+  query.shipped = (["exclude", "only"] as const).find((value) => value === view.get("shipped")) ?? "include";
 
   return (
     <>
       <title>Explore · pkbench</title>
       <h1>Explore</h1>
-      <p className="muted">The latest result of every distinct job.</p>
+      <p className="muted">The latest result of every distinct job, and those that came with pkbench.</p>
       <div className="row">
         {filters.map(([label, name, options]) => (
           <Select
@@ -46,6 +48,12 @@ export function ExplorePage() {
             onChange={(value) => view.set({ ...DEPENDENTS[name], [name]: value, page: "" })}
           />
         ))}
+        <Select
+          label="Origin"
+          value={view.get("shipped")}
+          options={[ANY, ["exclude", "measured here"], ["only", "shipped"]]}
+          onChange={(shipped) => view.set({ shipped, page: "" })}
+        />
         {Object.entries(BUDGETS).map(([name, title]) => (
           <label key={name} className="nowrap">
             {title} at most{" "}

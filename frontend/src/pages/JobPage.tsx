@@ -29,7 +29,7 @@ function LiveJob({ id }: { id: string }) {
             </p>
           ))}
           <Headline job={job} />
-          <Stages job={job} logs={logs} />
+          {!job.provenance.shipped && <Stages job={job} logs={logs} />}
           <Waveform job={job} />
           {job.utilization && <Utilization utilization={job.utilization} device={job.spec.device} />}
           {job.timing && <Timing job={job} timing={job.timing} />}

@@ -23,7 +23,7 @@ export function NewJobPage({ sweep = false }: { sweep?: boolean }) {
       {useSession().data?.may_submit === false && (
         <p className="notice warn">To run jobs here, sign in with a token that may submit.</p>
       )}
-      <Loaded query={useCatalogue()}>{(catalogue) => <JobForm {...catalogue} sweep={sweep} />}</Loaded>
+      <Loaded query={useCatalogue()}>{(catalogue) => <JobForm catalogue={catalogue} sweep={sweep} />}</Loaded>
     </>
   );
 }

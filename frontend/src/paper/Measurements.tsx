@@ -5,6 +5,7 @@ import { useMeasurements, useSubmit } from "../api/queries";
 import { Badge } from "../components/Badge";
 import { Bars } from "../components/Bars";
 import { Loaded } from "../components/Loaded";
+import { Origin } from "../components/Origin";
 import { Table } from "../components/Table";
 import { presetsOf } from "../form/draft";
 import { PUBLISHED_COLUMNS, type PublishedRow } from "../job/Published";
@@ -46,7 +47,10 @@ function Source({ row: { request, point } }: { row: Row }) {
           />
         </Link>
       )}{" "}
-      {!point?.fmax_mhz && <Run request={request} label={point && !point.failure ? "Route" : "Run"} />}
+      {point && <Origin {...point} />}{" "}
+      {(!point?.fmax_mhz || point.shipped) && (
+        <Run request={request} label={point && !point.failure && !point.shipped ? "Route" : "Run"} />
+      )}
     </span>
   );
 }

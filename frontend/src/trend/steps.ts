@@ -39,6 +39,7 @@ export function stepsOf(points: Entry[], over: string): Step[] {
     changes: [
       ...Object.entries(point.tools).flatMap(([tool, version]) => changed(tool, version)),
       ...changed("vectors", point.vectors_hash?.slice(0, 7) ?? null),
+      ...changed("strategy", point.lut4 === null ? null : point.strategy),
       ...(point.fmax_mhz === null
         ? []
         : [...changed("target MHz", point.target_mhz), ...changed("speed grade", point.speed_grade)]),

@@ -7,6 +7,7 @@ import re
 from pkbench_core.design import Design
 from pkbench_core.devices import DEVICES
 from pkbench_core.spec import JobSpec
+from pkbench_core.strategies import STRATEGIES
 from pkbench_worker.flow import layout, reports
 from pkbench_worker.flow.errors import StageFailedError
 from pkbench_worker.flow.runner import Runner
@@ -18,9 +19,9 @@ _NO_ROOM = re.compile(r"Unable to find legal placement|Unable to place cell|Fail
 
 
 def route(runner: Runner, design: Design, spec: JobSpec, seed: int) -> None:
-    device = DEVICES[spec.device]
-    netlist = runner.run(yosys_step(runner, design, device), record=False).products["netlist.json"]
-    command = nextpnr_command(device)
+    device, strategy = DEVICES[spec.device], STRATEGIES[spec.strategy]
+    netlist = runner.run(yosys_step(runner, design, device, strategy), record=False).products["netlist.json"]
+    command = [*nextpnr_command(device), *strategy.nextpnr]
     if spec.speed_grade is not None:
         command += ["--speed", str(spec.speed_grade)]
     command += ["--freq", f"{spec.target_mhz:g}", "--timing-allow-fail", "--seed", str(seed), "--report", "report.json"]

@@ -8,7 +8,7 @@ import shutil
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
@@ -87,6 +87,13 @@ class Runner:
 
     def read(self, artifact: Artifact) -> bytes:
         return self.artifacts.read(artifact.sha256)
+
+    def lines(self, log: Artifact) -> Iterator[str]:
+        """A log may be of any length."""
+        with tempfile.TemporaryFile() as copy:
+            copy.writelines(self.artifacts.chunks(log.sha256))
+            copy.seek(0)
+            yield from map(_as_text, copy)
 
     def _note(self, line: str) -> None:
         self._tail += f"{line}\n"

@@ -1,5 +1,6 @@
 """The simulate stage: builds the simulator and any firmware, and runs the vectors through them."""
 
+import itertools
 import json
 import re
 from collections.abc import Mapping
@@ -24,7 +25,7 @@ from pkbench_worker.flow.synthesize import shell_source
 from pkbench_worker.flow.trace import trace
 
 MAX_WARNINGS = 10
-_WARNING = re.compile(r"^%Warning-(.*)$", re.MULTILINE)
+_WARNING = re.compile(r"%Warning-(.*)")
 
 
 def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
@@ -32,8 +33,8 @@ def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
     _keep_sources(runner, {**building.files, **firmware_files(design), "shell.sv": shell_source()})
     image = compile_firmware(runner, design)
     build = runner.run(building)
-    warnings = _WARNING.findall(runner.read(build.log).decode(errors="replace"))
-    runner.outcome.warnings += [f"Verilator: {warning}" for warning in warnings[:MAX_WARNINGS]]
+    warnings = filter(None, map(_WARNING.match, runner.lines(build.log)))
+    runner.outcome.warnings += [f"Verilator: {warning[1]}" for warning in itertools.islice(warnings, MAX_WARNINGS)]
 
     run = runner.run(_BenchRun(design, spec, runner.artifacts, image).step(build.products["obj/bench"]))
     verdict = Outcome.model_validate_json(runner.read(run.products["verdict.json"]))

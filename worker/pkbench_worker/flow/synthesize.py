@@ -12,6 +12,7 @@ from pkbench_core.devices import DEVICES, Device
 from pkbench_core.results import Failure, ModuleUse
 from pkbench_core.rtl import compiled
 from pkbench_core.spec import JobSpec
+from pkbench_core.strategies import PLAIN, STRATEGIES, Strategy
 from pkbench_worker.flow import layout, reports
 from pkbench_worker.flow.errors import StageFailedError
 from pkbench_worker.flow.runner import Runner
@@ -41,11 +42,12 @@ def shell_source() -> bytes:
     return (HDL / "lib/bench/shell.sv").read_bytes()
 
 
-def yosys_step(runner: Runner, design: Design, device: Device) -> Step:
+def yosys_step(runner: Runner, design: Design, device: Device, strategy: Strategy = STRATEGIES[PLAIN]) -> Step:
     sources = design.sources | {"shell.sv": shell_source()}
-    synth = f"{synth_command(device, wide_luts=design.architecture.wide_luts)} -top shell"
+    synth = f"{synth_command(device, wide_luts=design.architecture.wide_luts and strategy.wide_luts)} -top shell"
     script = [
         read_command(sources, "shell"),
+        *strategy.yosys,
         f"{synth} -run :map_ram",
         "json -o memories.json t:$mem_v2",
         f"{synth} -run map_ram: -json netlist.json",
@@ -88,8 +90,8 @@ def _pack_step(netlist: Artifact, device: Device) -> Step:
 
 def synthesize(runner: Runner, design: Design, spec: JobSpec) -> None:
     device = DEVICES[spec.device]
-    yosys = runner.run(yosys_step(runner, design, device))
-    log = runner.read(yosys.log).decode(errors="replace")
+    yosys = runner.run(yosys_step(runner, design, device, STRATEGIES[spec.strategy]))
+    log = "".join(line for line in runner.lines(yosys.log) if line.startswith("mapping memory"))
     runner.outcome.warnings += reports.memory_warnings(runner.read(yosys.products["memories.json"]), log)
 
     packed = runner.run(_pack_step(yosys.products["netlist.json"], device)).products

@@ -1,4 +1,4 @@
-"""Labels that can be searched, tokens, idempotency keys, gates, and the tools of jobs and workers."""
+"""Labels that can be searched, tokens, idempotency keys, gates, strategies, shipped results, and workers' tools."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,8 +13,11 @@ def upgrade() -> None:
     op.add_column("stages", sa.Column("worker", sa.Text))
     op.add_column("workers", sa.Column("tools", sa.JSON))
     op.add_column("workers", sa.Column("concurrency", sa.Integer))
+    op.add_column("points", sa.Column("strategy", sa.Text, nullable=False, server_default="plain"))
+    for name in ("shipped", "stale"):
+        op.add_column("points", sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false()))
     op.drop_index("ix_points_created_at", "points")
-    op.create_index("ix_points_listing", "points", ["created_at", "id", "status", "scheme"])
+    op.create_index("ix_points_listing", "points", ["created_at", "id", "status", "scheme", "shipped"])
     op.create_table(
         "tokens",
         sa.Column("id", sa.String(32), nullable=False),

@@ -1,0 +1,111 @@
+"""Measures the reference results that pkbench ships: `make reference`, and `make reference-check`.
+
+The file is written after each job, and finished steps are cached, so an interrupted run resumes.
+"""
+
+import contextlib
+import fnmatch
+import sys
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from threading import Event
+from typing import Annotated
+
+import typer
+from filelock import FileLock
+
+from pkbench_cli.common import exit_statuses
+from pkbench_core import reference
+from pkbench_core.catalogue import Catalogue
+from pkbench_core.instance import Instance
+from pkbench_core.resolve import resolve
+from pkbench_core.results import Job
+from pkbench_core.settings import Settings
+from pkbench_core.spec import JobRequest
+from pkbench_worker.flow.toolchain import toolset
+from pkbench_worker.local import run_locally
+
+SLOW_ROUTE_S = 15 * 60
+
+app = typer.Typer(add_completion=False)
+
+
+def _instance() -> Instance:
+    """Its own, so that these jobs do not fill a user's list."""
+    return Instance(Settings(home=Settings().home / "reference", database_url=None, designs=None, concurrency=1))
+
+
+def _title(request: JobRequest) -> str:
+    return ".".join(reference.name_of(request))
+
+
+def _due(instance: Instance) -> list[tuple[JobRequest, str]]:
+    """Each job that has no current result, and why."""
+    results = {reference.name_of(job.spec): job for job in reference.shipped(Catalogue())}
+    tools, due = toolset(instance.settings), []
+    for request in reference.requests(instance.catalogue):
+        if (job := results.get(reference.name_of(request))) is None:
+            due.append((request, "missing"))
+            continue
+        spec, _ = resolve(request.model_copy(update={"seeds": job.spec.seeds}), instance.catalogue, instance.artifacts)
+        if job.provenance.stale:
+            due.append((request, "stale"))
+        elif job.spec != spec or not job.provenance.tools.items() <= tools.items():
+            due.append((request, "other defaults or tools"))
+    return due
+
+
+def _run(instance: Instance, request: JobRequest, stop: Event) -> Job:
+    with contextlib.closing(run_locally(instance, request, print)) as states:
+        for job in states:
+            if stop.is_set():
+                raise KeyboardInterrupt
+            last = job
+    return last
+
+
+def _measure(instance: Instance, request: JobRequest, slow_s: float, stop: Event) -> Job:
+    job = _run(instance, request.model_copy(update={"seeds": 1}), stop)
+    if job.status == "succeeded" and job.provenance.steps[-1].seconds <= slow_s:
+        job = _run(instance, request, stop)
+    # A tool that fails says nothing of the design, but one that runs out of time does.
+    if job.status == "succeeded" or (job.failure and job.failure.kind in ("does_not_fit", "timeout")):
+        with FileLock(instance.settings.home / "reference.lock"):
+            wanted = set(map(reference.name_of, reference.requests(instance.catalogue))) - {reference.name_of(job.spec)}
+            reference.write([job, *(each for each in reference.read() if reference.name_of(each.spec) in wanted)])
+    return job
+
+
+@app.command()
+def measure(
+    patterns: Annotated[list[str] | None, typer.Argument(help="Only these, such as 'rsa.*.fast.*'.")] = None,
+    slow_s: Annotated[float, typer.Option(help="A job whose first route takes longer keeps one seed.")] = SLOW_ROUTE_S,
+) -> None:
+    """Run the jobs that have no current result."""
+    instance, stop = _instance(), Event()
+    due = {_title(request): request for request, _ in _due(instance)}
+    chosen = dict.fromkeys(title for pattern in patterns or ["*"] for title in fnmatch.filter(due, pattern))
+    with exit_statuses(), ThreadPoolExecutor(Settings().concurrency) as pool:
+        running = {pool.submit(_measure, instance, due[title], slow_s, stop): title for title in chosen}
+        try:
+            for count, future in enumerate(as_completed(running), 1):
+                job = future.result()
+                ending = job.failure.message if job.failure else job.timing and f"{job.timing.fmax_mhz.median} MHz"
+                print(f"{count} of {len(chosen)}: {running[future]}: {ending}", flush=True)
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+    sys.exit(any(_title(request) in chosen for request, _ in _due(instance)))
+
+
+@app.command()
+def check() -> None:
+    """List the jobs that have no current result, and fail if there is one."""
+    due = _due(_instance())
+    for request, reason in due:
+        print(f"{_title(request)}: {reason}")
+    print(f"{len(due)} of {len(list(reference.requests(Catalogue())))} reference results are due.")
+    sys.exit(bool(due))
+
+
+if __name__ == "__main__":
+    app()

@@ -1,0 +1,129 @@
+"""``pkbench verify``."""
+
+import contextlib
+import json
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from pkbench_cli import render
+from pkbench_cli.client import Client
+from pkbench_cli.common import (
+    DESIGN_FAILED,
+    NO_VERDICT,
+    AsJson,
+    Designs,
+    Token,
+    err,
+    exit_statuses,
+    open_instance,
+    out,
+    status_of,
+)
+from pkbench_core import reference
+from pkbench_core.errors import BadRequestError, quote, validated
+from pkbench_core.results import FINISHED, Job
+from pkbench_core.settings import Settings
+from pkbench_core.spec import JobRequest
+from pkbench_core.transfer import read_results
+
+_RESULT = ("status", "failure", "simulation", "utilization", "timing", "performance")
+_INPUTS = ("source_hash", "tools")
+_SHOWN = 20
+
+
+def verify(
+    job: Annotated[str, typer.Argument(help="A job's id, also a shipped one's; or a file with its JSON.")],
+    server: Annotated[str | None, typer.Option(metavar="URL", help="Fetch it from there. It still runs here.")] = None,
+    token: Token = None,
+    designs: Designs = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run a finished job again with an empty cache, and say whether every figure is identical.
+
+    Exit status: 0 identical; 1 different; 2 bad request; 3 no verdict.
+    """
+    from pkbench_core.instance import Instance
+    from pkbench_worker.local import run_locally
+
+    with exit_statuses(), tempfile.TemporaryDirectory(prefix="pkbench-") as home:
+        original, vectors = _fetch(job, server, token) if server else _find(job)
+        if original.status not in FINISHED or _has_no_verdict(original):
+            raise BadRequestError("job", "it has reached no verdict, so there is nothing to verify")
+        request = validated(JobRequest, original.spec.model_dump() | {"vectors": vectors})
+        empty = Settings(home=Path(home), database_url=None, artifacts_url=None)
+        with contextlib.closing(run_locally(Instance(empty), request, err.print)) as states:
+            again = render.show_progress(states, err)
+
+    was, now = original.model_dump(exclude_defaults=True), again.model_dump()
+    found = [each for name in _RESULT for each in _differences(was.get(name), now[name], name)]
+    inputs = [
+        each for name in _INPUTS for each in _differences(was["provenance"].get(name), now["provenance"][name], name)
+    ]
+    verdict, status = (
+        ("inconclusive", NO_VERDICT)
+        if _has_no_verdict(again)
+        else ("different", DESIGN_FAILED)
+        if found
+        else ("identical", 0)
+    )
+    if as_json:
+        answer = {"verdict": verdict, "differences": found, "inputs": inputs, "job": again.model_dump(mode="json")}
+        print(json.dumps(answer, indent=2))
+    else:
+        lines = [f"{each['field']}: was {each['was']}, is {each['is']}" for each in (*inputs, *found[:_SHOWN])]
+        lines += [f"and {len(found) - _SHOWN:,} more"] if len(found) > _SHOWN else []
+        lines += [again.failure.message] if again.failure else []
+        out.print(render.plain("\n  ".join([f"Job {original.id}: {verdict}", *lines])))
+    raise typer.Exit(status)
+
+
+def _has_no_verdict(job: Job) -> bool:
+    return status_of(job.status, job.failure.kind if job.failure else None) == NO_VERDICT
+
+
+def _fetch(job_id: str, server: str, token: str | None) -> tuple[Job, str | None]:
+    if not job_id.isalnum():
+        raise BadRequestError("job", f"with --server, give an id; found {quote(job_id)}")
+    with Client(server, token=token) as client:
+        job = client.job(job_id)
+        return job, job.spec.vectors and client.vectors(job)
+
+
+def _find(name: str) -> tuple[Job, str | None]:
+    """With the text of the vector file that it brought."""
+    instance = open_instance()
+    if Path(name).is_file():
+        jobs = list(read_results(Path(name)))
+        if len(jobs) != 1:
+            raise BadRequestError(name, f"expected one finished job, found {len(jobs)}; import it, and give an id")
+    else:
+        stored = instance.jobs.get(name.lower()) if name.isalnum() else None
+        jobs = [stored] if stored else [job for job in reference.read() if job.id == name.lower()]
+    if not jobs:
+        raise BadRequestError("job", f"{quote(name)} is neither a file, nor a job here or a shipped one")
+    try:
+        return jobs[0], jobs[0].spec.vectors and instance.artifacts.read(jobs[0].spec.vectors).decode()
+    except (FileNotFoundError, ValueError):
+        raise BadRequestError(
+            "job", "the vector file that it brought is not here; use --server, or import an export"
+        ) from None
+
+
+def _differences(was: Any, now: Any, field: str) -> Iterator[dict[str, Any]]:
+    """Of what the earlier result recorded: later releases may record more."""
+    if isinstance(was, dict) and isinstance(now, dict):
+        for name, value in was.items():
+            yield from _differences(value, now.get(name), f"{field}.{name}")
+    elif isinstance(was, list) and isinstance(now, list) and len(was) == len(now):
+        for index, pair in enumerate(zip(was, now, strict=True)):
+            yield from _differences(*pair, f"{field}[{index}]")
+    elif was != now:
+        yield {"field": field, "was": _brief(was), "is": _brief(now)}
+
+
+def _brief(value: object) -> object:
+    return f"{len(value)} entries" if isinstance(value, list | dict) else value
