@@ -70,7 +70,7 @@ def test_workers_share_artifacts_and_the_cache_through_s3(bucket, tmp_path):
 
         log = f"/jobs/{second['id']}/artifacts/yosys.log"
         assert "End of script" in apart.http.get(log).text
-        assert "End of script" in apart.http.get(f"/jobs/{second['id']}/events").text
+        assert "Program finished normally" in apart.http.get(f"/jobs/{second['id']}/events").text
         subprocess.run(["pkbench", "prune", "--max-size", "0"], env=apart.environment("api"), check=True)
         assert (apart.http.get(log).status_code, finished(apart, second)) == (404, second)
 

@@ -121,3 +121,31 @@ def test_a_paper_has_a_button_for_what_is_missing(server, page):
     expect(ours).to_contain_text("LUT4")
     expect(ours).not_to_contain_text("shipped")
     check_access(page)
+
+
+def test_a_trend_marks_a_failure_and_the_workers_are_listed(server, page):
+    for commit, fault in (("<b>1", 0), ("2", 1)):
+        labels = {"commit": commit, "branch": "trend"}
+        file = file_of(PROBE | {"set": "w32"}, [({"addend": 1}, [({"x": 2}, {"y": 3 + fault})])])
+        job = server.finished(server.submit(**PROBE, until="simulate", vectors=file, labels=labels))
+    page.goto(f"/jobs/{job['id']}")
+    page.get_by_role("link", name="Its trend").click()
+    expect(page.get_by_role("figure", name="Cycles").first.get_by_role("link")).to_have_count(2)
+    expect(page.get_by_role("row", name="wrong result")).to_contain_text("vectors ")
+    expect(page.get_by_role("row", name="<b>1")).to_contain_text("succeeded")
+    check_access(page)
+
+    page.get_by_role("link", name="Workers").click()
+    expect(page.get_by_role("group", name="Workers")).to_contain_text("yosys 0.69")
+    check_access(page)
+
+
+def test_an_rsp_file_is_uploaded_in_the_form(server, page):
+    page.goto("/new?scheme=probe&until=simulate")
+    for text in (b"addend = 1\r\nx = two\r\ny = 3", b"\xef\xbb\xbfaddend = 1\r\nX = 2\r\ny = 3"):
+        page.get_by_label("Vector file").set_input_files({"name": "kat.rsp", "mimeType": "", "buffer": text})
+        page.get_by_role("button", name="Run").click()
+        if b"two" in text:
+            expect(page.get_by_role("alert")).to_contain_text("line 2: x")
+    expect(page.get_by_text("its own vector file")).to_be_visible()
+    expect(page.get_by_role("status").first).to_have_text("succeeded")
