@@ -34,6 +34,7 @@ reference-check: install
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 	rm -rf $(SCHEMES) && mkdir $(SCHEMES)
 	for manifest in hdl/*/manifest.toml; do \

@@ -1,6 +1,6 @@
 """Measures the reference results that pkbench ships: `make reference`, and `make reference-check`.
 
-The file is written after each job, and finished steps are cached, so an interrupted run resumes.
+The file is written as results come, and finished steps are cached, so an interrupted run resumes.
 """
 
 import contextlib
@@ -13,6 +13,7 @@ from typing import Annotated
 import typer
 from filelock import FileLock
 
+from benchmarks.results_page import write_pages
 from pkbench_cli.common import exit_statuses
 from pkbench_core import reference
 from pkbench_core.catalogue import Catalogue
@@ -38,7 +39,13 @@ def _title(request: JobRequest) -> str:
     return ".".join(reference.name_of(request))
 
 
-def _due(instance: Instance) -> list[tuple[JobRequest, str]]:
+def _is_unfinished(job: Job, request: JobRequest, slow_s: float) -> bool:
+    if job.status != "succeeded":
+        return False
+    return job.timing is None or (job.spec.seeds < request.seeds and job.provenance.steps[-1].seconds <= slow_s)
+
+
+def _due(instance: Instance, slow_s: float = SLOW_ROUTE_S) -> list[tuple[JobRequest, str]]:
     """Each job that has no current result, and why."""
     results = {reference.name_of(job.spec): job for job in reference.shipped(Catalogue())}
     tools, due = toolset(instance.settings), []
@@ -46,11 +53,14 @@ def _due(instance: Instance) -> list[tuple[JobRequest, str]]:
         if (job := results.get(reference.name_of(request))) is None:
             due.append((request, "missing"))
             continue
-        spec, _ = resolve(request.model_copy(update={"seeds": job.spec.seeds}), instance.catalogue, instance.artifacts)
+        so_far = request.model_copy(update={"until": job.spec.until, "seeds": job.spec.seeds})
+        spec, _ = resolve(so_far, instance.catalogue, instance.artifacts)
         if job.provenance.stale:
             due.append((request, "stale"))
         elif job.spec != spec or not job.provenance.tools.items() <= tools.items():
             due.append((request, "other defaults or tools"))
+        elif _is_unfinished(job, request, slow_s):
+            due.append((request, "one seed" if job.timing else "not routed"))
     return due
 
 
@@ -63,15 +73,21 @@ def _run(instance: Instance, request: JobRequest, stop: Event) -> Job:
     return last
 
 
+def _keep(instance: Instance, job: Job) -> None:
+    others = set(map(reference.name_of, reference.requests(instance.catalogue))) - {reference.name_of(job.spec)}
+    with FileLock(instance.settings.home / "reference.lock"):
+        reference.write([job, *(each for each in reference.read() if reference.name_of(each.spec) in others)])
+
+
 def _measure(instance: Instance, request: JobRequest, slow_s: float, stop: Event) -> Job:
-    job = _run(instance, request.model_copy(update={"seeds": 1}), stop)
-    if job.status == "succeeded" and job.provenance.steps[-1].seconds <= slow_s:
-        job = _run(instance, request, stop)
-    # A tool that fails says nothing of the design, but one that runs out of time does.
-    if job.status == "succeeded" or (job.failure and job.failure.kind in ("does_not_fit", "timeout")):
-        with FileLock(instance.settings.home / "reference.lock"):
-            wanted = set(map(reference.name_of, reference.requests(instance.catalogue))) - {reference.name_of(job.spec)}
-            reference.write([job, *(each for each in reference.read() if reference.name_of(each.spec) in wanted)])
+    """Its area, one seed, then the rest; each is kept as it comes."""
+    for changes in ({"until": "synthesize"}, {"seeds": 1}, {}):
+        job = _run(instance, request.model_copy(update=changes), stop)
+        # A tool that fails says nothing of the design, but one that runs out of time does.
+        if job.status == "succeeded" or (job.failure and job.failure.kind in ("does_not_fit", "timeout")):
+            _keep(instance, job)
+        if not _is_unfinished(job, request, slow_s):
+            break
     return job
 
 
@@ -82,7 +98,7 @@ def measure(
 ) -> None:
     """Run the jobs that have no current result."""
     instance, stop = _instance(), Event()
-    due = {_title(request): request for request, _ in _due(instance)}
+    due = {_title(request): request for request, _ in _due(instance, slow_s)}
     chosen = dict.fromkeys(title for pattern in patterns or ["*"] for title in fnmatch.filter(due, pattern))
     with exit_statuses(), ThreadPoolExecutor(Settings().concurrency) as pool:
         running = {pool.submit(_measure, instance, due[title], slow_s, stop): title for title in chosen}
@@ -94,6 +110,7 @@ def measure(
         finally:
             stop.set()
             pool.shutdown(cancel_futures=True)
+            write_pages()
     sys.exit(any(_title(request) in chosen for request, _ in _due(instance)))
 
 

@@ -43,15 +43,14 @@ def _resolve(request: JobRequest, scheme: Scheme, artifacts: ArtifactStore) -> t
 
     parameters = _parameters(manifest, architecture, set_name, overrides)
     design = Design(scheme, request.operation, architecture_name, parameters)
+    strategy = (architecture.strategy or DEFAULT_STRATEGY) if request.strategy is None else request.strategy
     resolved = {
         "set": set_name,
         "architecture": architecture_name,
         "parameters": parameters,
         "speed_grade": _speed_grade(request.speed_grade, device),
         "target_mhz": request.target_mhz or device.default_target_mhz,
-        "strategy": choose(
-            "strategy", DEFAULT_STRATEGY if request.strategy is None else request.strategy, STRATEGIES
-        ).name,
+        "strategy": choose("strategy", strategy, STRATEGIES).name,
         "cases": request.cases or evaluate(operation.cases, parameters),
         "vectors": file and artifacts.put_bytes(dump_file(file.read_checked(design), design, set_name)).sha256,
     }

@@ -80,7 +80,11 @@ export function readDraft(search: URLSearchParams, catalogue: Catalogue, sweep: 
     operations.flatMap((each) => Object.entries(each.architectures)),
   );
   const [device, parts] = pick("device", byName(catalogue.devices));
-  const [strategy, strategies] = pick("strategy", byName(catalogue.strategies));
+  const [strategy, strategies] = pick(
+    "strategy",
+    byName(catalogue.strategies),
+    first(architectures).strategy ?? undefined,
+  );
   const [until] = pick("until", Object.entries(Object.fromEntries(STAGES.map((name) => [name, name]))), "route");
 
   const declared = new Map(

@@ -58,7 +58,7 @@ export function requestOf(draft: Draft, search: URLSearchParams, file: File | nu
     device: names("device"),
     speed_grade: number("speed_grade"),
     target_mhz: number("target_mhz"),
-    strategy: names("strategy"),
+    strategy: text("strategy") && names("strategy"),
     until: names("until"),
     seeds: number("seeds"),
     vector_seed: number("vector_seed"),

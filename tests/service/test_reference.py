@@ -1,0 +1,81 @@
+"""Shipped results, strategies, and `pkbench verify`."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from benchmarks.results_page import pages
+from pkbench_core import reference
+from pkbench_core.catalogue import HDL, Catalogue
+from pkbench_core.points import PointQuery
+from pkbench_core.store.moving import finished_jobs, replace_shipped
+from pkbench_core.strategies import STRATEGIES
+from pkbench_core.sweeps import SweepRequest
+from tests.support import PKBENCH, PROBE, environment, run_job
+
+UNIT = ("rainbow", "multiply", "n8", "paper", "ice40-hx8k")
+
+
+def unit():
+    return next(job for job in reference.read() if reference.name_of(job.spec) == UNIT)
+
+
+def verify(home, job):
+    done = subprocess.run([*PKBENCH, "verify", job, "--json"], env=environment(home), capture_output=True)
+    return done.returncode, json.loads(done.stdout or "null")
+
+
+def test_the_docs_have_the_shipped_figures():
+    assert [path.name for path, text in pages().items() if path.read_text() != text] == []
+
+
+def test_shipped_results_are_marked_and_are_not_this_instances_own(instance):
+    for _ in range(2):
+        replace_shipped(instance.database, reference.shipped(instance.catalogue))
+    points = instance.points.page(PointQuery(shipped="include", limit=1000)).points
+    assert [point.shipped for point in points] == [True] * len(reference.read())
+    assert instance.jobs.get(unit().id).timing == unit().timing
+    assert instance.points.page(PointQuery()).total == 0
+    assert instance.jobs.page(status=None, scheme=None, limit=1, offset=0).total == 0
+    assert list(finished_jobs(instance.database, None, {})) == []
+    assert instance.plan_sweep(SweepRequest(**unit().spec.model_dump())).cached == 0
+
+
+@pytest.mark.xdist_group("server")
+def test_a_shipped_result_never_answers_a_job(server):
+    assert server.http.get(f"/jobs/{unit().id}").json()["provenance"]["shipped"]
+    job = server.submit(**unit().spec.model_dump())
+    server.http.post(f"/jobs/{job['id']}/cancel")
+    assert (job["status"], job["timing"]) == ("queued", None)
+
+
+def test_an_edit_makes_the_results_of_that_source_stale(tmp_path):
+    with (shutil.copytree(HDL / "rainbow", tmp_path / "rainbow") / "rtl/rainbow_unit.sv").open("a") as source:
+        source.write("// Edited.\n")
+    stale = {job.spec.operation for job in reference.shipped(Catalogue(tmp_path)) if job.provenance.stale}
+    assert stale == {"multiply", "multiply3", "partial-invert"}
+
+
+def test_verify_repeats_a_shipped_result_and_finds_an_altered_figure(tmp_path):
+    status, answer = verify(tmp_path, unit().id)
+    assert (status, answer["verdict"], answer["differences"]) == (0, "identical", [])
+    assert not any(step["cached"] for step in answer["job"]["provenance"]["steps"])
+
+    altered = answer["job"] | {"utilization": None, "timing": None, "performance": None}
+    altered["spec"]["until"] = "simulate"
+    altered["simulation"]["cycles"]["max"] += 1
+    (tmp_path / "job.json").write_text(json.dumps(altered))
+    status, answer = verify(tmp_path, tmp_path / "job.json")
+    assert (status, [each["field"] for each in answer["differences"]]) == (1, ["simulation.cycles.max"])
+    assert verify(tmp_path, "0123") == (2, None)
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES.values(), ids=STRATEGIES)
+def test_a_strategy_reaches_the_tools_and_is_recorded(lasting_instance, strategy):
+    job = run_job(lasting_instance, **PROBE, strategy=strategy.name, device="ecp5-25f", seeds=1)
+    script = lasting_instance.artifacts.read(job.artifacts["synth.ys"].sha256).decode()
+    assert (job.status, job.spec.strategy) == ("succeeded", strategy.name)
+    assert ("-nowidelut" not in script, set(strategy.yosys) <= set(script.splitlines())) == (strategy.wide_luts, True)
+    assert " ".join(strategy.nextpnr) in job.provenance.steps[-1].commands[0]
