@@ -26,6 +26,7 @@ from pkbench_worker.flow.toolchain import toolset
 from pkbench_worker.local import run_locally
 
 SLOW_ROUTE_S = 15 * 60
+_UNFINISHED = ("not routed", "one seed")
 
 app = typer.Typer(add_completion=False)
 
@@ -60,7 +61,7 @@ def _due(instance: Instance, slow_s: float = SLOW_ROUTE_S) -> list[tuple[JobRequ
         elif job.spec != spec or not job.provenance.tools.items() <= tools.items():
             due.append((request, "other defaults or tools"))
         elif _is_unfinished(job, request, slow_s):
-            due.append((request, "one seed" if job.timing else "not routed"))
+            due.append((request, _UNFINISHED[job.timing is not None]))
     return due
 
 
@@ -79,14 +80,14 @@ def _keep(instance: Instance, job: Job) -> None:
         reference.write([job, *(each for each in reference.read() if reference.name_of(each.spec) in others)])
 
 
-def _measure(instance: Instance, request: JobRequest, slow_s: float, stop: Event) -> Job:
+def _measure(instance: Instance, request: JobRequest, route: bool, slow_s: float, stop: Event) -> Job:
     """Its area, one seed, then the rest; each is kept as it comes."""
     for changes in ({"until": "synthesize"}, {"seeds": 1}, {}):
         job = _run(instance, request.model_copy(update=changes), stop)
         # A tool that fails says nothing of the design, but one that runs out of time does.
         if job.status == "succeeded" or (job.failure and job.failure.kind in ("does_not_fit", "timeout")):
             _keep(instance, job)
-        if not _is_unfinished(job, request, slow_s):
+        if not (route and _is_unfinished(job, request, slow_s)):
             break
     return job
 
@@ -94,14 +95,15 @@ def _measure(instance: Instance, request: JobRequest, slow_s: float, stop: Event
 @app.command()
 def measure(
     patterns: Annotated[list[str] | None, typer.Argument(help="Only these, such as 'rsa.*.fast.*'.")] = None,
+    route: Annotated[bool, typer.Option(help="Without routes, a first pass gets the cycles and areas.")] = True,
     slow_s: Annotated[float, typer.Option(help="A job whose first route takes longer keeps one seed.")] = SLOW_ROUTE_S,
 ) -> None:
     """Run the jobs that have no current result."""
     instance, stop = _instance(), Event()
-    due = {_title(request): request for request, _ in _due(instance, slow_s)}
+    due = {_title(request): request for request, why in _due(instance, slow_s) if route or why not in _UNFINISHED}
     chosen = dict.fromkeys(title for pattern in patterns or ["*"] for title in fnmatch.filter(due, pattern))
     with exit_statuses(), ThreadPoolExecutor(Settings().concurrency) as pool:
-        running = {pool.submit(_measure, instance, due[title], slow_s, stop): title for title in chosen}
+        running = {pool.submit(_measure, instance, due[title], route, slow_s, stop): title for title in chosen}
         try:
             for count, future in enumerate(as_completed(running), 1):
                 job = future.result()

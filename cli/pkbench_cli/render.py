@@ -64,6 +64,8 @@ def _rows(job: Job) -> Iterator[tuple[str, str]]:
     yield "Job", job.id
     if job.spec.parameters:
         yield "Parameters", ", ".join(f"{name}={value}" for name, value in job.spec.parameters.items())
+    if job.utilization:
+        yield "Strategy", job.spec.strategy
     if simulation := job.simulation:
         origin = "your vector file" if simulation.workload == "file" else "the model"
         yield "Cases", f"{simulation.passed} of {simulation.cases} passed, from {origin}"

@@ -9,8 +9,8 @@ class Strategy(Record):
     name: str
     summary: str
     wide_luts: bool = Field(default=True, description="False: -nowidelut on the ECP5, whatever the manifest says.")
+    names_cells: bool = Field(default=True, description="Whether Yosys names each cell after a signal near it.")
     yosys: list[str] = Field(default=[], description="Commands that come before synthesis.")
-    nextpnr: list[str] = Field(default=[], description="Options for placing and routing.")
 
 
 PLAIN = "plain"
@@ -19,13 +19,15 @@ PLAIN = "plain"
 STRATEGIES = {
     strategy.name: strategy
     for strategy in (
-        Strategy(name=PLAIN, summary="The tools' own defaults."),
-        Strategy(name="narrow", summary="", wide_luts=False),
-        Strategy(name="flow3", summary="", yosys=["scratchpad -copy abc9.script.flow3 abc9.script"]),
-        Strategy(name="w30", summary="", nextpnr=["--placer-heap-timingweight", "30"]),
-        Strategy(name="w100", summary="", nextpnr=["--placer-heap-timingweight", "100"]),
-        Strategy(name="ripup", summary="", nextpnr=["--tmg-ripup"]),
-        Strategy(name="static", summary="", nextpnr=["--placer", "static"]),
+        Strategy(name="narrow", summary="Only 4-input LUTs, which suits XOR networks.", wide_luts=False),
+        Strategy(name=PLAIN, summary="The tools' own defaults, which join LUTs into functions of up to 7 inputs."),
+        Strategy(
+            name="quick",
+            summary="As narrow, without the passes of Yosys that stall on the largest cores; no area by module.",
+            wide_luts=False,
+            names_cells=False,
+            yosys=["scratchpad -set abc9.nomfs 1", "scratchpad -set abc9.verify 0"],
+        ),
     )
 }
-DEFAULT_STRATEGY = PLAIN
+DEFAULT_STRATEGY = next(iter(STRATEGIES))

@@ -1,3 +1,4 @@
+import subprocess
 import time
 
 from alembic.autogenerate import compare_metadata
@@ -6,7 +7,7 @@ from alembic.migration import MigrationContext
 from pkbench_core.results import Outcome, Simulation
 from pkbench_core.spec import JobRequest
 from pkbench_core.store.tables import Base
-from tests.support import PROBE, open_instance
+from tests.support import PKBENCH, PROBE, environment, open_instance
 
 PASSED = Outcome(simulation=Simulation(workload="model", cases=1, passed=1))
 
@@ -83,3 +84,9 @@ def test_cancel_before_during_and_after(instance):
         "cancelled",
         "succeeded",
     ]
+
+
+def test_first_starts_at_once_share_one_database_and_print_one_token(tmp_path):
+    starts = [subprocess.Popen([*PKBENCH, "init"], env=environment(tmp_path), stdout=subprocess.PIPE) for _ in range(3)]
+    printed = b"".join(start.communicate()[0] for start in starts)
+    assert ([start.returncode for start in starts], printed.count(b"pkb_")) == ([0, 0, 0], 1)

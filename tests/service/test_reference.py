@@ -74,8 +74,8 @@ def test_verify_repeats_a_shipped_result_and_finds_an_altered_figure(tmp_path):
 
 @pytest.mark.parametrize("strategy", STRATEGIES.values(), ids=STRATEGIES)
 def test_a_strategy_reaches_the_tools_and_is_recorded(lasting_instance, strategy):
-    job = run_job(lasting_instance, **PROBE, strategy=strategy.name, device="ecp5-25f", seeds=1)
+    job = run_job(lasting_instance, **PROBE, strategy=strategy.name, until="synthesize")
     script = lasting_instance.artifacts.read(job.artifacts["synth.ys"].sha256).decode()
     assert (job.status, job.spec.strategy) == ("succeeded", strategy.name)
     assert ("-nowidelut" not in script, set(strategy.yosys) <= set(script.splitlines())) == (strategy.wide_luts, True)
-    assert " ".join(strategy.nextpnr) in job.provenance.steps[-1].commands[0]
+    assert any(module.name == "u_port" for module in job.utilization.modules) == strategy.names_cells

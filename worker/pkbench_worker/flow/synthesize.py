@@ -45,12 +45,13 @@ def shell_source() -> bytes:
 def yosys_step(runner: Runner, design: Design, device: Device, strategy: Strategy = STRATEGIES[PLAIN]) -> Step:
     sources = design.sources | {"shell.sv": shell_source()}
     synth = f"{synth_command(device, wide_luts=design.architecture.wide_luts and strategy.wide_luts)} -top shell"
+    unnamed = [f"{synth} -run map_ram:check", "hierarchy -check", "blackbox =A:whitebox", "write_json netlist.json"]
     script = [
         read_command(sources, "shell"),
         *strategy.yosys,
         f"{synth} -run :map_ram",
         "json -o memories.json t:$mem_v2",
-        f"{synth} -run map_ram: -json netlist.json",
+        *([f"{synth} -run map_ram: -json netlist.json"] if strategy.names_cells else unnamed),
         "tee -q -o cells.json stat -json",
     ]
     return Step(
