@@ -10,14 +10,18 @@ INSTALLED := .venv/installed
 SCHEMES := .venv/schemes
 FRONTEND := api/pkbench_api/static/index.html
 
-.PHONY: run test lint format vectors reference reference-check wheel install
+.PHONY: run test chromium lint format vectors reference reference-check wheel install
 
 run: install
 	exec $(BIN)/pkbench serve --port $(PORT)
 
-test: lint
+# Three processes keep two cores busy, since the tests of faults spend much of their time waiting.
+test: install
+	$(MAKE) --jobs 2 lint chromium
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup
+
+chromium: install
 	$(BIN)/python tests/install_chromium.py
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 # Every set and architecture. Finished simulations are cached, so an interrupted run resumes.
 vectors: install

@@ -16,6 +16,7 @@ def test_defaults_are_stored_resolved_and_the_spec_is_a_request(instance):
         "device": "ecp5-85f",
         "speed_grade": 8,
         "target_mhz": 200,
+        "strategy": "narrow",
         "until": "route",
         "seeds": 3,
         "vector_seed": 1,

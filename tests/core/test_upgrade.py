@@ -4,8 +4,8 @@ import pytest
 
 from pkbench_core.points import Figures, PointQuery
 from pkbench_core.store.points import spec_key
-from pkbench_core.store.tables import PointRow
-from tests.support import TESTS, open_instance, restore
+from pkbench_core.store.tables import GateRow, PointRow
+from tests.support import TESTS, open_instance, released_instance, restore
 
 
 def holds(new, old):
@@ -37,3 +37,14 @@ def test_every_job_is_whole(tmp_path, revision):
     verdicts = {spec_key(job.spec.model_dump(mode="json")) for job in jobs if job.status in ("succeeded", "failed")}
     assert 1 < len(explored) == len(verdicts) < len(jobs)
     assert any(point.fmax_mhz for point in explored)
+
+
+def test_tokens_and_gates_are_whole(tmp_path):
+    instance = released_instance(tmp_path, "0003")
+    assert {token.name: token.revoked_at is None for token in instance.tokens.all()} == {"old": False, "ci": True}
+    with instance.database.read() as session:
+        [gate] = (instance.gates.get(row.id) for row in session.query(GateRow))
+    assert {check.figure: check.verdict for check in gate.entries[0].checks}.items() >= {
+        "cycles": "pass",
+        "fmax_mhz": "inconclusive",
+    }.items()

@@ -6,27 +6,23 @@ import subprocess
 import sys
 
 import httpx
-import pytest
 
 from tests.support import TESTS, serving
 
 ROOT = TESTS.parent
-NEEDS_GIT = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
 
 def run(*command, cwd=None):
     return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=NEEDS_GIT)])
-def test_an_installed_copy_runs_a_job_and_serves_the_front_end(tmp_path, source):
+def test_an_installed_copy_runs_a_job_and_serves_the_front_end(tmp_path):
+    """From a git URL, which builds the wheel and installs it; without git, from a folder."""
     # A copy, since building replaces the front end that other tests are using.
     built = shutil.ignore_patterns(".git", ".venv", ".*_cache", ".hypothesis", "__pycache__", "node_modules", "static")
     copy = shutil.copytree(ROOT, tmp_path / "copy", ignore=built)
-    if source == "wheel":
-        run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, copy)
-        [requirement] = tmp_path.glob("*.whl")
-    else:
+    requirement = copy
+    if shutil.which("git"):
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
         for command in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "Copy"]):
             run("git", *command, cwd=copy)
@@ -40,6 +36,7 @@ def test_an_installed_copy_runs_a_job_and_serves_the_front_end(tmp_path, source)
     with serving(tmp_path, command=[tmp_path / "venv/bin/pkbench"]) as server:
         job = server.submit(scheme="pmi-plus", operation="encrypt", set="n20", seeds=1, device="ice40-hx8k")
         assert server.finished(job)["performance"]["latency_us"] > 0
+        assert server.http.get("/results?shipped=only&scheme=rainbow").json()["total"] > 0
         page = httpx.get(f"{server.url}/jobs/{job['id']}", headers={"Accept": "text/html"})
         [script] = re.findall(r'<script[^>]* src="([^"]+)"', page.text)
         assert "javascript" in httpx.get(server.url + script).headers["content-type"]
