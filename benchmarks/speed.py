@@ -49,10 +49,14 @@ def bare(service: Cluster, job: Json) -> float:
 
 
 def cold(service: Cluster) -> None:
-    timed(service, until="simulate")
-    forget(service)
-    served, job = timed(service)
-    alone = bare(service, job)
+    """The mean of two turns each, after a job that has brought the tools into memory for both."""
+    timed(service, seeds=1)
+    served = alone = 0.0
+    for _ in range(2):
+        forget(service)
+        seconds, job = timed(service)
+        served += seconds / 2
+        alone += bare(service, job) / 2
     print(f"A cold job: {served:.1f} s; its commands, bare: {alone:.1f} s; ratio {served / alone:.3f}")
 
 

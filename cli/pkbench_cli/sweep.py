@@ -44,10 +44,10 @@ def sweep(
     cases: Values = None,
     label: Labels = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count the jobs.")] = False,
-    designs: Designs = None,
     server: Server = None,
-    token: Token = None,
     as_json: AsJson = False,
+    designs: Designs = None,
+    token: Token = None,
     strategy: Values = None,
 ) -> None:
     """Run a job for every combination of values. The options are those of `run`.

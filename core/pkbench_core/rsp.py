@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -20,7 +21,7 @@ _LINE = re.compile(r"([^\r\n#]*)[^\r\n]*(?:\r*\n|\r|\Z)")
 _MAX_LINES = 100 * MAX_FILE_CASES
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class _Line:
     number: int
     name: str
@@ -50,7 +51,7 @@ def _paragraphs(text: str) -> Iterator[list[_Line]]:
         elif header or "=" in content:
             settings = (item.partition("=") for item in (content[1:-1].split(",") if header else [content]))
             lines += [
-                _Line(number, name.strip().lower(), value.strip(), header) for name, is_, value in settings if is_
+                _Line(number, sys.intern(name.strip().lower()), value.strip(), header) for name, is_, value in settings if is_
             ]
         elif content:
             raise _Line(number, "", "").fault(
