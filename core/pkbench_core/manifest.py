@@ -94,7 +94,7 @@ class Architecture(StrictRecord):
     overlaps: bool = Field(default=True, description="False if it takes no packet until it has answered the last.")
     chips: Expression = 1
     wide_luts: bool = Field(default=True, description="Whether ECP5 synthesis may join LUT4s into wider functions.")
-    strategy: str | None = Field(default=None, description="Its jobs' default, if not the usual one.")
+    strategies: dict[Name, str] = Field(default={}, description="Its jobs' default at a set, if not the usual one.")
     watchdog_cycles: int = Field(default=1_000_000, gt=0)
 
 

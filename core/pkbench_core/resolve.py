@@ -43,7 +43,7 @@ def _resolve(request: JobRequest, scheme: Scheme, artifacts: ArtifactStore) -> t
 
     parameters = _parameters(manifest, architecture, set_name, overrides)
     design = Design(scheme, request.operation, architecture_name, parameters)
-    strategy = (architecture.strategy or DEFAULT_STRATEGY) if request.strategy is None else request.strategy
+    strategy = architecture.strategies.get(set_name, DEFAULT_STRATEGY) if request.strategy is None else request.strategy
     resolved = {
         "set": set_name,
         "architecture": architecture_name,

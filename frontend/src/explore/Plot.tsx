@@ -1,7 +1,7 @@
 import type { Point } from "../api/client";
 import { Chart } from "../components/Chart";
 import { Select } from "../components/Select";
-import { useView } from "../view";
+import { distinct, useView } from "../view";
 import { type Axis, CYCLES, FIGURES, paretoFronts, unlike } from "./axes";
 import { type Dimension, Scatter } from "./Scatter";
 
@@ -19,7 +19,11 @@ export function usePlot(points: Point[], choices: Axis[]) {
     return { axis, log: view.get(`${name}scale`) ? view.get(`${name}scale`) === "log" : wide };
   }
 
-  const [x, y] = [dimension("x", "lut4", ...choices.map(({ key }) => key)), dimension("y", "latency_us")];
+  const swept = choices.map(({ key }) => key);
+  // Without a clock, and with equal cycles, only the area tells the choices apart.
+  const onlyArea = swept.length > 0 && points.some(({ lut4 }) => lut4) && !points.some(({ latency_us: time }) => time) && distinct(points.map(CYCLES.value).filter(Boolean)).length === 1;
+  const x = dimension("x", ...(onlyArea ? swept : ["lut4", ...swept]));
+  const y = dimension("y", onlyArea ? "lut4" : "latency_us");
   const fits = ({ axis, log }: Dimension, point: Point) => (axis.value(point) ?? -1) >= (log ? Number.MIN_VALUE : 0);
   const drawn = points.filter((point) => fits(x, point) && fits(y, point));
   return { axes, x, y, drawn, fronts: paretoFronts(drawn, x.axis, y.axis) };

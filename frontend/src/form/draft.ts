@@ -83,7 +83,7 @@ export function readDraft(search: URLSearchParams, catalogue: Catalogue, sweep: 
   const [strategy, strategies] = pick(
     "strategy",
     byName(catalogue.strategies),
-    first(architectures).strategy ?? undefined,
+    first(architectures).strategies[first(set.chosen)],
   );
   const [until] = pick("until", Object.entries(Object.fromEntries(STAGES.map((name) => [name, name]))), "route");
 
