@@ -27,6 +27,8 @@ from pkbench_worker.local import run_locally
 
 SLOW_ROUTE_S = 15 * 60
 _UNFINISHED = ("not routed", "one seed")
+# A job is measured in these passes, and kept after each: its area, one seed, then the rest.
+_PASSES: tuple[dict[str, object], ...] = ({"until": "synthesize"}, {"seeds": 1}, {})
 
 app = typer.Typer(add_completion=False)
 
@@ -80,9 +82,10 @@ def _keep(instance: Instance, job: Job) -> None:
         reference.write([job, *(each for each in reference.read() if reference.name_of(each.spec) in others)])
 
 
-def _measure(instance: Instance, request: JobRequest, route: bool, slow_s: float, stop: Event) -> Job:
-    """Its area, one seed, then the rest; each is kept as it comes."""
-    for changes in ({"until": "synthesize"}, {"seeds": 1}, {}):
+def _measure(instance: Instance, request: JobRequest, why: str, route: bool, slow_s: float, stop: Event) -> Job:
+    """It skips the passes that the file already holds, so that an interruption never leaves less there."""
+    done = _UNFINISHED.index(why) + 1 if why in _UNFINISHED else 0
+    for changes in _PASSES[done:]:
         job = _run(instance, request.model_copy(update=changes), stop)
         # A tool that fails says nothing of the design, but one that runs out of time does.
         if job.status == "succeeded" or (job.failure and job.failure.kind in ("does_not_fit", "timeout")):
@@ -100,10 +103,10 @@ def measure(
 ) -> None:
     """Run the jobs that have no current result."""
     instance, stop = _instance(), Event()
-    due = {_title(request): request for request, why in _due(instance, slow_s) if route or why not in _UNFINISHED}
+    due = {_title(job): (job, why) for job, why in _due(instance, slow_s) if route or why not in _UNFINISHED}
     chosen = dict.fromkeys(title for pattern in patterns or ["*"] for title in fnmatch.filter(due, pattern))
     with exit_statuses(), ThreadPoolExecutor(Settings().concurrency) as pool:
-        running = {pool.submit(_measure, instance, due[title], route, slow_s, stop): title for title in chosen}
+        running = {pool.submit(_measure, instance, *due[title], route, slow_s, stop): title for title in chosen}
         try:
             for count, future in enumerate(as_completed(running), 1):
                 job = future.result()

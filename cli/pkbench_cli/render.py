@@ -1,14 +1,18 @@
 """What the command prints for people."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import contextlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rich.console import Console
 from rich.table import Column, Table
 
+from pkbench_core.catalogue import Catalogue
 from pkbench_core.devices import DEVICES
+from pkbench_core.errors import BadRequestError
 from pkbench_core.manifest import Manifest, Parameter, Published
 from pkbench_core.points import Point
 from pkbench_core.results import FINISHED, Cycles, Job, Stage
+from pkbench_core.settings import Settings
 from pkbench_core.strategies import STRATEGIES
 from pkbench_core.sweeps import Sweep, SweepPlan
 
@@ -60,10 +64,18 @@ def _cycles(cycles: Cycles) -> str:
     return f"{cycles.min:,}" if cycles.min == cycles.max else f"{cycles.mean:,.1f} ({cycles.min:,} to {cycles.max:,})"
 
 
+def _parameters(scheme: str, values: Mapping[str, int]) -> dict[str, str]:
+    """In hex where the manifest says so. A server may have a scheme that this machine lacks."""
+    declared: Mapping[str, Parameter] = {}
+    with contextlib.suppress(BadRequestError):
+        declared = Catalogue(Settings().design_folders).get(scheme).manifest.parameters
+    return {name: declared[name].show(value) if name in declared else str(value) for name, value in values.items()}
+
+
 def _rows(job: Job) -> Iterator[tuple[str, str]]:
     yield "Job", job.id
-    if job.spec.parameters:
-        yield "Parameters", ", ".join(f"{name}={value}" for name, value in job.spec.parameters.items())
+    if parameters := _parameters(job.spec.scheme, job.spec.parameters):
+        yield "Parameters", ", ".join(f"{name}={value}" for name, value in parameters.items())
     if job.utilization:
         yield "Strategy", job.spec.strategy
     if simulation := job.simulation:
@@ -128,7 +140,9 @@ def show_points(points: Sequence[Point], console: Console) -> None:
     """With a column for each choice in which they differ."""
     fields = {"scheme", "operation", "set", "architecture", "device", "speed_grade", "target_mhz", "strategy"}
     choices = [
-        point.model_dump(include=fields | {"seeds", "vector_seed", "cases"}) | point.parameters for point in points
+        point.model_dump(include=fields | {"seeds", "vector_seed", "cases"})
+        | _parameters(point.scheme, point.parameters)
+        for point in points
     ]
     names = dict.fromkeys(name for choice in choices for name in choice)
     varying = [name for name in names if len({choice.get(name) for choice in choices}) > 1]

@@ -51,7 +51,9 @@ def _paragraphs(text: str) -> Iterator[list[_Line]]:
         elif header or "=" in content:
             settings = (item.partition("=") for item in (content[1:-1].split(",") if header else [content]))
             lines += [
-                _Line(number, sys.intern(name.strip().lower()), value.strip(), header) for name, is_, value in settings if is_
+                _Line(number, sys.intern(name.strip().lower()), value.strip(), header)
+                for name, is_, value in settings
+                if is_
             ]
         elif content:
             raise _Line(number, "", "").fault(

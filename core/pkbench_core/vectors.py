@@ -1,6 +1,7 @@
 """Vector files: known answers, as users bring them and as the models make them. See docs/vectors.md."""
 
 import contextlib
+import io
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -22,7 +23,7 @@ REFUSED = "refused"
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Case:
     name: str
     input: Fields
@@ -159,27 +160,21 @@ def load_file(path: Path) -> dict[str, Any]:
 
 
 def dump_file(groups: list[Group], design: Design, set_name: str) -> bytes:
-    """A file in its one canonical form."""
+    """A file in its one canonical form. Cases become text one at a time, to spare memory."""
     signature = design.signature
+
+    def show(case: Case) -> dict[str, object]:
+        expect = REFUSED if case.expect is None else signature.output.show(case.expect)
+        return {"name": case.name, "input": signature.input.show(case.input), "expect": expect}
+
     content = {
         "format": 1,
         "scheme": design.scheme.manifest.name,
         "operation": design.operation_name,
         "set": set_name,
         "parameters": design.mathematical_parameters,
-        "groups": [
-            {
-                "key": signature.key.show(group.key),
-                "cases": [
-                    {
-                        "name": case.name,
-                        "input": signature.input.show(case.input),
-                        "expect": REFUSED if case.expect is None else signature.output.show(case.expect),
-                    }
-                    for case in group.cases
-                ],
-            }
-            for group in groups
-        ],
+        "groups": [{"key": signature.key.show(group.key), "cases": group.cases} for group in groups],
     }
-    return json.dumps(content, indent=1).encode()
+    file = io.BytesIO()
+    file.writelines(map(str.encode, json.JSONEncoder(indent=1, default=show).iterencode(content)))
+    return file.getvalue()

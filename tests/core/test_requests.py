@@ -62,3 +62,14 @@ def test_a_bad_request_names_the_field_and_what_is_allowed(instance, request_, f
     assert problem.field == field
     assert allowed in problem.message
     assert instance.jobs.page(status=None, scheme=None, limit=1, offset=0).total == 0
+
+
+def test_an_architecture_has_its_own_strategy_only_at_the_sets_that_it_names(instance):
+    def strategy(**changes):
+        return instance.submit(JobRequest(scheme="rainbow", operation="solve", **changes)).spec.strategy
+
+    assert [strategy(set="n42"), strategy(set="n8"), strategy(set="n42", strategy="plain")] == [
+        "quick",
+        "narrow",
+        "plain",
+    ]

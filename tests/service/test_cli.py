@@ -89,3 +89,7 @@ def test_an_interrupted_run_cancels_its_job_and_kills_its_tool(tmp_path):
     assert process.returncode == 130
     assert not living(tools)
     assert open_instance(tmp_path).jobs.page(status="cancelled", scheme=None, limit=1, offset=0).total == 1
+
+
+def test_a_hex_parameter_is_shown_in_hex(pkbench):
+    assert "polynomial=0x14d" in pkbench("run rainbow multiply --set n8 --until simulate").stdout

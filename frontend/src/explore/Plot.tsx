@@ -21,7 +21,11 @@ export function usePlot(points: Point[], choices: Axis[]) {
 
   const swept = choices.map(({ key }) => key);
   // Without a clock, and with equal cycles, only the area tells the choices apart.
-  const onlyArea = swept.length > 0 && points.some(({ lut4 }) => lut4) && !points.some(({ latency_us: time }) => time) && distinct(points.map(CYCLES.value).filter(Boolean)).length === 1;
+  const onlyArea =
+    swept.length > 0 &&
+    points.some(({ lut4 }) => lut4) &&
+    !points.some(({ latency_us: time }) => time) &&
+    distinct(points.map(CYCLES.value).filter(Boolean)).length === 1;
   const x = dimension("x", ...(onlyArea ? swept : ["lut4", ...swept]));
   const y = dimension("y", onlyArea ? "lut4" : "latency_us");
   const fits = ({ axis, log }: Dimension, point: Point) => (axis.value(point) ?? -1) >= (log ? Number.MIN_VALUE : 0);

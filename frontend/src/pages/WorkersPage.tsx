@@ -15,7 +15,14 @@ const QUEUE: Column<Schemas["QueueDepth"]>[] = [
 
 const WORKERS: Column<Schemas["WorkerState"]>[] = [
   { title: "Worker", cell: (worker) => <code>{worker.name}</code> },
-  { title: "Busy", cell: (worker) => <span className="nowrap">{worker.stages.length} of {worker.concurrency ?? "?"}</span> },
+  {
+    title: "Busy",
+    cell: (worker) => (
+      <span className="nowrap">
+        {worker.stages.length} of {worker.concurrency ?? "?"}
+      </span>
+    ),
+  },
   {
     title: "Running",
     cell: ({ stages }) =>

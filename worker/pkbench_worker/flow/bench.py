@@ -29,7 +29,7 @@ class Run(enum.Enum):
     STALLED = "back to back, under random stalls"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Packet:
     run: Run
     group: int
@@ -42,7 +42,7 @@ class Packet:
     """In place of the key."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Reply:
     first_in: int
     last_out: int
@@ -71,7 +71,7 @@ class Halt:
 def plan(groups: Sequence[Group], design: Design) -> list[Packet]:
     """The chips of a design have one netlist, so one simulator plays each in turn, with its slice of the key."""
     packets = _plan_chip(groups, design)
-    return [replace(packet, chip=chip) for chip in range(design.chips) for packet in packets]
+    return packets + [replace(packet, chip=chip) for chip in range(1, design.chips) for packet in packets]
 
 
 def _plan_chip(groups: Sequence[Group], design: Design) -> list[Packet]:

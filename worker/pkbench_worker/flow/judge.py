@@ -18,7 +18,7 @@ from pkbench_worker.flow.bench import STATUS_OK, STATUS_REFUSED, Halt, Packet, R
 MAX_BINS = 12
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Exchange:
     packet: Packet
     words_in: int

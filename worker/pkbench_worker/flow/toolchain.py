@@ -81,6 +81,7 @@ class Toolchain:
             "PATH": f"{self.prefix / 'bin'}{os.pathsep}{os.defpath}",
             "TMPDIR": str(scratch),
             "LC_ALL": "C",
+            "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # Huge pages for Yosys's heap.
             "CCACHE_DIR": str(self.settings.toolchain / "ccache"),
             "CCACHE_MAXSIZE": "1G",
             "ZIG_GLOBAL_CACHE_DIR": str(self.settings.toolchain / "zig"),
@@ -96,8 +97,7 @@ class Toolchain:
             return [program]
         if native := self._native_nextpnr(program):
             return [str(native)]
-        name = program.replace("-", "_")
-        return [sys.executable, "-P", "-c", f"import sys, yowasp_{name} as m; sys.exit(m.run_{name}(sys.argv[1:]))"]
+        return [sys.executable, "-P", "-m", "pkbench_worker.flow.yowasp", program]
 
     def version(self, tool: str) -> str:
         if tool == "zig":
