@@ -14,6 +14,17 @@ export interface Row {
 
 const ROW_HEIGHT = 32;
 const AXIS_HEIGHT = 48;
+const WIDE_RATIO = 100;
+const MAX_TICKS = 4;
+
+/** Powers of ten around the values, if on a linear axis the longest bar would hide the others. */
+function decades(values: number[]): number[] | undefined {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  if (least <= 0 || most <= WIDE_RATIO * least) return undefined;
+  const [low, high] = [Math.floor(Math.log10(least / 2)), Math.ceil(Math.log10(most))];
+  const step = Math.ceil((high - low) / (MAX_TICKS - 1));
+  return Array.from({ length: Math.ceil((high - low) / step) + 1 }, (_, i) => 10 ** (low + i * step));
+}
 
 export function Bars({ title, unit, rows, max }: { title: string; unit: string; rows: Row[]; max?: number }) {
   const data = rows.map((row) => ({
@@ -21,6 +32,7 @@ export function Bars({ title, unit, rows, max }: { title: string; unit: string; 
     text: row.text ?? figure(row.value),
     fill: row.published ? "var(--published)" : "var(--accent)",
   }));
+  const ticks = max === undefined ? decades(rows.map(({ value }) => value)) : undefined;
   return (
     <Chart title={title}>
       {(width) => (
@@ -35,10 +47,17 @@ export function Bars({ title, unit, rows, max }: { title: string; unit: string; 
           <CartesianGrid horizontal={false} stroke="var(--line)" />
           <XAxis
             type="number"
-            domain={[0, max ?? "auto"]}
+            {...(ticks
+              ? { scale: "log", ticks, domain: [Math.min(...ticks), Math.max(...ticks)] }
+              : { domain: [0, max ?? "auto"] })}
             tickFormatter={figure}
             stroke="var(--muted)"
-            label={{ value: unit, position: "insideBottom", offset: -8, fill: "var(--muted)" }}
+            label={{
+              value: ticks ? `${unit}, logarithmic` : unit,
+              position: "insideBottom",
+              offset: -8,
+              fill: "var(--muted)",
+            }}
           />
           <YAxis type="category" dataKey="label" width={150} interval={0} tickLine={false} stroke="var(--muted)" />
           <Bar dataKey="value" barSize={16} isAnimationActive={false} minPointSize={1}>

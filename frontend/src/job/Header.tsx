@@ -39,7 +39,7 @@ export function Header({ job }: { job: Job }) {
           Others like it
         </Link>
         {"commit" in spec.labels && (
-          <Link to={`/trends?${createSearchParams({ scheme: spec.scheme, core: coreOf(spec) }).toString()}`}>
+          <Link to={`/trends?${createSearchParams({ scheme: spec.scheme, core: coreOf(spec, scheme) }).toString()}`}>
             Its trend
           </Link>
         )}

@@ -18,10 +18,16 @@ const LIMIT = 500;
 
 function Trend({ points, over }: { points: Schemas["HistoryPoint"][]; over: string }) {
   const view = useView();
-  const cores = distinct(points.map(coreOf).reverse());
+  const schemes = useCatalogue().data?.schemes;
+  const nameOf = (point: Schemas["HistoryPoint"]) =>
+    coreOf(
+      point,
+      schemes?.find(({ name }) => name === point.scheme),
+    );
+  const cores = distinct(points.map(nameOf).reverse());
   const core = cores.find((each) => each === view.get("core")) ?? cores[0] ?? "";
   const steps = stepsOf(
-    points.filter((point) => coreOf(point) === core),
+    points.filter((point) => nameOf(point) === core),
     over,
   );
   const figures = FIGURES.filter((axis) => steps.some(({ point }) => axis.value(point)));

@@ -6,7 +6,7 @@ import type { Axis } from "../explore/axes";
 import { CROSS } from "../explore/Scatter";
 import type { Step } from "./steps";
 
-const [TOP, BOTTOM, HEIGHT, LEFT] = [8, 140, 184, 64];
+const [TOP, BOTTOM, HEIGHT, LEFT] = [8, 140, 184, 96];
 const LABEL_WIDTH = 70;
 const LABEL_CHARACTERS = 8;
 

@@ -1,7 +1,7 @@
 /** A history, split into the trends of its cores. */
 
-import type { Schemas } from "../api/client";
-import { pairs } from "../format";
+import type { Manifest, Schemas } from "../api/client";
+import { parameterText } from "../format";
 
 type Entry = Schemas["HistoryPoint"];
 
@@ -13,15 +13,10 @@ export interface Step {
   changes: string[];
 }
 
-export function coreOf({
-  scheme,
-  operation,
-  set,
-  architecture,
-  parameters,
-  device,
-}: Entry | Schemas["JobSpec"]): string {
-  return [`${scheme} ${operation}`, set, architecture, pairs(parameters), device].filter(Boolean).join(" · ");
+export function coreOf(core: Entry | Schemas["JobSpec"], manifest: Manifest | undefined): string {
+  const { scheme, operation, set, architecture, parameters, device } = core;
+  const values = Object.entries(parameters).map(([name, value]) => `${name}=${parameterText(manifest, name, value)}`);
+  return [`${scheme} ${operation}`, set, architecture, values.join(", "), device].filter(Boolean).join(" · ");
 }
 
 export function stepsOf(points: Entry[], over: string): Step[] {
