@@ -1,6 +1,6 @@
 """Times the list and explore requests of a real server that holds 100,000 results.
 
-    .venv/bin/python benchmarks/list_latency.py
+    .venv/bin/python -m benchmarks.list_latency
 
 The results are copies of one real job under other names and figures, in a folder that is deleted afterwards.
 """
