@@ -1,6 +1,6 @@
 """What the command prints for people."""
 
-import contextlib
+import functools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rich.console import Console
@@ -64,11 +64,17 @@ def _cycles(cycles: Cycles) -> str:
     return f"{cycles.min:,}" if cycles.min == cycles.max else f"{cycles.mean:,.1f} ({cycles.min:,} to {cycles.max:,})"
 
 
+@functools.cache
+def _declared(scheme: str) -> Mapping[str, Parameter]:
+    try:
+        return Catalogue(Settings().design_folders).get(scheme).manifest.parameters
+    except BadRequestError:  # A server may have a scheme that this machine lacks.
+        return {}
+
+
 def _parameters(scheme: str, values: Mapping[str, int]) -> dict[str, str]:
-    """In hex where the manifest says so. A server may have a scheme that this machine lacks."""
-    declared: Mapping[str, Parameter] = {}
-    with contextlib.suppress(BadRequestError):
-        declared = Catalogue(Settings().design_folders).get(scheme).manifest.parameters
+    """In hex where the manifest says so."""
+    declared = _declared(scheme)
     return {name: declared[name].show(value) if name in declared else str(value) for name, value in values.items()}
 
 
