@@ -35,6 +35,12 @@ export function parameterText(scheme: Manifest | undefined, name: string, value:
   return parameterValue(scheme?.parameters[name], value);
 }
 
+export function parameterList(scheme: Manifest | undefined, values: Record<string, number>): string {
+  return Object.entries(values)
+    .map(([name, value]) => `${name}=${parameterText(scheme, name, value)}`)
+    .join(", ");
+}
+
 export function allChips({ utilization }: Job, resource: "lut4" | "ff" | "bram" | "dsp"): number | null {
   return utilization && utilization.chips * utilization[resource].used;
 }

@@ -4,16 +4,13 @@ import { isFinished, type Job } from "../api/client";
 import { useCancel, useCatalogue } from "../api/queries";
 import { Badge } from "../components/Badge";
 import { draftOf } from "../form/draft";
-import { dateTime, pairs, parameterText } from "../format";
+import { dateTime, pairs, parameterList } from "../format";
 import { coreOf } from "../trend/steps";
 
 export function Header({ job }: { job: Job }) {
   const { spec } = job;
   const cancel = useCancel(job.id);
   const scheme = useCatalogue().data?.schemes.find(({ name }) => name === spec.scheme);
-  const parameters = Object.entries(spec.parameters).map(
-    ([name, value]) => `${name}=${parameterText(scheme, name, value)}`,
-  );
   const name = `${spec.scheme} ${spec.operation}`;
   const device = spec.speed_grade === null ? spec.device : `${spec.device}, grade ${spec.speed_grade}`;
   const details = [
@@ -21,7 +18,7 @@ export function Header({ job }: { job: Job }) {
     spec.architecture,
     device,
     spec.until !== "simulate" && `strategy ${spec.strategy}`,
-    parameters.join(", "),
+    parameterList(scheme, spec.parameters),
     pairs(spec.labels),
     dateTime(job.created_at),
   ];

@@ -1,7 +1,7 @@
 /** A history, split into the trends of its cores. */
 
 import type { Manifest, Schemas } from "../api/client";
-import { parameterText } from "../format";
+import { parameterList } from "../format";
 
 type Entry = Schemas["HistoryPoint"];
 
@@ -15,8 +15,9 @@ export interface Step {
 
 export function coreOf(core: Entry | Schemas["JobSpec"], manifest: Manifest | undefined): string {
   const { scheme, operation, set, architecture, parameters, device } = core;
-  const values = Object.entries(parameters).map(([name, value]) => `${name}=${parameterText(manifest, name, value)}`);
-  return [`${scheme} ${operation}`, set, architecture, values.join(", "), device].filter(Boolean).join(" · ");
+  return [`${scheme} ${operation}`, set, architecture, parameterList(manifest, parameters), device]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 export function stepsOf(points: Entry[], over: string): Step[] {
