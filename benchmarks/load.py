@@ -99,6 +99,16 @@ def memory(designs: Path, what: str, request: dict[str, object]) -> None:
         print(f"{what}, a log of {size / 1e6:.0f} MB: the worker's peak {worker:.0f} MB, the API's {api:.0f} MB")
 
 
+def vector_files(count: int) -> dict[str, object]:
+    pairs = [(f"{a:x}", f"{2 * a:x}") for a in range(count)]
+    cases = [{"input": {"a": a, "b": "2"}, "expect": {"product": product}} for a, product in pairs]
+    names = {"format": 1, "scheme": "example", "operation": "multiply", "set": "w32"}
+    return {
+        ".rsp": "modulus = fffffffb\n" + "".join(f"a = {a}\nb = 2\nproduct = {product}\n" for a, product in pairs),
+        "JSON": names | {"groups": [{"key": {"modulus": "fffffffb"}, "cases": cases}]},
+    }
+
+
 def make_talk(source: Path, lines: int) -> None:
     talk = f'  initial for (int i = 0; i < {lines}; i++) $display("%099d", i);\n'
     text = re.sub(r"(  initial .*\n)?endmodule", f"{talk}endmodule", source.read_text(encoding="utf-8"))
@@ -112,8 +122,8 @@ def main() -> None:
         load(designs, "SQLite", database_url="")
         load(designs, "PostgreSQL")
         for count in (1000, 10_000):
-            cases = "".join(f"a = {a:x}\nb = 2\nproduct = {2 * a:x}\n" for a in range(count))
-            memory(designs, f"{count:,} vectors", {**JOB, "vectors": f"modulus = fffffffb\n{cases}"})
+            for kind, file in vector_files(count).items():
+                memory(designs, f"{count:,} vectors in {kind}", {**JOB, "vectors": file})
         for lines in (200_000, 2_000_000):
             make_talk(source, lines)
             memory(designs, "20 vectors", {**JOB})

@@ -20,7 +20,8 @@ from pkbench_core.rsp import dump_rsp
 from pkbench_core.scaffold import scaffold
 from pkbench_core.settings import Settings
 from pkbench_core.spec import JobRequest
-from pkbench_core.vectors import VectorFile, dump_file
+from pkbench_core.vector_sources import open_stored
+from pkbench_core.vectors import dump_file
 from pkbench_worker.flow import workload
 from pkbench_worker.flow.errors import StageFailedError
 
@@ -81,7 +82,7 @@ def vectors(
         spec, design = resolve(request, Catalogue(Settings().design_folders), artifacts)
         with design.scheme.blamed():
             if spec.vectors:
-                groups = VectorFile.of(json.loads(artifacts.read(spec.vectors))).read(design.signature)
+                groups = open_stored(spec.vectors, artifacts).read(design.signature)
             elif (model := design.model()) is None:
                 raise BadRequestError("operation", f"{scheme} has neither a model of {operation} nor a vector file")
             else:

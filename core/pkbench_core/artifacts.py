@@ -45,11 +45,11 @@ class ArtifactStore:
         return b"".join(self.chunks(sha256))
 
     def put_bytes(self, data: bytes) -> Artifact:
-        return self._put(io.BytesIO(data))
+        return self.put(io.BytesIO(data))
 
     def put_file(self, path: Path) -> Artifact:
         with path.open("rb") as file:
-            return self._put(file)
+            return self.put(file)
 
     def holds(self, artifact: Artifact) -> bool:
         """Whether a file of its name and size is there. ``is_intact`` reads it too."""
@@ -67,7 +67,8 @@ class ArtifactStore:
             return False
         return digest.hexdigest() == artifact.sha256
 
-    def _put(self, source: io.BytesIO | io.BufferedReader) -> Artifact:
+    def put(self, source: io.BytesIO | io.BufferedReader | io.BufferedRandom) -> Artifact:
+        source.seek(0)
         sha256 = hashlib.file_digest(source, "sha256").hexdigest()
         artifact = Artifact(sha256=sha256, size=source.seek(0, io.SEEK_END))
         if not self.is_intact(artifact):

@@ -11,8 +11,8 @@ from pkbench_core.manifest import Architecture, Manifest, Parameter, evaluate
 from pkbench_core.rsp import RspFile
 from pkbench_core.spec import JobRequest, JobSpec
 from pkbench_core.strategies import DEFAULT_STRATEGY, STRATEGIES
-from pkbench_core.vector_sources import load_vectors, open_vectors
-from pkbench_core.vectors import VectorFile, dump_file
+from pkbench_core.vector_sources import load_vectors, open_vectors, store_vectors
+from pkbench_core.vectors import VectorFile
 
 
 def resolve(request: JobRequest, catalogue: Catalogue, artifacts: ArtifactStore) -> tuple[JobSpec, Design]:
@@ -52,7 +52,7 @@ def _resolve(request: JobRequest, scheme: Scheme, artifacts: ArtifactStore) -> t
         "target_mhz": request.target_mhz or device.default_target_mhz,
         "strategy": choose("strategy", strategy, STRATEGIES).name,
         "cases": request.cases or evaluate(operation.cases, parameters),
-        "vectors": file and artifacts.put_bytes(dump_file(file.read_checked(design), design, set_name)).sha256,
+        "vectors": file and store_vectors(file.read_checked(design), design, set_name, artifacts),
     }
     return JobSpec.model_validate(request.model_dump(exclude=set(resolved)) | resolved), design
 

@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -12,6 +11,7 @@ from pkbench_core.design import Design
 from pkbench_core.errors import BadRequestError, TooLargeError, quote
 from pkbench_core.fields import Fields, FieldSet, List, Shape
 from pkbench_core.spec import parse_integer
+from pkbench_core.spool import Spool
 from pkbench_core.vectors import MAX_FILE_CASES, MAX_FILE_GROUPS, REFUSED, Case, Group
 
 _COUNT = "count"
@@ -27,6 +27,7 @@ class _Line:
     name: str
     value: str
     header: bool = False
+    paragraph: int = 0
 
     def fault(self, message: str) -> BadRequestError:
         return BadRequestError("vectors", f"line {self.number}: {message}")
@@ -38,31 +39,27 @@ class _Record:
     lines: dict[str, _Line] = field(default_factory=dict)
 
 
-def _paragraphs(text: str) -> Iterator[list[_Line]]:
-    """The lines between blank ones, without comments. A header's settings count as lines."""
-    lines: list[_Line] = []
+def _lines(text: str) -> Iterator[_Line]:
+    """Without comments. A header's settings count as lines, and a blank line starts a paragraph."""
+    paragraph = 0
     for number, match in enumerate(_LINE.finditer(text.removeprefix("\ufeff")), 1):
         if number > _MAX_LINES:
             raise TooLargeError("vectors", f"a file may have at most {_MAX_LINES:,} lines")
         content = match[1].strip()
         header = content.startswith("[") and content.endswith("]")
         if content.upper() == "FAIL":
-            lines.append(_Line(number, _EXPECT, REFUSED))
+            yield _Line(number, _EXPECT, REFUSED, paragraph=paragraph)
         elif header or "=" in content:
-            settings = (item.partition("=") for item in (content[1:-1].split(",") if header else [content]))
-            lines += [
-                _Line(number, sys.intern(name.strip().lower()), value.strip(), header)
-                for name, is_, value in settings
-                if is_
-            ]
+            for item in content[1:-1].split(",") if header else [content]:
+                name, is_, value = item.partition("=")
+                if is_:
+                    yield _Line(number, name.strip().lower(), value.strip(), header, paragraph)
         elif content:
             raise _Line(number, "", "").fault(
                 f"expected name = value, a [header] or a # comment; found {quote(content)}"
             )
         elif not match[0].strip():
-            yield lines
-            lines = []
-    yield lines
+            paragraph += 1
 
 
 def _leaves(shape: Shape) -> int:
@@ -87,11 +84,12 @@ class RspFile:
     """Like a ``VectorFile``, except that its headers need not name a scheme, an operation or a set."""
 
     def __init__(self, text: str) -> None:
-        self._paragraphs = [lines for lines in _paragraphs(text) if lines]
+        self._text = text
+        self._header_lines = [line for line in _lines(text) if line.header]
         self.scheme, self.operation, self.set = (self._name(name) for name in _NAMES)
 
     def _headers(self, name: str) -> list[_Line]:
-        return [line for lines in self._paragraphs for line in lines if line.header and line.name == name.lower()]
+        return [line for line in self._header_lines if line.name == name.lower()]
 
     def _name(self, name: str) -> str | None:
         lines = self._headers(name)
@@ -114,7 +112,7 @@ class RspFile:
         return found
 
     def read_checked(self, design: Design) -> list[Group]:
-        return _Reader(design).read(self._paragraphs)
+        return _Reader(design).read(_lines(self._text))
 
 
 class _Reader:
@@ -130,20 +128,21 @@ class _Reader:
         self._known = _distinct_names(design)
         self._key_lines: dict[str, _Line] = {}
 
-    def read(self, paragraphs: Iterable[Sequence[_Line]]) -> list[Group]:
+    def read(self, lines: Iterable[_Line]) -> list[Group]:
         groups: list[Group] = []
-        for index, record in enumerate(self._records(paragraphs)):
+        for index, record in enumerate(self._records(lines)):
             new_key = {name: line for name, line in record.lines.items() if name in self._keys}
             self._key_lines |= new_key
             first = record.count or next(iter(record.lines.values()))
             if new_key or not groups:
                 key = self._fields(self._signature.key, self._key_lines, first)
                 if not groups or key != groups[-1].key:
-                    groups.append(Group(key, []))
+                    cases = Spool[Case]()
+                    groups.append(Group(key, cases))
             if index == MAX_FILE_CASES or len(groups) > MAX_FILE_GROUPS:
                 message = f"a file may hold at most {MAX_FILE_CASES:,} cases and {MAX_FILE_GROUPS} keys"
                 raise TooLargeError("vectors", f"line {first.number}: {message}")
-            groups[-1].cases.append(self._case(record, groups[-1], first, index))
+            cases.append(self._case(record, groups[-1], first, index))
         if not groups:
             raise BadRequestError("vectors", f"no line names a field; the fields are: {', '.join(self._known)}")
         return groups
@@ -184,11 +183,13 @@ class _Reader:
     def _is_count(self, line: _Line) -> bool:
         return line.name == _COUNT and _COUNT not in self._known
 
-    def _pieces(self, lines: Sequence[_Line]) -> Iterator[_Record]:
+    def _pieces(self, lines: Iterable[_Line]) -> Iterator[_Record]:
         """The records of one paragraph; the first and the last may be only parts of one."""
-        keys_lead = next((line.name in self._keys for line in lines if not self._is_count(line)), False)
+        keys_lead: bool | None = None
         piece = _Record()
         for line in lines:
+            if keys_lead is None and not self._is_count(line):
+                keys_lead = line.name in self._keys
             next_key = line.name in self._keys and (keys_lead or line.header) and self._has_case(piece)
             if self._is_count(line) or line.name in piece.lines or next_key:
                 yield piece
@@ -199,9 +200,10 @@ class _Reader:
                 piece.lines[line.name] = line
         yield piece
 
-    def _records(self, paragraphs: Iterable[Sequence[_Line]]) -> Iterator[_Record]:
+    def _records(self, lines: Iterable[_Line]) -> Iterator[_Record]:
         """An unfinished piece, such as a key by itself, is continued by the next."""
-        pieces = (self._pieces(list(filter(self._is_wanted, lines))) for lines in paragraphs)
+        paragraphs = itertools.groupby(filter(self._is_wanted, lines), lambda line: line.paragraph)
+        pieces = (self._pieces(paragraph) for _, paragraph in paragraphs)
         record = _Record()
         for piece in itertools.chain.from_iterable(pieces):
             only_key = not record.count and record.lines.keys() <= set(self._keys)

@@ -3,17 +3,18 @@
 import contextlib
 import io
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import IO, Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PlainValidator, ValidationError, model_validator
 
 from pkbench_core.design import Design
 from pkbench_core.errors import BadRequestError, TooLargeError, problems_of, quote
 from pkbench_core.fields import Fields, Signature
 from pkbench_core.spec import Integer, parse_integer
+from pkbench_core.spool import Spool
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_FILE_CASES = 10_000
@@ -36,7 +37,7 @@ class Case:
 @dataclass(frozen=True)
 class Group:
     key: Fields
-    cases: list[Case]
+    cases: Sequence[Case]
 
 
 def _without_repeats(pairs: Iterable[tuple[str, T]]) -> dict[str, T]:
@@ -76,9 +77,24 @@ class _Case(_Object):
     expect: Annotated[dict[str, Any] | None, BeforeValidator(_fold_expect)]
 
 
+class _Cases(Sequence[_Case]):
+    """Each is validated as it is read, so that there is no second copy of them all."""
+
+    def __init__(self, given: object) -> None:
+        if not isinstance(given, list | tuple | Spool) or not 1 <= len(given) <= MAX_FILE_CASES:
+            raise ValueError(f"expected a list of at least 1 and at most {MAX_FILE_CASES:,} cases")
+        self._given = given
+
+    def __len__(self) -> int:
+        return len(self._given)
+
+    def __getitem__(self, index: Any) -> Any:
+        return _Case.model_validate(self._given[index])
+
+
 class _Group(_Object):
     key: _Texts | None = None
-    cases: list[_Case] = Field(min_length=1, max_length=MAX_FILE_CASES, fail_fast=True)
+    cases: Annotated[Sequence[_Case], PlainValidator(_Cases)]
 
 
 class VectorFile(_Object):
@@ -93,20 +109,21 @@ class VectorFile(_Object):
 
     @classmethod
     def of(cls, content: object) -> "VectorFile":
-        try:
+        with _located("vectors"):
             file = cls.model_validate(content)
-        except ValidationError as error:
-            errors = ({**entry, "loc": ("vectors", *entry["loc"])} for entry in error.errors()[:10])
-            raise BadRequestError.of(problems_of(errors)) from error
         if sum(len(group.cases) for group in file.groups) > MAX_FILE_CASES:
             raise TooLargeError("vectors", f"a file may hold at most {MAX_FILE_CASES:,} cases")
+        for g, group in enumerate(file.groups):
+            for c in range(len(group.cases)):
+                with _located("vectors", "groups", g, "cases", c):
+                    _ = group.cases[c]
         return file
 
     def read(self, signature: Signature) -> list[Group]:
         groups = []
         for g, group in enumerate(self.groups):
             key = signature.key.parse(group.key or {}, f"vectors.groups[{g}].key")
-            cases = []
+            cases = Spool[Case]()
             for c, case in enumerate(group.cases):
                 where = f"vectors.groups[{g}].cases[{c}]"
                 inputs = signature.input.parse(case.input, f"{where}.input")
@@ -126,6 +143,15 @@ class VectorFile(_Object):
                     with _within(f"vectors.groups[{g}].cases[{c}].input"):
                         model.check_input(group.key, case.input)
         return groups
+
+
+@contextlib.contextmanager
+def _located(*place: str | int) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        errors = ({**entry, "loc": (*place, *entry["loc"])} for entry in error.errors()[:10])
+        raise BadRequestError.of(problems_of(errors)) from error
 
 
 @contextlib.contextmanager
@@ -159,7 +185,7 @@ def load_file(path: Path) -> dict[str, Any]:
     return content
 
 
-def dump_file(groups: list[Group], design: Design, set_name: str) -> bytes:
+def write_file(file: IO[bytes], groups: list[Group], design: Design, set_name: str) -> None:
     """A file in its one canonical form. Cases become text one at a time, to spare memory."""
     signature = design.signature
 
@@ -173,8 +199,15 @@ def dump_file(groups: list[Group], design: Design, set_name: str) -> bytes:
         "operation": design.operation_name,
         "set": set_name,
         "parameters": design.mathematical_parameters,
-        "groups": [{"key": signature.key.show(group.key), "cases": group.cases} for group in groups],
+        "groups": [{"key": signature.key.show(group.key), "cases": [...] * len(group.cases)} for group in groups],
     }
+    # The encoder takes only lists, so a placeholder stands for each case until its turn comes.
+    cases = (case for group in groups for case in group.cases)
+    encoder = json.JSONEncoder(indent=1, check_circular=False, default=lambda _: show(next(cases)))
+    file.writelines(map(str.encode, encoder.iterencode(content)))
+
+
+def dump_file(groups: list[Group], design: Design, set_name: str) -> bytes:
     file = io.BytesIO()
-    file.writelines(map(str.encode, json.JSONEncoder(indent=1, default=show).iterencode(content)))
+    write_file(file, groups, design, set_name)
     return file.getvalue()

@@ -9,7 +9,9 @@ from pkbench_core import vectors
 from pkbench_core.errors import BadRequestError, TooLargeError
 from pkbench_core.fields import Bytes, Int, List
 from pkbench_core.spec import JobRequest
-from tests.support import VECTORS, vector_file
+from pkbench_core.spool import Spool
+from pkbench_core.vector_sources import open_stored
+from tests.support import VECTORS, design_of, vector_file
 
 CLEAN = (VECTORS / "rainbow.sign.n8.json").read_text()
 
@@ -143,3 +145,34 @@ def test_words_go_low_first_and_dirty_padding_shows():
     assert Int(40).pack(0x0504030201) == bytes([1, 2, 3, 4, 5, 0, 0, 0])
     assert Bytes(3).unpack(b"abc\1") != b"abc"
     assert Int(8).unpack(b"a\0\0\1") != ord("a")
+
+
+@pytest.mark.parametrize("name", ["rainbow.sign.n8", "pmi-plus.power.n136", "eta-t.ibe-encrypt.m97"])
+def test_a_stored_file_is_canonical_and_reads_as_it_was_given(instance, name):
+    content = vector_file(name)
+    content["groups"][0]["cases"][0]["name"] = 'a "\0" \N{KEY} é \\'
+    request = {field: content[field] for field in ("scheme", "operation")}
+    spec, design = submit(instance, content, **request), design_of(instance, **request, vectors=content)
+    stored = instance.artifacts.read(spec.vectors)
+    assert stored == json.dumps(json.loads(stored), indent=1).encode()
+    file = open_stored(spec.vectors, instance.artifacts)
+    assert file.parameters == design.mathematical_parameters
+    assert file.read(design.signature) == vectors.VectorFile.of(content).read(design.signature)
+
+
+@pytest.mark.parametrize("data", [b"", b"Info: a log\n", b"\xff\0", b"[1]", b'{"groups": [{"cases": [{"input"'])
+def test_the_hash_of_another_artifact_is_refused(instance, data):
+    with pytest.raises(BadRequestError, match=r"^vectors"):
+        submit(instance, instance.artifacts.put_bytes(data).sha256)
+
+
+@given(st.lists(st.integers(0, 9000).map(bytes), max_size=12), st.data())
+def test_a_spool_reads_as_the_list_of_what_was_added(items, data):
+    spool = Spool()
+    for count, item in enumerate(items, 1):
+        spool.append(item)
+        index = data.draw(st.integers(-count, count - 1))
+        assert spool[index] == items[:count][index]
+    part = data.draw(st.slices(len(items)))
+    assert (list(spool), spool[part]) == (items, items[part])
+    assert spool == items != Spool([*items, b""])

@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 
 import pytest
 
@@ -78,3 +79,18 @@ def test_a_file_of_refusals_alone_passes_without_figures(lasting_instance):
     assert (job.status, job.simulation.passed) == ("succeeded", 1)
     assert job.simulation.cycles is job.performance is None
     assert job.timing.fmax_mhz.median > 0
+
+
+def test_memory_does_not_grow_with_the_vectors(instance):
+    def peak(count):
+        text = "addend = 1\n" + "".join(f"x = {x:x}\ny = {x + 1:x}\n" for x in range(1, count + 1))
+        tracemalloc.start()
+        try:
+            assert simulate(instance, vectors=text).simulation.passed == count
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    simulate(instance)
+    # Held in memory, a case would take about 1,500 bytes.
+    assert peak(3000) - peak(300) < 2700 * 400

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pkbench_core.design import Design
 from pkbench_core.fields import word_bytes
+from pkbench_core.spool import Spool
 from pkbench_core.vectors import Group
 
 HEADER_KEY = 0x80
@@ -68,42 +69,41 @@ class Halt:
     message: str
 
 
-def plan(groups: Sequence[Group], design: Design) -> list[Packet]:
+def plan(groups: Sequence[Group], design: Design) -> Sequence[Packet]:
     """The chips of a design have one netlist, so one simulator plays each in turn, with its slice of the key."""
-    packets = _plan_chip(groups, design)
-    return packets + [replace(packet, chip=chip) for chip in range(1, design.chips) for packet in packets]
+    return Spool(replace(packet, chip=chip) for chip in range(design.chips) for packet in _plan_chip(groups, design))
 
 
-def _plan_chip(groups: Sequence[Group], design: Design) -> list[Packet]:
+def _plan_chip(groups: Sequence[Group], design: Design) -> Iterator[Packet]:
     """Every case alone; two bursts under the first key that has measured cases; every case under stalls.
 
     Firmware is sent before either pass. A CPU runs the first measured case once more, beforehand.
     """
-    packets: list[Packet] = []
     burst_group = next((g for g, group in enumerate(groups) if any(case.measured for case in group.cases)), None)
     for run in (Run.ALONE, Run.STALLED):
         if design.architecture.firmware:
-            packets.append(Packet(run, 0, None, wait=True, firmware=True))
+            yield Packet(run, 0, None, wait=True, firmware=True)
         for g, group in enumerate(groups):
-            order: list[tuple[Run, int | None]] = [(run, None)] if design.operation.key else []
-            measured = [index for index, case in enumerate(group.cases) if case.measured]
+            leading: list[tuple[Run, int | None]] = [(run, None)] if design.operation.key else []
             timed = run is Run.ALONE and g == burst_group
             if timed and design.firmware_sources:
-                order.append((Run.WARM_UP, measured[0]))
-            order += [(run, index) for index in range(len(group.cases))]
-            # The first stalled packet waits too, or its stalls would slow the reply before it.
-            packets += [
-                Packet(how, g, index, wait=run is Run.ALONE or g == place == 0)
-                for place, (how, index) in enumerate(order)
-            ]
+                leading.append((Run.WARM_UP, next(_measured(group))))
+            order = itertools.chain(leading, ((run, index) for index in range(len(group.cases))))
+            for place, (how, index) in enumerate(order):
+                # The first stalled packet waits too, or its stalls would slow the reply before it.
+                yield Packet(how, g, index, wait=run is Run.ALONE or g == place == 0)
             if timed and design.architecture.overlaps:
-                packets += _bursts(measured, g, design)
-    return packets
+                yield from _bursts(group, g, design)
 
 
-def _bursts(measured: Sequence[int], g: int, design: Design) -> Iterator[Packet]:
+def _measured(group: Group) -> Iterator[int]:
+    return (index for index, case in enumerate(group.cases) if case.measured)
+
+
+def _bursts(group: Group, g: int, design: Design) -> Iterator[Packet]:
     batch = design.batch
-    length = batch * -(-min(max(len(measured), MIN_BURST * batch), MAX_BURST * batch) // batch)
+    measured = list(itertools.islice(_measured(group), MAX_BURST * batch))
+    length = batch * -(-max(len(measured), MIN_BURST * batch) // batch)
     burst = list(itertools.islice(itertools.cycle(measured), length))
     for run, indices in ((Run.BURST, burst), (Run.DOUBLE_BURST, burst * 2)):
         yield from (Packet(run, g, index, wait=place == 0) for place, index in enumerate(indices))

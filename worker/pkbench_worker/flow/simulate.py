@@ -3,7 +3,7 @@
 import itertools
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pkbench_core
@@ -13,7 +13,8 @@ from pkbench_core.catalogue import MANIFEST, library_python_files
 from pkbench_core.design import Design
 from pkbench_core.results import Outcome
 from pkbench_core.spec import JobSpec
-from pkbench_core.vectors import Group, VectorFile, dump_file
+from pkbench_core.vector_sources import open_stored
+from pkbench_core.vectors import Group, write_file
 from pkbench_worker.flow import bench, workload
 from pkbench_worker.flow.errors import StageFailedError
 from pkbench_worker.flow.firmware import compile_firmware, firmware_files
@@ -65,7 +66,7 @@ class _BenchRun:
         self._spec = spec
         self._artifacts = artifacts
         self._groups: list[Group] = []
-        self._packets: list[bench.Packet] = []
+        self._packets: Sequence[bench.Packet] = []
         self._lengths: list[int] = []
 
     def step(self, simulator: Artifact) -> Step:
@@ -93,14 +94,14 @@ class _BenchRun:
             scheme.folder / MANIFEST,
             *scheme.python_files,
             *library_python_files(),
-            *(core / f"{name}.py" for name in ("fields", "plugin", "results", "vectors")),
-            *(flow / f"{name}.py" for name in ("bench", "judge", "simulate", "workload")),
+            *(core / f"{name}.py" for name in ("fields", "plugin", "results", "spool", "vector_sources", "vectors")),
+            *(flow / f"{name}.py" for name in ("bench", "judge", "simulate", "tally", "workload")),
         ]
 
     def _vectors(self) -> list[Group]:
         design, spec = self._design, self._spec
         if spec.vectors:
-            return VectorFile.of(json.loads(self._artifacts.read(spec.vectors))).read(design.signature)
+            return open_stored(spec.vectors, self._artifacts).read(design.signature)
         model = design.model()
         if model is None:
             raise StageFailedError("tool_error", f"{spec.scheme} has no model of {spec.operation}; give a vector file.")
@@ -110,7 +111,8 @@ class _BenchRun:
         design = self._design
         (folder / "bench").chmod(0o755)
         self._groups = self._vectors()
-        (folder / "vectors.json").write_bytes(dump_file(self._groups, design, self._spec.set))
+        with (folder / "vectors.json").open("wb") as file:
+            write_file(file, self._groups, design, self._spec.set)
         self._packets = bench.plan(self._groups, design)
         image = self._artifacts.read(self._image.sha256) if self._image else b""
         self._lengths = bench.write_stimulus(folder / "stimulus.txt", self._packets, self._groups, design, image)
