@@ -11,6 +11,7 @@ class Strategy(Record):
     wide_luts: bool = Field(default=True, description="False: -nowidelut on the ECP5, whatever the manifest says.")
     names_cells: bool = Field(default=True, description="Whether Yosys names each cell after a signal near it.")
     yosys: list[str] = Field(default=[], description="Commands that come before synthesis.")
+    nextpnr: list[str] = Field(default=[], description="Options of each route.")
 
 
 PLAIN = "plain"
@@ -27,6 +28,12 @@ STRATEGIES = {
             wide_luts=False,
             names_cells=False,
             yosys=["scratchpad -set abc9.nomfs 1", "scratchpad -set abc9.verify 0"],
+        ),
+        Strategy(
+            name="static",
+            summary="As narrow, with nextpnr's electrostatic placer, for cores on which the router stalls.",
+            wide_luts=False,
+            nextpnr=["--placer", "static"],
         ),
     )
 }

@@ -79,3 +79,12 @@ def test_a_strategy_reaches_the_tools_and_is_recorded(lasting_instance, strategy
     assert (job.status, job.spec.strategy) == ("succeeded", strategy.name)
     assert ("-nowidelut" not in script, set(strategy.yosys) <= set(script.splitlines())) == (strategy.wide_luts, True)
     assert any(module.name == "u_port" for module in job.utilization.modules) == strategy.names_cells
+
+
+@pytest.mark.parametrize("device", ["ecp5-25f", "ice40-hx8k"])
+def test_the_static_strategy_places_the_same_netlist_elsewhere(lasting_instance, device):
+    request = PROBE | {"device": device, "seeds": 1}
+    usual, static = (run_job(lasting_instance, **request, strategy=name) for name in ("narrow", "static"))
+    assert (usual.status, static.status) == ("succeeded", "succeeded")
+    assert usual.artifacts["netlist.json"] == static.artifacts["netlist.json"]
+    assert usual.artifacts["floorplan-1.json"] != static.artifacts["floorplan-1.json"]

@@ -21,7 +21,7 @@ _NO_ROOM = re.compile(r"Unable to find legal placement|Unable to place cell|Fail
 def route(runner: Runner, design: Design, spec: JobSpec, seed: int) -> None:
     device, strategy = DEVICES[spec.device], STRATEGIES[spec.strategy]
     netlist = runner.run(yosys_step(runner, design, device, strategy), record=False).products["netlist.json"]
-    command = nextpnr_command(device)
+    command = [*nextpnr_command(device), *strategy.nextpnr]
     if spec.speed_grade is not None:
         command += ["--speed", str(spec.speed_grade)]
     command += ["--freq", f"{spec.target_mhz:g}", "--timing-allow-fail", "--seed", str(seed), "--report", "report.json"]
