@@ -148,15 +148,19 @@ def make_plausible(case, known_ids):
             part.update(PROBE)
 
 
+CONFORMANCE = [
+    schemathesis.checks.not_a_server_error,
+    checks.status_code_conformance,
+    checks.content_type_conformance,
+    checks.response_schema_conformance,
+]
+
+
+# Without a parameter of pytest's own, pytest 9.2 leaves the route out of the test's id.
+@pytest.mark.parametrize("wanted", [CONFORMANCE], ids=["conformance"])
 @schemathesis.openapi.from_dict(create_app().openapi()).parametrize()
 @settings(max_examples=10, suppress_health_check=list(HealthCheck))
-def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(http, known_ids, case):
+def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(http, known_ids, case, wanted):
     make_plausible(case, known_ids)
-    wanted = [
-        schemathesis.checks.not_a_server_error,
-        checks.status_code_conformance,
-        checks.content_type_conformance,
-        checks.response_schema_conformance,
-    ]
     url = str(http.base_url.copy_with(path=None))
     case.call_and_validate(base_url=url, headers={"Authorization": http.headers["authorization"]}, checks=wanted)
