@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shlex
 import xml.etree.ElementTree as ET
 
@@ -113,13 +114,12 @@ def test_a_paper_has_a_button_for_what_is_missing(server, page):
     page.get_by_role("link", name="Rainbow").click()
     expect(page.get_by_text("30 are irreducible")).to_be_visible()
     expect(page.get_by_role("row", name="Balasubramanian")).to_contain_text("804 cycles")
-    page.get_by_role("button", name="Run rainbow multiply paper").click()
     section = page.get_by_role("region", name="Rainbow multiply, n42")
     expect(section.get_by_role("row", name="Paper: Multiplier")).to_contain_text("37 ALUTs")
     ours = section.get_by_role("row", name="Ours: paper")
-    expect(ours.get_by_role("link", name="submitted")).to_have_count(0, timeout=ROUTED_MS)
-    expect(ours).to_contain_text("LUT4")
-    expect(ours).not_to_contain_text("shipped")
+    expect(ours).to_contain_text("shipped")
+    page.get_by_role("button", name="Run rainbow multiply paper").click()
+    expect(ours).to_contain_text(re.compile(r"LUT4routed\s*$"), timeout=ROUTED_MS)
     check_access(page)
 
 
