@@ -10,15 +10,19 @@ INSTALLED := .venv/installed
 SCHEMES := .venv/schemes
 FRONTEND := api/pkbench_api/static/index.html
 
-.PHONY: run test chromium lint format vectors reference reference-check wheel install
+.PHONY: run test chromium tools lint format vectors reference reference-check wheel install
 
 run: install
 	exec $(BIN)/pkbench serve --port $(PORT)
 
 # Three processes keep two cores busy, since the tests of faults spend much of their time waiting.
+# The tests start many interpreters, which should not each compile their imports.
 test: install
-	$(MAKE) --jobs 2 lint chromium
-	$(BIN)/pytest --numprocesses 3 --dist loadgroup
+	$(MAKE) --jobs 3 lint chromium tools
+	env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest --numprocesses 3 --dist loadgroup
+
+tools: install
+	$(BIN)/pkbench tools
 
 chromium: install
 	$(BIN)/python tests/install_chromium.py
