@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 import shlex
 import xml.etree.ElementTree as ET
 
@@ -119,7 +118,10 @@ def test_a_paper_has_a_button_for_what_is_missing(server, page):
     ours = section.get_by_role("row", name="Ours: paper")
     expect(ours).to_contain_text("shipped")
     page.get_by_role("button", name="Run rainbow multiply paper").click()
-    expect(ours).to_contain_text(re.compile(r"LUT4routed\s*$"), timeout=ROUTED_MS)
+    expect(ours).not_to_contain_text("shipped", timeout=ROUTED_MS)
+    expect(ours.get_by_role("link", name="submitted")).to_have_count(0, timeout=ROUTED_MS)
+    expect(ours).to_contain_text("LUT4")
+    expect(ours.get_by_role("link", name="routed")).to_be_visible()
     check_access(page)
 
 
