@@ -74,12 +74,13 @@ def gather(folder: Path, sources: Sequence[str], dut: str) -> dict[str, bytes]:
     files = {name: contents[path].removeprefix(codecs.BOM_UTF8) for name, path in paths.items()}
     files["dut.sv"] = dut.encode()
     own = {name.decode() for source in files.values() for name in _DEFINITION.findall(_COMMENT.sub(b" ", source))}
-    unused = {path.stem for path in LIBRARY.glob("*.sv")} - own
+    library = {path.stem: path for path in LIBRARY.rglob("*.sv")}
+    unused = library.keys() - own
     uses = {name: _names_in(source) for name, source in files.items()}
     while wanted := unused & set().union(*uses.values()):
         unused -= wanted
         for stem in wanted:
-            files[f"lib/{stem}.sv"] = source = (LIBRARY / f"{stem}.sv").read_bytes()
+            files[f"lib/{stem}.sv"] = source = library[stem].read_bytes()
             uses[f"lib/{stem}.sv"] = _names_in(source)
     if "VexRiscv" in set().union(*uses.values()) - own:
         files[CPU] = Path(pythondata_cpu_vexriscv.data_file("VexRiscv_FullCfu.v")).read_bytes()

@@ -1,6 +1,6 @@
 #include "coprocessor.h"
 
-// The formats are those of hdl/lib/rtl/coprocessor_pkg.sv.
+// The formats are those of hdl/lib/rtl/coprocessor/coprocessor_pkg.sv.
 enum { REGISTER_A, REGISTER_B, REGISTER_C };
 enum { MEMORY_DATA, MEMORY_MICROCODE, MEMORY_SEQUENCES };
 enum { MAX_WORDS = 64, MAX_STEPS = 1024, SLOT_MODULUS = 0 };

@@ -1,4 +1,4 @@
-/* The image starts at address 0, where the CPU does. The size is MemoryWords in hdl/lib/rtl/cpu_system.sv. */
+/* The image starts at address 0, where the CPU does. The size is MemoryWords in hdl/lib/rtl/cpu/cpu_system.sv. */
 MEMORY { ram (rwx) : ORIGIN = 0, LENGTH = 32K }
 ENTRY(start)
 

@@ -41,7 +41,7 @@ def lint(runner: Runner, design: Design) -> tuple[list[Fault], bool]:
 
 def _faults(design: Design, matches: Iterator[re.Match[str]]) -> Iterator[Fault]:
     paths = own_paths(design) | {
-        f"lib/{path.name}": path for path in LIBRARY.iterdir() if f"lib/{path.name}" not in own_paths(design)
+        f"lib/{path.name}": path for path in LIBRARY.rglob("*.sv") if f"lib/{path.name}" not in own_paths(design)
     }
     for match in matches:
         text, name = f"{match['level']}: {match['text']}", match["file"].removeprefix("./")
