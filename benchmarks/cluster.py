@@ -21,7 +21,7 @@ from typing import Any
 import httpx
 import yaml
 
-from pkbench_core.settings import Settings
+from pkbench_core.runtime.settings import Settings
 from pkbench_worker.flow.conda import ensure_prefix
 from pkbench_worker.flow.toolchain import Toolchain
 

@@ -15,7 +15,7 @@ import httpx
 import psutil
 
 from benchmarks.cluster import Cluster, cluster
-from pkbench_core.scaffold import scaffold
+from pkbench_core.designs.scaffold import scaffold
 
 CLIENTS, JOBS_EACH, STREAMS = 50, 20, 100
 JOB = {"scheme": "example", "operation": "multiply", "until": "simulate"}

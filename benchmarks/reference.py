@@ -15,13 +15,13 @@ from filelock import FileLock
 
 from benchmarks.results_page import write_pages
 from pkbench_cli.common import exit_statuses
-from pkbench_core import reference
-from pkbench_core.catalogue import Catalogue
+from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.instance import Instance
-from pkbench_core.resolve import resolve
-from pkbench_core.results import Job
-from pkbench_core.settings import Settings
-from pkbench_core.spec import JobRequest
+from pkbench_core.jobs.record import Job
+from pkbench_core.jobs.request import JobRequest
+from pkbench_core.jobs.resolve import resolve
+from pkbench_core.runtime.settings import Settings
+from pkbench_core.studies import reference
 from pkbench_worker.flow.toolchain import toolset
 from pkbench_worker.local import run_locally
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from pkbench_core import reference
-from pkbench_core.catalogue import Catalogue
-from pkbench_core.devices import DEFAULT_DEVICE
-from pkbench_core.manifest import Manifest, Published
-from pkbench_core.points import Figures
-from pkbench_core.results import Job
+from pkbench_core.designs.catalogue import Catalogue
+from pkbench_core.designs.manifest import Manifest, Published
+from pkbench_core.jobs.record import Job
+from pkbench_core.studies import reference
+from pkbench_core.studies.table_rows import Figures
+from pkbench_core.targets.devices import DEFAULT_DEVICE
 
 ROOT = Path(__file__).parents[1]
 

@@ -16,11 +16,11 @@ import httpx
 import psutil
 import pytest
 
-from pkbench_core.catalogue import Catalogue
+from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.instance import Instance
-from pkbench_core.resolve import resolve
-from pkbench_core.settings import Settings
-from pkbench_core.spec import JobRequest
+from pkbench_core.jobs.request import JobRequest
+from pkbench_core.jobs.resolve import resolve
+from pkbench_core.runtime.settings import Settings
 from pkbench_worker.local import run_locally
 
 TESTS = Path(__file__).parent

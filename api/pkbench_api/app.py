@@ -14,12 +14,12 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pkbench_api import access, errors, metrics
 from pkbench_api.routes import catalogue, gates, health, jobs, session, sweeps, vectors
 from pkbench_api.watcher import Watcher
-from pkbench_core import reference
-from pkbench_core.broker import Broker, create_celery
 from pkbench_core.instance import VERSION, Instance
-from pkbench_core.settings import Settings
+from pkbench_core.runtime.broker import Broker, create_celery
+from pkbench_core.runtime.settings import Settings
 from pkbench_core.store.database import AWAY
 from pkbench_core.store.moving import replace_shipped
+from pkbench_core.studies import reference
 
 STATIC = Path(__file__).parent / "static"
 RECOVER_S = 1

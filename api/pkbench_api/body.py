@@ -9,7 +9,7 @@ from starlette.datastructures import MutableHeaders
 
 from pkbench_core.errors import BadRequestError, TooLargeError
 from pkbench_core.gate.suite import parse_toml
-from pkbench_core.vectors import MAX_FILE_BYTES, parse_json
+from pkbench_core.vectors.json_file import MAX_FILE_BYTES, parse_json
 
 MAX_BODY_BYTES = MAX_FILE_BYTES + 2**16
 

@@ -12,12 +12,12 @@ from pydantic import BaseModel
 from pkbench_api.access import Caller
 from pkbench_api.errors import not_found
 from pkbench_api.watcher import Watcher
-from pkbench_core.broker import Broker
 from pkbench_core.gate.records import Gate
 from pkbench_core.instance import Instance
-from pkbench_core.results import Job
+from pkbench_core.jobs.record import Job
+from pkbench_core.runtime.broker import Broker
 from pkbench_core.store.admission import Admission
-from pkbench_core.sweeps import Sweep
+from pkbench_core.studies.sweeps import Sweep
 
 MAX_WAIT_S = 86_400
 

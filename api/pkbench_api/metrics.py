@@ -9,8 +9,8 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pkbench_core.broker import Broker
 from pkbench_core.instance import Instance
+from pkbench_core.runtime.broker import Broker
 
 _METHODS = ("GET", "HEAD", "POST", "DELETE")
 _REQUESTS = Histogram(

@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator, Callable, Sequence
 from typing import TypeVar
 
 from pkbench_core.gate.records import Gate
-from pkbench_core.results import Job
+from pkbench_core.jobs.record import Job
 from pkbench_core.store.database import AWAY
 from pkbench_core.store.jobs import JobStore
 

@@ -12,12 +12,12 @@ from pydantic import BaseModel, JsonValue, RootModel, ValidationError
 
 from pkbench_core.errors import BadRequestError, Error, quote
 from pkbench_core.gate.records import Gate, GateRequest
-from pkbench_core.history import History, HistoryQuery
-from pkbench_core.points import PointPage, PointQuery
-from pkbench_core.results import Job
-from pkbench_core.spec import JobRequest
-from pkbench_core.status import Health
-from pkbench_core.sweeps import Sweep, SweepPlan, SweepRequest
+from pkbench_core.jobs.record import Job
+from pkbench_core.jobs.request import JobRequest
+from pkbench_core.runtime.health import Health
+from pkbench_core.studies.history import History, HistoryQuery
+from pkbench_core.studies.sweeps import Sweep, SweepPlan, SweepRequest
+from pkbench_core.studies.table_rows import PointPage, PointQuery
 
 POLL_S = 0.3
 PATIENCE_S = 60

@@ -12,18 +12,18 @@ import typer
 
 from pkbench_cli import render
 from pkbench_cli.common import DESIGN_FAILED, AsJson, Designs, err, exit_statuses, out, pairs
-from pkbench_core.artifacts import ArtifactStore
-from pkbench_core.catalogue import Catalogue
+from pkbench_core.bench import workload
+from pkbench_core.designs.catalogue import Catalogue
+from pkbench_core.designs.scaffold import scaffold
 from pkbench_core.errors import BadRequestError, validated
-from pkbench_core.resolve import resolve
-from pkbench_core.rsp import dump_rsp
-from pkbench_core.scaffold import scaffold
-from pkbench_core.settings import Settings
-from pkbench_core.spec import JobRequest
-from pkbench_core.vector_sources import open_stored
-from pkbench_core.vectors import dump_file
-from pkbench_worker.flow import workload
-from pkbench_worker.flow.errors import StageFailedError
+from pkbench_core.files.artifacts import ArtifactStore
+from pkbench_core.jobs.request import JobRequest
+from pkbench_core.jobs.resolve import resolve
+from pkbench_core.jobs.stage_errors import StageFailedError
+from pkbench_core.runtime.settings import Settings
+from pkbench_core.vectors.json_file import dump_file
+from pkbench_core.vectors.rsp import dump_rsp
+from pkbench_core.vectors.sources import open_stored
 
 
 def new(

@@ -22,15 +22,15 @@ from pkbench_cli.common import (
     pairs,
 )
 from pkbench_cli.service import open_service
-from pkbench_core.artifacts import is_sha256
-from pkbench_core.catalogue import MANIFEST
+from pkbench_core.designs.catalogue import MANIFEST
 from pkbench_core.errors import BadRequestError, validated
+from pkbench_core.files.artifacts import is_sha256
 from pkbench_core.gate.records import Gate, GateRequest, Verdict
 from pkbench_core.gate.reports import Format, report
 from pkbench_core.gate.suite import read_suite
-from pkbench_core.transfer import read_results
-from pkbench_core.vector_sources import load_vectors
-from pkbench_core.vectors import MAX_FILE_BYTES
+from pkbench_core.jobs.archive import read_results
+from pkbench_core.vectors.json_file import MAX_FILE_BYTES
+from pkbench_core.vectors.sources import load_vectors
 
 _STATUSES: dict[Verdict | None, int] = {"pass": 0, "fail": DESIGN_FAILED}
 

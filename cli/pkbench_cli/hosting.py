@@ -12,8 +12,8 @@ import typer
 from filelock import FileLock
 
 from pkbench_cli.common import NO_VERDICT, Designs, err, exit_statuses, fail, open_instance
-from pkbench_core.blobs import write_atomically
-from pkbench_core.settings import Settings
+from pkbench_core.files.blobs import write_atomically
+from pkbench_core.runtime.settings import Settings
 from pkbench_worker.flow.toolchain import Toolchain
 
 if TYPE_CHECKING:

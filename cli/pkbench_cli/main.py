@@ -29,11 +29,11 @@ from pkbench_cli.hosting import serve
 from pkbench_cli.service import open_service
 from pkbench_cli.sweep import sweep
 from pkbench_cli.verify import verify
-from pkbench_core.catalogue import Catalogue
-from pkbench_core.results import Job
-from pkbench_core.settings import Settings
-from pkbench_core.spec import JobRequest
-from pkbench_core.vector_sources import load_vectors
+from pkbench_core.designs.catalogue import Catalogue
+from pkbench_core.jobs.record import Job
+from pkbench_core.jobs.request import JobRequest
+from pkbench_core.runtime.settings import Settings
+from pkbench_core.vectors.sources import load_vectors
 
 app = typer.Typer(
     help="Benchmarks public-key cores on FPGAs: simulation, synthesis and routing.",

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from rich.console import Console
 from rich.table import Column, Table
 
-from pkbench_core.catalogue import Catalogue
-from pkbench_core.devices import DEVICES
+from pkbench_core.designs.catalogue import Catalogue
+from pkbench_core.designs.manifest import Manifest, Parameter, Published
 from pkbench_core.errors import BadRequestError
-from pkbench_core.manifest import Manifest, Parameter, Published
-from pkbench_core.points import Point
-from pkbench_core.results import FINISHED, Cycles, Job, Stage
-from pkbench_core.settings import Settings
-from pkbench_core.strategies import STRATEGIES
-from pkbench_core.sweeps import Sweep, SweepPlan
+from pkbench_core.jobs.record import FINISHED, Cycles, Job, Stage
+from pkbench_core.runtime.settings import Settings
+from pkbench_core.studies.sweeps import Sweep, SweepPlan
+from pkbench_core.studies.table_rows import Point
+from pkbench_core.targets.devices import DEVICES
+from pkbench_core.targets.strategies import STRATEGIES
 
 
 def create_console(*, stderr: bool) -> Console:

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from pkbench_cli.client import Client
-from pkbench_core.catalogue import Catalogue, manifests_in
-from pkbench_core.design import Design
+from pkbench_core.designs.catalogue import Catalogue, manifests_in
+from pkbench_core.designs.design import Design
 from pkbench_core.errors import BadRequestError
 from pkbench_core.gate.records import Gate, GateRequest
-from pkbench_core.points import PointPage, PointQuery
-from pkbench_core.results import Job
-from pkbench_core.settings import Settings
-from pkbench_core.spec import JobRequest
-from pkbench_core.sweeps import Sweep, SweepPlan, SweepRequest
+from pkbench_core.jobs.record import Job
+from pkbench_core.jobs.request import JobRequest
+from pkbench_core.runtime.settings import Settings
+from pkbench_core.studies.sweeps import Sweep, SweepPlan, SweepRequest
+from pkbench_core.studies.table_rows import PointPage, PointQuery
 from pkbench_worker.flow.conda import Progress
 
 W = TypeVar("W", Job, Gate)

@@ -21,9 +21,9 @@ from pkbench_cli.common import (
     status_of,
 )
 from pkbench_cli.service import open_service
-from pkbench_core.points import MAX_POINTS, PointQuery
-from pkbench_core.sweeps import SweepRequest
-from pkbench_core.vector_sources import load_vectors
+from pkbench_core.studies.sweeps import SweepRequest
+from pkbench_core.studies.table_rows import MAX_POINTS, PointQuery
+from pkbench_core.vectors.sources import load_vectors
 
 Values = Annotated[str | None, typer.Option(metavar="VALUES")]
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ByteSize
 from pkbench_cli import render
 from pkbench_cli.common import err, exit_statuses, open_instance, out, pairs
 from pkbench_core.errors import validated
-from pkbench_core.transfer import read_results, restore_artifacts, write_archive
+from pkbench_core.jobs.archive import read_results, restore_artifacts, write_archive
 
 
 class _Limit(BaseModel):

@@ -23,12 +23,12 @@ from pkbench_cli.common import (
     out,
     status_of,
 )
-from pkbench_core import reference
 from pkbench_core.errors import BadRequestError, quote, validated
-from pkbench_core.results import FINISHED, Job
-from pkbench_core.settings import Settings
-from pkbench_core.spec import JobRequest
-from pkbench_core.transfer import read_results
+from pkbench_core.jobs.archive import read_results
+from pkbench_core.jobs.record import FINISHED, Job
+from pkbench_core.jobs.request import JobRequest
+from pkbench_core.runtime.settings import Settings
+from pkbench_core.studies import reference
 
 _RESULT = ("status", "failure", "simulation", "utilization", "timing", "performance")
 _INPUTS = ("source_hash", "tools")

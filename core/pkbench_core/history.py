@@ -1,29 +1,5 @@
-"""The results of one operation in order of time, with the labels and tools that a trend needs."""
+"""Keeps released imports working. The code is in ``pkbench_core.studies.history``."""
 
-from pydantic import Field
+from pkbench_core.studies.history import History, HistoryPoint, HistoryQuery
 
-from pkbench_core.points import MAX_POINTS, Point, PointName
-from pkbench_core.schema import Record, StrictRecord
-from pkbench_core.spec import LabelFilter, LabelName
-
-
-class HistoryQuery(StrictRecord):
-    scheme: PointName | None = None
-    operation: PointName | None = None
-    set: PointName | None = None
-    architecture: PointName | None = None
-    device: PointName | None = None
-    over: LabelName = Field(default="commit", description="Only jobs that have a label of this name.")
-    label: list[LabelFilter] = Field(default=[], max_length=32, description="NAME=VALUE; a job must have them all.")
-    limit: int = Field(default=200, ge=1, le=MAX_POINTS, description="The newest this many.")
-
-
-class HistoryPoint(Point):
-    labels: dict[str, str]
-    tools: dict[str, str]
-    source_hash: str
-    vectors_hash: str | None = Field(description="Of the vectors that it ran; cycles compare only while it stays.")
-
-
-class History(Record):
-    points: list[HistoryPoint] = Field(description="The oldest first. Only jobs that succeeded or failed.")
+__all__ = ["History", "HistoryPoint", "HistoryQuery"]

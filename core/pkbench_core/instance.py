@@ -2,16 +2,16 @@
 
 from importlib.metadata import version
 
-from pkbench_core.artifacts import ArtifactStore
-from pkbench_core.blobs import open_blobs
-from pkbench_core.catalogue import Catalogue
-from pkbench_core.design import Design
+from pkbench_core.designs.catalogue import Catalogue
+from pkbench_core.designs.design import Design
+from pkbench_core.files.artifacts import ArtifactStore
+from pkbench_core.files.blobs import open_blobs
 from pkbench_core.gate.planning import plan_gate
 from pkbench_core.gate.records import Gate, GateRequest
-from pkbench_core.resolve import resolve_runnable
-from pkbench_core.results import Job, Provenance, Result
-from pkbench_core.settings import Settings
-from pkbench_core.spec import JobRequest, JobSpec
+from pkbench_core.jobs.record import Job, Provenance, Result
+from pkbench_core.jobs.request import JobRequest, JobSpec
+from pkbench_core.jobs.resolve import resolve_runnable
+from pkbench_core.runtime.settings import Settings
 from pkbench_core.store.admission import Admission
 from pkbench_core.store.database import Database
 from pkbench_core.store.gates import GateStore
@@ -24,7 +24,7 @@ from pkbench_core.store.sweeps import SweepStore
 from pkbench_core.store.tables import JobRow
 from pkbench_core.store.tokens import TokenStore
 from pkbench_core.store.workers import WorkerRegister
-from pkbench_core.sweeps import Sweep, SweepPlan, SweepRequest, expand
+from pkbench_core.studies.sweeps import Sweep, SweepPlan, SweepRequest, expand
 
 VERSION = version("pkbench")
 

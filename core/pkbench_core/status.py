@@ -1,34 +1,5 @@
-"""The state of an instance's workers and queue."""
+"""Keeps released imports working. The code is in ``pkbench_core.runtime.health``."""
 
-from datetime import datetime
+from pkbench_core.runtime.health import Health, QueueDepth, RunningStage, WorkerState
 
-from pydantic import Field
-
-from pkbench_core import results
-from pkbench_core.schema import Record
-from pkbench_core.spec import StageKind
-
-
-class RunningStage(Record):
-    job_id: str
-    name: str
-    started_at: datetime
-
-
-class WorkerState(Record):
-    name: str = Field(description="Its host and its process id.")
-    seen_at: datetime
-    concurrency: int | None
-    tools: dict[str, str]
-    stages: list[RunningStage]
-
-
-class QueueDepth(Record):
-    kind: StageKind
-    queued: int
-    running: int
-
-
-class Health(results.Health):
-    queue: list[QueueDepth]
-    worker_states: list[WorkerState] = Field(description="Empty for a caller who may not read.")
+__all__ = ["Health", "QueueDepth", "RunningStage", "WorkerState"]

@@ -1,40 +1,5 @@
-"""Named choices of the tools' options. Results record only the name, so it must keep its meaning."""
+"""Keeps released imports working. The code is in ``pkbench_core.targets.strategies``."""
 
-from pydantic import Field
+from pkbench_core.targets.strategies import DEFAULT_STRATEGY, PLAIN, STRATEGIES, Strategy
 
-from pkbench_core.schema import Record
-
-
-class Strategy(Record):
-    name: str
-    summary: str
-    wide_luts: bool = Field(default=True, description="False: -nowidelut on the ECP5, whatever the manifest says.")
-    names_cells: bool = Field(default=True, description="Whether Yosys names each cell after a signal near it.")
-    yosys: list[str] = Field(default=[], description="Commands that come before synthesis.")
-    nextpnr: list[str] = Field(default=[], description="Options of each route.")
-
-
-PLAIN = "plain"
-"""That of every job whose record names none."""
-
-STRATEGIES = {
-    strategy.name: strategy
-    for strategy in (
-        Strategy(name="narrow", summary="Only 4-input LUTs, which suits XOR networks.", wide_luts=False),
-        Strategy(name=PLAIN, summary="The tools' own defaults, which join LUTs into functions of up to 7 inputs."),
-        Strategy(
-            name="quick",
-            summary="As narrow, without the passes of Yosys that stall on the largest cores; no area by module.",
-            wide_luts=False,
-            names_cells=False,
-            yosys=["scratchpad -set abc9.nomfs 1", "scratchpad -set abc9.verify 0"],
-        ),
-        Strategy(
-            name="static",
-            summary="As narrow, with nextpnr's electrostatic placer, for cores on which the router stalls.",
-            wide_luts=False,
-            nextpnr=["--placer", "static"],
-        ),
-    )
-}
-DEFAULT_STRATEGY = next(iter(STRATEGIES))
+__all__ = ["DEFAULT_STRATEGY", "PLAIN", "STRATEGIES", "Strategy"]

@@ -1,220 +1,25 @@
-"""A sweep is one request for many jobs: every combination of the values that its fields list."""
+"""Keeps released imports working. The code is in ``pkbench_core.studies.sweeps``."""
 
-import itertools
-import math
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from datetime import datetime
-from typing import Annotated, Any, Literal
-
-from pydantic import Field, StrictFloat, StrictInt, StringConstraints
-
-from pkbench_core.artifacts import ArtifactStore
-from pkbench_core.catalogue import Catalogue
-from pkbench_core.design import Design
-from pkbench_core.devices import DEVICES
-from pkbench_core.errors import BadRequestError, TooLargeError, choose, quote, validated
-from pkbench_core.manifest import Manifest, Parameter
-from pkbench_core.resolve import resolve_runnable
-from pkbench_core.results import JobStatus
-from pkbench_core.schema import Record, StrictRecord
-from pkbench_core.spec import JobRequest, JobSpec, Labels, Vectors, parse_integer
-from pkbench_core.strategies import STRATEGIES
-
-MAX_COMBINATIONS = 500
-ALL = "all"
-
-_Value = (
-    StrictInt
-    | Annotated[StrictFloat, Field(allow_inf_nan=False)]
-    | Annotated[str, StringConstraints(max_length=10_000)]
+from pkbench_core.studies.sweeps import (
+    ALL,
+    MAX_COMBINATIONS,
+    Expansion,
+    Skipped,
+    Sweep,
+    SweepPage,
+    SweepPlan,
+    SweepRequest,
+    expand,
 )
-_Values = _Value | Annotated[list[_Value], Field(min_length=1, max_length=MAX_COMBINATIONS)]
-_RANGE = re.compile(r"(\w+) *\.\. *(\w+)(?: *([:*]) *(\w+))?")
-_NAMES = ("scheme", "operation", "set", "architecture", "device", "strategy", "until")
-_PARAMETER = "parameters."
 
-
-class SweepRequest(StrictRecord):
-    """The fields of a job. Each takes a value, a list, or text with commas; `1..9`, `1..9:2` and `1..16*2` are ranges.
-
-    `all` is every operation, set, architecture, device or strategy, or every value of a parameter.
-    """
-
-    scheme: _Values
-    operation: _Values
-    set: _Values | None = None
-    architecture: _Values | None = None
-    parameters: dict[str, _Values] = Field(default={}, max_length=64)
-    device: _Values | None = None
-    speed_grade: _Values | None = None
-    target_mhz: _Values | None = None
-    strategy: _Values | None = None
-    until: _Values | None = None
-    seeds: _Values | None = None
-    vector_seed: _Values | None = None
-    cases: _Values | None = None
-    labels: Labels = {}
-    vectors: Vectors = None
-
-
-class Skipped(Record):
-    choice: dict[str, str | int | float] = Field(description="The values of the fields that have several.")
-    reason: str
-
-
-class SweepPlan(Record):
-    jobs: int
-    cached: int = Field(description="Jobs that have been run here before, on the same sources.")
-    skipped: list[Skipped]
-
-
-class Sweep(Record):
-    id: str
-    status: Literal["running", "finished", "cancelled"]
-    request: SweepRequest
-    counts: dict[JobStatus, int]
-    skipped: list[Skipped]
-    created_at: datetime
-
-
-class SweepPage(Record):
-    sweeps: list[Sweep]
-    total: int
-
-
-@dataclass(frozen=True)
-class Expansion:
-    jobs: list[tuple[JobSpec, Design]]
-    skipped: list[Skipped]
-
-
-def _too_many(field: str, count: str) -> TooLargeError:
-    return TooLargeError(field, f"gives {count} combinations; a sweep may have at most {MAX_COMBINATIONS}")
-
-
-def _integer(field: str, text: str) -> int:
-    try:
-        return int(str(parse_integer(text)))
-    except ValueError as error:
-        raise BadRequestError(field, str(error)) from error
-
-
-def _range(field: str, match: re.Match[str]) -> Iterator[int]:
-    value, last, step = (_integer(field, text) for text in (match[1], match[2], match[4] or "1"))
-    times = match[3] == "*"
-    if value > last or step < 1 + times or (times and value < 1):
-        raise BadRequestError(field, f"the range {quote(match[0])} must rise from its first value to its last")
-    while value <= last:
-        yield value
-        value = value * step if times else value + step
-
-
-def _items(field: str, value: object, everything: Iterable[object] | None) -> Iterator[object]:
-    if not isinstance(value, str):
-        yield value
-        return
-    for item in filter(None, (item.strip() for item in value.split(","))):
-        if item.lower() == ALL and everything is not None:
-            yield from everything
-        elif field in _NAMES:
-            yield item
-        elif match := _RANGE.fullmatch(item):
-            yield from _range(field, match)
-        elif field == "target_mhz" and re.fullmatch(r"\d+\.\d+", item):
-            yield float(item)
-        else:
-            yield _integer(field, item)
-
-
-def _values(field: str, given: object, everything: Iterable[object] | None = None) -> list[Any]:
-    every = (
-        item for value in (given if isinstance(given, list) else [given]) for item in _items(field, value, everything)
-    )
-    values = list(itertools.islice(every, MAX_COMBINATIONS + 1))
-    if len(values) > MAX_COMBINATIONS:
-        raise _too_many(field, f"over {MAX_COMBINATIONS}")
-    if not values:
-        raise BadRequestError(field, "lists no value")
-    return list(dict.fromkeys(values))
-
-
-def _allowed(parameter: Parameter) -> Sequence[int]:
-    return parameter.choices or range(parameter.min or 0, (parameter.max or 0) + 1)
-
-
-def _axes(request: SweepRequest, catalogue: Catalogue) -> dict[str, list[Any]]:
-    """The values of each field that was given. A name that fits no combination is a mistake, and is refused."""
-    axes: dict[str, list[Any]] = {}
-
-    def names(field: str, options: Iterable[str]) -> list[str]:
-        known = dict.fromkeys(options)
-        if (given := getattr(request, field)) is not None:
-            axes[field] = _values(field, given, known)
-            for name in axes[field]:
-                choose(field, name, known)
-        return axes.get(field, list(known))
-
-    manifests = {scheme.manifest.name: scheme.manifest for scheme in catalogue.all()}
-    chosen = [manifests[name] for name in names("scheme", manifests)]
-    wanted = names("operation", (name for manifest in chosen for name in manifest.operations))
-    operations = [manifest.operations[name] for manifest in chosen for name in wanted if name in manifest.operations]
-    names("set", (name for manifest in chosen for name in manifest.sets))
-    names("architecture", (name for operation in operations for name in operation.architectures))
-    names("device", DEVICES)
-    names("strategy", STRATEGIES)
-    names("until", ("simulate", "synthesize", "route"))
-
-    declared: dict[str, Parameter] = {name: each for manifest in chosen for name, each in manifest.parameters.items()}
-    for operation in operations:
-        for name, architecture in operation.architectures.items():
-            declared |= architecture.parameters if name in axes.get("architecture", [name]) else {}
-    for name, given in request.parameters.items():
-        axes[_PARAMETER + name] = _values(_PARAMETER + name, given, _allowed(choose("parameters", name, declared)))
-    for field in ("speed_grade", "target_mhz", "seeds", "vector_seed", "cases"):
-        if (given := getattr(request, field)) is not None:
-            axes[field] = _values(field, given)
-    return axes
-
-
-def _without_foreign_knobs(choice: dict[str, Any], manifest: Manifest) -> dict[str, Any]:
-    """Across architectures, a knob applies to those that have it."""
-    operation = manifest.operations.get(choice["operation"])
-    if operation is None:
-        return choice
-    architecture = operation.architectures.get(choice.get("architecture") or next(iter(operation.architectures)))
-    own = {_PARAMETER + name for name in (*manifest.parameters, *(architecture.parameters if architecture else ()))}
-    return {field: value for field, value in choice.items() if field in own or not field.startswith(_PARAMETER)}
-
-
-def _job_request(choice: dict[str, Any], request: SweepRequest) -> JobRequest:
-    fields = {field: value for field, value in choice.items() if not field.startswith(_PARAMETER)}
-    parameters = {field.removeprefix(_PARAMETER): value for field, value in choice.items() if field not in fields}
-    return validated(
-        JobRequest, fields | {"parameters": parameters, "labels": request.labels, "vectors": request.vectors}
-    )
-
-
-def expand(request: SweepRequest, catalogue: Catalogue, artifacts: ArtifactStore) -> Expansion:
-    """Each distinct job once, and each impossible combination with its reason. If none is possible, that is raised."""
-    axes = _axes(request, catalogue)
-    if (count := math.prod(map(len, axes.values()))) > MAX_COMBINATIONS:
-        raise _too_many("sweep", f"{count:,}")
-    manifests = {name: catalogue.get(name).manifest for name in axes["scheme"]}
-    across = any(len(axes.get(field, ())) > 1 for field in ("scheme", "operation", "architecture"))
-    choices = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
-    if across:
-        choices = [_without_foreign_knobs(choice, manifests[choice["scheme"]]) for choice in choices]
-
-    jobs: dict[str, tuple[JobSpec, Design]] = {}
-    refusals: list[tuple[dict[str, Any], BadRequestError]] = []
-    for choice in {tuple(choice.items()): choice for choice in choices}.values():
-        try:
-            spec, design = resolve_runnable(_job_request(choice, request), catalogue, artifacts)
-            jobs[spec.model_dump_json()] = spec, design
-        except BadRequestError as error:
-            refusals.append(({field: value for field, value in choice.items() if len(axes[field]) > 1}, error))
-    if not jobs:
-        raise refusals[0][1]
-    return Expansion(list(jobs.values()), [Skipped(choice=choice, reason=str(error)) for choice, error in refusals])
+__all__ = [
+    "ALL",
+    "MAX_COMBINATIONS",
+    "Expansion",
+    "Skipped",
+    "Sweep",
+    "SweepPage",
+    "SweepPlan",
+    "SweepRequest",
+    "expand",
+]

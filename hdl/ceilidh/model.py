@@ -6,9 +6,9 @@ from random import Random
 
 from flint import fmpz_mod_poly_ctx, fmpz_poly, fq_default, fq_default_ctx
 
+from pkbench_core.designs.fields import Fields
+from pkbench_core.designs.plugin import Model
 from pkbench_core.errors import BadRequestError
-from pkbench_core.fields import Fields
-from pkbench_core.plugin import Model
 
 from .fields import primes
 

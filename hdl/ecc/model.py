@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Iterator, Mapping
 from random import Random
 
+from pkbench_core.designs.fields import Fields
+from pkbench_core.designs.plugin import Model
 from pkbench_core.errors import BadRequestError
-from pkbench_core.fields import Fields
-from pkbench_core.plugin import Model
 
 from .curves import CURVES
 

@@ -2,7 +2,7 @@
 
 from flint import fmpz
 
-from pkbench_core.plugin import Driver
+from pkbench_core.designs.plugin import Driver
 from pkbench_hdl.words import c_header, pack_words, split
 
 from . import programs

@@ -5,9 +5,9 @@ from random import Random
 
 from flint import nmod_poly
 
+from pkbench_core.designs.fields import Fields
+from pkbench_core.designs.plugin import Model
 from pkbench_core.errors import BadRequestError
-from pkbench_core.fields import Fields
-from pkbench_core.plugin import Model
 
 from . import curve, ibe
 from .constants import DEGREE, IDENTITY_BYTES, MESSAGE_BYTES, ORDER

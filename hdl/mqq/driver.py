@@ -1,8 +1,8 @@
 """Prepares MQQ keys for the cores."""
 
-from pkbench_core.fields import Fields, FieldSet, Int
-from pkbench_core.manifest import Layout
-from pkbench_core.plugin import Driver
+from pkbench_core.designs.fields import Fields, FieldSet, Int
+from pkbench_core.designs.manifest import Layout
+from pkbench_core.designs.plugin import Driver
 from pkbench_hdl.gf2_layout import pack_flat, pack_piece_tables, pack_quadratic
 
 

@@ -10,8 +10,8 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from pkbench_core.fields import Fields
-from pkbench_core.plugin import Model
+from pkbench_core.designs.fields import Fields
+from pkbench_core.designs.plugin import Model
 from pkbench_hdl import gf2
 from pkbench_hdl.encryption import QuadraticEncryption
 from pkbench_hdl.gf2 import Bits

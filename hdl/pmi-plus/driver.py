@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from pkbench_core.fields import Fields
-from pkbench_core.plugin import Driver
+from pkbench_core.designs.fields import Fields
+from pkbench_core.designs.plugin import Driver
 from pkbench_hdl import gf2
 from pkbench_hdl.gf2_layout import pack_flat, pack_piece_tables, pack_quadratic, pack_rows
 from pkbench_hdl.gf2n import Field, sparse_modulus, standard_modulus

@@ -2,8 +2,8 @@
 
 import itertools
 
-from pkbench_core.fields import Bytes, Fields
-from pkbench_core.plugin import Driver
+from pkbench_core.designs.fields import Bytes, Fields
+from pkbench_core.designs.plugin import Driver
 from pkbench_hdl.rings import ring_steps
 
 from . import schedule_fast, schedule_paper

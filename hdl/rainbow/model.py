@@ -8,8 +8,8 @@ from random import Random
 
 import numpy as np
 
-from pkbench_core.fields import Fields
-from pkbench_core.plugin import Model
+from pkbench_core.designs.fields import Fields
+from pkbench_core.designs.plugin import Model
 from pkbench_hdl import gf256
 from pkbench_hdl.gf256 import Elements
 

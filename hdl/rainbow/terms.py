@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pkbench_core.fields import Fields, Int
+from pkbench_core.designs.fields import Fields, Int
 from pkbench_hdl import gf256
 
 ONE = 0

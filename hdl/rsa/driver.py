@@ -1,6 +1,6 @@
 """Prepares an RSA key: with the modulus go its Montgomery constants."""
 
-from pkbench_core.fields import Fields
+from pkbench_core.designs.fields import Fields
 from pkbench_hdl.coprocessor.program import NO_DATA, Program
 from pkbench_hdl.montgomery import MontgomeryDriver
 from pkbench_hdl.words import pack_words, split

@@ -6,9 +6,9 @@ from random import Random
 
 from flint import fmpz
 
+from pkbench_core.designs.fields import Fields
+from pkbench_core.designs.plugin import Model
 from pkbench_core.errors import BadRequestError
-from pkbench_core.fields import Fields
-from pkbench_core.plugin import Model
 
 PUBLIC_EXPONENT = 65537
 

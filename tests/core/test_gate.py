@@ -10,8 +10,8 @@ from pkbench_core.gate.records import GateRequest
 from pkbench_core.gate.reports import report
 from pkbench_core.gate.rules import judge
 from pkbench_core.gate.suite import read_suite
-from pkbench_core.resolve import resolve
-from pkbench_core.results import Failure, Fmax, SeedTiming
+from pkbench_core.jobs.record import Failure, Fmax, SeedTiming
+from pkbench_core.jobs.resolve import resolve
 from tests.support import PROBE, released_instance
 
 

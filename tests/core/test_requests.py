@@ -1,7 +1,7 @@
 import pytest
 
 from pkbench_core.errors import BadRequestError
-from pkbench_core.spec import JobRequest
+from pkbench_core.jobs.request import JobRequest
 
 PMI = {"scheme": "pmi-plus", "operation": "encrypt"}
 RAINBOW = {"scheme": "rainbow", "operation": "sign"}

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from pkbench_core.errors import BadRequestError, TooLargeError
-from pkbench_core.resolve import resolve
-from pkbench_core.rsp import dump_rsp
-from pkbench_core.spec import JobRequest
-from pkbench_core.vector_sources import as_given
-from pkbench_core.vectors import VectorFile
+from pkbench_core.jobs.request import JobRequest
+from pkbench_core.jobs.resolve import resolve
+from pkbench_core.vectors.json_file import VectorFile
+from pkbench_core.vectors.rsp import dump_rsp
+from pkbench_core.vectors.sources import as_given
 from tests.support import PROBE, design_of, vector_file
 
 CLEAN = """\

@@ -3,10 +3,10 @@ import time
 import pytest
 
 from pkbench_core.errors import BadRequestError, TooLargeError
-from pkbench_core.points import PointQuery
-from pkbench_core.results import Failure, Outcome, Simulation
-from pkbench_core.spec import JobRequest
-from pkbench_core.sweeps import SweepRequest, expand
+from pkbench_core.jobs.record import Failure, Outcome, Simulation
+from pkbench_core.jobs.request import JobRequest
+from pkbench_core.studies.sweeps import SweepRequest, expand
+from pkbench_core.studies.table_rows import PointQuery
 from tests.support import PROBE
 
 PMI = {"scheme": "pmi-plus", "operation": "encrypt", "set": "n20"}

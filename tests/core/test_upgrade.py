@@ -2,9 +2,9 @@
 
 import pytest
 
-from pkbench_core.points import Figures, PointQuery
 from pkbench_core.store.points import spec_key
 from pkbench_core.store.tables import GateRow, PointRow
+from pkbench_core.studies.table_rows import Figures, PointQuery
 from tests.support import TESTS, open_instance, released_instance, restore
 
 

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pkbench_core import vectors
+from pkbench_core.designs.fields import Bytes, Int, List
 from pkbench_core.errors import BadRequestError, TooLargeError
-from pkbench_core.fields import Bytes, Int, List
-from pkbench_core.spec import JobRequest
-from pkbench_core.spool import Spool
-from pkbench_core.vector_sources import open_stored
+from pkbench_core.files.spool import Spool
+from pkbench_core.jobs.request import JobRequest
+from pkbench_core.vectors.sources import open_stored
 from tests.support import VECTORS, design_of, vector_file
 
 CLEAN = (VECTORS / "rainbow.sign.n8.json").read_text()

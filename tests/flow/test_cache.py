@@ -1,7 +1,7 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
-from pkbench_core.spec import JobRequest
+from pkbench_core.jobs.request import JobRequest
 from pkbench_worker.executor import execute
 from tests.support import DESIGNS, PROBE, open_instance, run_job
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pkbench_core.scaffold import scaffold
+from pkbench_core.designs.scaffold import scaffold
 from pkbench_worker.check.folder import check_folder
 
 pytestmark = pytest.mark.xdist_group("own core")

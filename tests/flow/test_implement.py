@@ -5,7 +5,7 @@ import statistics
 
 import pytest
 
-from pkbench_core.devices import DEVICES
+from pkbench_core.targets.devices import DEVICES
 from tests.support import DESIGNS, PROBE, open_instance, run_job
 
 CAPACITIES = {

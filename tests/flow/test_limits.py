@@ -6,7 +6,7 @@ import time
 import psutil
 import pytest
 
-from pkbench_worker.flow.tool import run_tool
+from pkbench_core.runtime.tool import run_tool
 from tests.support import PROBE, descendants, living, open_instance, run_job, wait_for
 
 
@@ -51,7 +51,9 @@ def test_a_tools_children_end_with_it(tmp_path, script, reason):
 
 
 def test_a_tool_dies_with_an_owner_that_is_killed():
-    code = "from pkbench_core.processes import *\nwith process_group(['/bin/sleep', '600'], env={}) as p: p.wait()"
+    code = (
+        "from pkbench_core.runtime.processes import *\nwith process_group(['/bin/sleep', '600'], env={}) as p: p.wait()"
+    )
     with subprocess.Popen([sys.executable, "-c", code]) as owner:
         wait_for(lambda: any(process.name() == "sleep" for process in descendants(owner.pid)))
         children = descendants(owner.pid)

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from flint import fmpz
 
-from pkbench_core.catalogue import Catalogue
+from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.errors import BadRequestError
 from tests.support import design_of, file_of
 

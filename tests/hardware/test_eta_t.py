@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from pkbench_core.catalogue import Catalogue
+from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.errors import BadRequestError
 from tests.hardware.packets import KEY, OK, REFUSED, check_exchanges, firmware_packet, replies_to, words_of
 from tests.support import design_of, file_of, known_answers, run_job, slow

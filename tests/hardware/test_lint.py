@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from pkbench_core.catalogue import HDL
+from pkbench_core.designs.catalogue import HDL
 from pkbench_worker.flow.simulator import with_waivers
 from pkbench_worker.flow.toolchain import Toolchain
 from tests.support import PROBE, core_id, design_of, every_core

@@ -3,7 +3,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from pkbench_core.catalogue import Catalogue
+from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.errors import BadRequestError
 from pkbench_hdl import gf2
 from tests.support import design_of, run_job, vector_file

@@ -2,10 +2,10 @@
 
 import pytest
 
-from pkbench_core.design import Design
-from pkbench_core.devices import DEVICES
-from pkbench_core.resolve import resolve
-from pkbench_core.spec import JobRequest
+from pkbench_core.designs.design import Design
+from pkbench_core.jobs.request import JobRequest
+from pkbench_core.jobs.resolve import resolve
+from pkbench_core.targets.devices import DEVICES
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.simulate import simulate
 from pkbench_worker.flow.step import Step

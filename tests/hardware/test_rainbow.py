@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from pkbench_core.catalogue import HDL
+from pkbench_core.designs.catalogue import HDL
 from tests.support import design_of, open_instance, run_job
 
 SIGN = {"scheme": "rainbow", "operation": "sign"}

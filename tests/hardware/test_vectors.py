@@ -2,7 +2,7 @@
 
 import pytest
 
-from pkbench_core.vectors import VectorFile
+from pkbench_core.vectors.json_file import VectorFile
 from tests.support import (
     VECTORS,
     bundled_cores,

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.cluster import cluster
 from pkbench_cli.client import Client
-from pkbench_core.results import Job
+from pkbench_core.jobs.record import Job
 from tests.hosting.jobs import TOOLS, assert_right, finished, frozen, submit, thaw
 from tests.support import DESIGNS, PROBE, descendants, living, wait_for
 

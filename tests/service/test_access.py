@@ -13,7 +13,7 @@ from schemathesis.specs.openapi import checks
 
 from pkbench_api.app import create_app
 from pkbench_cli.client import Client, ServerError
-from pkbench_core.spec import JobRequest
+from pkbench_core.jobs.request import JobRequest
 from tests.support import PKBENCH, PROBE, environment, open_instance, released_instance, wait_for
 
 pytestmark = pytest.mark.xdist_group("access")

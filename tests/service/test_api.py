@@ -5,7 +5,7 @@ import json
 import httpx
 import pytest
 
-from pkbench_core.vectors import MAX_FILE_BYTES
+from pkbench_core.vectors.json_file import MAX_FILE_BYTES
 from tests.support import PROBE, descendants, living, vector_file, wait_for
 
 pytestmark = pytest.mark.xdist_group("server")

@@ -7,12 +7,12 @@ import subprocess
 import pytest
 
 from benchmarks.results_page import pages
-from pkbench_core import reference
-from pkbench_core.catalogue import HDL, Catalogue
-from pkbench_core.points import PointQuery
+from pkbench_core.designs.catalogue import HDL, Catalogue
 from pkbench_core.store.moving import finished_jobs, replace_shipped
-from pkbench_core.strategies import STRATEGIES
-from pkbench_core.sweeps import SweepRequest
+from pkbench_core.studies import reference
+from pkbench_core.studies.sweeps import SweepRequest
+from pkbench_core.studies.table_rows import PointQuery
+from pkbench_core.targets.strategies import STRATEGIES
 from tests.support import PKBENCH, PROBE, environment, run_job
 
 UNIT = ("rainbow", "multiply", "n8", "paper", "ice40-hx8k")

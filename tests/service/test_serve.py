@@ -6,7 +6,7 @@ import pytest
 import redis
 
 from pkbench_cli.client import Client, ServerError
-from pkbench_core.spec import JobRequest
+from pkbench_core.jobs.request import JobRequest
 from pkbench_core.store.workers import ALIVE_S
 from tests.support import PROBE, descendants, living, open_instance, serving, wait_for
 

@@ -11,14 +11,14 @@ from typing import TypeVar
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from pkbench_core.design import Design
+from pkbench_core.designs.design import Design
 from pkbench_core.errors import BadRequestError
 from pkbench_core.instance import Instance
-from pkbench_core.results import Failure
+from pkbench_core.jobs.record import Failure
+from pkbench_core.jobs.stage_errors import StageFailedError, StepBusyError, StoppedError
 from pkbench_core.store.database import AWAY
 from pkbench_core.store.queue import Claim
 from pkbench_core.store.workers import Worker
-from pkbench_worker.flow.errors import StageFailedError, StepBusyError, StoppedError
 from pkbench_worker.flow.route import route
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.simulate import simulate

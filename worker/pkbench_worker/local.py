@@ -7,9 +7,9 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from pkbench_core.gate.records import Gate, GateRequest
 from pkbench_core.instance import Instance
-from pkbench_core.results import FINISHED, Job
-from pkbench_core.spec import JobRequest
-from pkbench_core.sweeps import Sweep, SweepRequest
+from pkbench_core.jobs.record import FINISHED, Job
+from pkbench_core.jobs.request import JobRequest
+from pkbench_core.studies.sweeps import Sweep, SweepRequest
 from pkbench_worker.executor import execute
 from pkbench_worker.flow.conda import Progress
 from pkbench_worker.flow.toolchain import Toolchain

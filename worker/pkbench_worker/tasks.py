@@ -8,10 +8,10 @@ import os
 from celery import signals
 from sqlalchemy.exc import SQLAlchemyError
 
-from pkbench_core.broker import RUN_STAGE, Broker, create_celery
 from pkbench_core.instance import Instance
-from pkbench_core.logs import configure_logging
-from pkbench_core.settings import Settings
+from pkbench_core.runtime.broker import RUN_STAGE, Broker, create_celery
+from pkbench_core.runtime.logs import configure_logging
+from pkbench_core.runtime.settings import Settings
 from pkbench_worker.executor import execute, worker_name
 from pkbench_worker.flow.toolchain import toolset
 

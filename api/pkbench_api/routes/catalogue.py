@@ -3,10 +3,10 @@
 from fastapi import APIRouter
 
 from pkbench_api.dependencies import TheInstance
-from pkbench_core.devices import DEVICES, Device
+from pkbench_core.designs.manifest import Manifest
 from pkbench_core.errors import Problem
-from pkbench_core.manifest import Manifest
-from pkbench_core.strategies import STRATEGIES, Strategy
+from pkbench_core.targets.devices import DEVICES, Device
+from pkbench_core.targets.strategies import STRATEGIES, Strategy
 
 router = APIRouter(tags=["catalogue"])
 

@@ -11,8 +11,8 @@ from pkbench_api.errors import documented
 from pkbench_core.errors import validated
 from pkbench_core.gate.records import Gate, GateRequest
 from pkbench_core.gate.reports import MEDIA_TYPES, Format, report
-from pkbench_core.history import History, HistoryQuery
-from pkbench_core.spec import LabelFilter, labels_of
+from pkbench_core.jobs.request import LabelFilter, labels_of
+from pkbench_core.studies.history import History, HistoryQuery
 
 router = APIRouter(tags=["gates"], route_class=SuiteRoute, responses=documented(422))
 

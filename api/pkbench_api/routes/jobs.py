@@ -14,11 +14,11 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pkbench_api.body import JsonRoute
 from pkbench_api.dependencies import TheBroker, TheInstance, TheJob, TheSender, TheWatcher, Wait
 from pkbench_api.errors import documented, not_found
-from pkbench_core.blobs import Folder
-from pkbench_core.bundle import make_bundle
+from pkbench_core.files.blobs import Folder
 from pkbench_core.instance import Instance
-from pkbench_core.results import FINISHED, Job, JobPage, JobStatus
-from pkbench_core.spec import JobRequest, LabelFilter, labels_of
+from pkbench_core.jobs.bundle import make_bundle
+from pkbench_core.jobs.record import FINISHED, Job, JobPage, JobStatus
+from pkbench_core.jobs.request import JobRequest, LabelFilter, labels_of
 from pkbench_core.store.database import AWAY
 
 CANCEL_S = 5

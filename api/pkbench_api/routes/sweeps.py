@@ -7,8 +7,8 @@ from fastapi import APIRouter, Query, Response
 from pkbench_api.body import JsonRoute
 from pkbench_api.dependencies import TheBroker, TheInstance, TheSender, TheSweep
 from pkbench_api.errors import documented
-from pkbench_core.points import PointPage, PointQuery
-from pkbench_core.sweeps import Sweep, SweepPage, SweepPlan, SweepRequest
+from pkbench_core.studies.sweeps import Sweep, SweepPage, SweepPlan, SweepRequest
+from pkbench_core.studies.table_rows import PointPage, PointQuery
 
 router = APIRouter(tags=["sweeps"], route_class=JsonRoute, responses=documented(422))
 

@@ -9,11 +9,11 @@ from starlette.concurrency import run_in_threadpool
 from pkbench_api.body import read_body
 from pkbench_api.dependencies import TheInstance
 from pkbench_api.errors import documented
+from pkbench_core.base_models import Record
 from pkbench_core.errors import validated
-from pkbench_core.resolve import resolve
-from pkbench_core.schema import Record
-from pkbench_core.spec import JobRequest, LabelFilter, labels_of
-from pkbench_core.vector_sources import as_given
+from pkbench_core.jobs.request import JobRequest, LabelFilter, labels_of
+from pkbench_core.jobs.resolve import resolve
+from pkbench_core.vectors.sources import as_given
 
 router = APIRouter(tags=["jobs"], responses=documented(413, 422))
 

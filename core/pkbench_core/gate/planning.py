@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from pkbench_core.design import Design
+from pkbench_core.designs.design import Design
 from pkbench_core.errors import BadRequestError, validated
 from pkbench_core.gate.records import GateRequest, Measurement, Plan, PlannedJob, SuiteJob
-from pkbench_core.results import Job
-from pkbench_core.spec import JobRequest, JobSpec
+from pkbench_core.jobs.record import Job
+from pkbench_core.jobs.request import JobRequest, JobSpec
 
 Resolve = Callable[[JobRequest], tuple[JobSpec, Design]]
 Labelled = Callable[[JobSpec, dict[str, str]], Iterable[Job]]

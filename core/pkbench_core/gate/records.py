@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from pkbench_core.points import Figures
-from pkbench_core.results import Job
-from pkbench_core.schema import Record, StrictRecord
-from pkbench_core.spec import JobRequest, JobSpec, LabelName, Labels
+from pkbench_core.base_models import Record, StrictRecord
+from pkbench_core.jobs.record import Job
+from pkbench_core.jobs.request import JobRequest, JobSpec, LabelName, Labels
+from pkbench_core.studies.table_rows import Figures
 
 MAX_JOBS = 50
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pkbench_core.gate.planning import IDENTITY
 from pkbench_core.gate.records import Check, Figure, Gate, GateEntry, Measurement, Plan, PlannedJob, Tolerance, Verdict
-from pkbench_core.results import DESIGN_FAILURES, FINISHED, Job
+from pkbench_core.jobs.record import DESIGN_FAILURES, FINISHED, Job
 
 MIN_SEEDS = 3
 

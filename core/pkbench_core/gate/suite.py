@@ -7,7 +7,7 @@ from typing import Any
 
 from pkbench_core.errors import BadRequestError, TooLargeError, validated
 from pkbench_core.gate.records import GateRequest
-from pkbench_core.vectors import MAX_FILE_BYTES
+from pkbench_core.vectors.json_file import MAX_FILE_BYTES
 
 
 def parse_toml(data: bytes, field: str) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session
 
-from pkbench_core.settings import Settings
+from pkbench_core.runtime.settings import Settings
 
 SQLITE_FILE = "pkbench.db"
 AWAY = (OperationalError, InterfaceError, PoolTimeoutError)

@@ -2,13 +2,13 @@
 
 from sqlalchemy import func, select
 
-from pkbench_core.history import History, HistoryPoint, HistoryQuery
-from pkbench_core.points import Point
-from pkbench_core.results import Job
-from pkbench_core.spec import JobSpec, labels_of
+from pkbench_core.jobs.record import Job
+from pkbench_core.jobs.request import JobSpec, labels_of
 from pkbench_core.store.database import Database
 from pkbench_core.store.jobs import job_of, with_labels
 from pkbench_core.store.tables import JobRow, LabelRow, PointRow
+from pkbench_core.studies.history import History, HistoryPoint, HistoryQuery
+from pkbench_core.studies.table_rows import Point
 
 _MAX_CANDIDATES = 200
 

@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping
 
 from sqlalchemy import ColumnElement, func, select, update
 
-from pkbench_core.results import FINISHED, Job, JobPage, JobStatus, Result, Stage
-from pkbench_core.spec import JobSpec
+from pkbench_core.jobs.record import FINISHED, Job, JobPage, JobStatus, Result, Stage
+from pkbench_core.jobs.request import JobSpec
 from pkbench_core.store.admission import Admission
 from pkbench_core.store.database import Database
 from pkbench_core.store.lifecycle import cancel_job, plan_stages

@@ -5,9 +5,9 @@ import time
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pkbench_core.figures import add_outcome, add_routes
-from pkbench_core.results import FINISHED, Failure, JobStatus, Outcome, Provenance, Result, StageStatus
-from pkbench_core.spec import JobSpec
+from pkbench_core.jobs.merge_outcomes import add_outcome, add_routes
+from pkbench_core.jobs.record import FINISHED, Failure, JobStatus, Outcome, Provenance, Result, StageStatus
+from pkbench_core.jobs.request import JobSpec
 from pkbench_core.store.points import update_point
 from pkbench_core.store.tables import JobRow, StageRow
 

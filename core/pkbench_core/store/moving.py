@@ -8,8 +8,8 @@ from sqlalchemy import delete, exists, func, select
 from sqlalchemy.orm import Session
 
 from pkbench_core.errors import BadRequestError, quote, validated
-from pkbench_core.results import FINISHED, Job, Result
-from pkbench_core.spec import JobRequest
+from pkbench_core.jobs.record import FINISHED, Job, Result
+from pkbench_core.jobs.request import JobRequest
 from pkbench_core.store.database import Database
 from pkbench_core.store.jobs import job_of, new_job, with_labels
 from pkbench_core.store.points import update_point

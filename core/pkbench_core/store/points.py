@@ -8,11 +8,11 @@ from typing import Any
 from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session, object_session
 
-from pkbench_core.points import Figures, Point, PointHead, PointPage, PointQuery
-from pkbench_core.results import DESIGN_FAILURES, Result
+from pkbench_core.jobs.record import DESIGN_FAILURES, Result
 from pkbench_core.store.database import Database
 from pkbench_core.store.tables import JobRow, PointRow
-from pkbench_core.strategies import PLAIN
+from pkbench_core.studies.table_rows import Figures, Point, PointHead, PointPage, PointQuery
+from pkbench_core.targets.strategies import PLAIN
 
 _FROM_SPEC = ("scheme", "operation", "set", "architecture", "parameters", "device", "speed_grade", "target_mhz")
 

@@ -10,10 +10,10 @@ from sqlalchemy import ColumnElement, exists, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from pkbench_core.results import Failure, Outcome, Result, StageStatus
-from pkbench_core.settings import Settings
-from pkbench_core.spec import JobSpec, StageKind
-from pkbench_core.status import QueueDepth
+from pkbench_core.jobs.record import Failure, Outcome, Result, StageStatus
+from pkbench_core.jobs.request import JobSpec, StageKind
+from pkbench_core.runtime.health import QueueDepth
+from pkbench_core.runtime.settings import Settings
 from pkbench_core.store.database import Database
 from pkbench_core.store.lifecycle import advance, end_stage, lock_job, release, restart
 from pkbench_core.store.tables import JobRow, PointRow, StageRow

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import selectinload
 
-from pkbench_core.artifacts import ArtifactStore
-from pkbench_core.results import DESIGN_FAILURES, Result
+from pkbench_core.files.artifacts import ArtifactStore
+from pkbench_core.jobs.record import DESIGN_FAILURES, Result
 from pkbench_core.store.database import Database
 from pkbench_core.store.points import spec_key
 from pkbench_core.store.tables import JobRow, PointRow, StageRow

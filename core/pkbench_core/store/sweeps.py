@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
-from pkbench_core.results import FINISHED, Result
-from pkbench_core.spec import JobSpec
+from pkbench_core.jobs.record import FINISHED, Result
+from pkbench_core.jobs.request import JobSpec
 from pkbench_core.store.admission import Admission
 from pkbench_core.store.database import Database
 from pkbench_core.store.jobs import new_job
 from pkbench_core.store.lifecycle import cancel_job
 from pkbench_core.store.tables import JobRow, PointRow, SweepRow
-from pkbench_core.sweeps import Skipped, Sweep, SweepPage, SweepRequest
+from pkbench_core.studies.sweeps import Skipped, Sweep, SweepPage, SweepRequest
 
 
 def _record(session: Session, row: SweepRow) -> Sweep:

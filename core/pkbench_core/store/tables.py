@@ -5,8 +5,8 @@ from typing import Any
 from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, String, Text, false
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
-from pkbench_core.results import FailureKind, JobStatus, StageStatus
-from pkbench_core.spec import StageKind
+from pkbench_core.jobs.record import FailureKind, JobStatus, StageStatus
+from pkbench_core.jobs.request import StageKind
 
 
 class Base(DeclarativeBase):
@@ -89,7 +89,7 @@ class SweepRow(Base):
 
 
 class PointRow(Base):
-    """See ``pkbench_core.points``."""
+    """See ``pkbench_core.studies.table_rows``."""
 
     __tablename__ = "points"
     __table_args__ = (Index("ix_points_listing", "created_at", "id", "status", "scheme", "shipped"),)

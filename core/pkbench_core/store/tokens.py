@@ -10,9 +10,9 @@ from pydantic import Field
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
+from pkbench_core.base_models import Record
 from pkbench_core.errors import BadRequestError, quote
-from pkbench_core.schema import Record
-from pkbench_core.spec import LabelName
+from pkbench_core.jobs.request import LabelName
 from pkbench_core.store.database import Database
 from pkbench_core.store.tables import TokenRow
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from random import Random
 
-from pkbench_core.fields import Fields
-from pkbench_core.plugin import Model
+from pkbench_core.designs.fields import Fields
+from pkbench_core.designs.plugin import Model
 
 
 class Multiply(Model):

@@ -1,4 +1,4 @@
-from pkbench_core.plugin import Model
+from pkbench_core.designs.plugin import Model
 
 
 class Add(Model):

@@ -7,19 +7,19 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from pkbench_core.artifacts import ArtifactStore
-from pkbench_core.blobs import open_blobs
-from pkbench_core.catalogue import MANIFEST, Catalogue, Scheme, manifests_in
-from pkbench_core.design import Design
+from pkbench_core.designs.catalogue import MANIFEST, Catalogue, Scheme, manifests_in
+from pkbench_core.designs.design import Design
 from pkbench_core.errors import BadRequestError, problems_of
-from pkbench_core.resolve import resolve
-from pkbench_core.settings import Settings
-from pkbench_core.spec import JobRequest, JobSpec
+from pkbench_core.files.artifacts import ArtifactStore
+from pkbench_core.files.blobs import open_blobs
+from pkbench_core.jobs.request import JobRequest, JobSpec
+from pkbench_core.jobs.resolve import resolve
+from pkbench_core.jobs.stage_errors import StageFailedError
+from pkbench_core.runtime.settings import Settings
 from pkbench_worker.check.faults import Fault, architecture_place, key_place, matching, top_place
 from pkbench_worker.check.handshake import check_handshake
 from pkbench_worker.check.lint import lint
 from pkbench_worker.flow.conda import Progress
-from pkbench_worker.flow.errors import StageFailedError
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.toolchain import Toolchain
 

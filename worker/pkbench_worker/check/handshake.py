@@ -3,13 +3,13 @@
 from pathlib import Path
 from random import Random
 
-from pkbench_core.design import Design
+from pkbench_core.bench import packets as bench
+from pkbench_core.designs.design import Design
+from pkbench_core.designs.fields import Bytes, Fields, FieldSet, Int, List, Shape
 from pkbench_core.errors import BadRequestError
-from pkbench_core.fields import Bytes, Fields, FieldSet, Int, List, Shape
-from pkbench_core.spec import JobSpec
-from pkbench_core.vectors import Case, Group, dump_file
+from pkbench_core.jobs.request import JobSpec
+from pkbench_core.vectors.json_file import Case, Group, dump_file
 from pkbench_worker.check.faults import Fault, Kind, top_place
-from pkbench_worker.flow import bench
 from pkbench_worker.flow.firmware import compile_firmware
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.simulate import simulate

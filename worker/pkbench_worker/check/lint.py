@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from pkbench_core.design import Design
-from pkbench_core.rtl import LIBRARY, compiled
+from pkbench_core.designs.design import Design
+from pkbench_core.designs.rtl import LIBRARY, compiled
+from pkbench_core.jobs.stage_errors import StageFailedError
 from pkbench_worker.check.faults import Fault, own_paths, top_place
-from pkbench_worker.flow.errors import StageFailedError
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.simulator import with_waivers
 from pkbench_worker.flow.step import Step

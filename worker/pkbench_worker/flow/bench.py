@@ -1,155 +1,37 @@
-"""What is sent to the test bench, and the files through which it speaks (see hdl/lib/bench/bench.cpp)."""
+"""Keeps released imports working. The code is in ``pkbench_core.bench.packets``."""
 
-import enum
-import itertools
-import struct
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from pkbench_core.bench.packets import (
+    HEADER_FIRMWARE,
+    HEADER_KEY,
+    MAX_BURST,
+    MIN_BURST,
+    STATUS_OK,
+    STATUS_REFUSED,
+    Halt,
+    Packet,
+    Reply,
+    Run,
+    firmware_body,
+    plan,
+    read_replies,
+    stimulus_line,
+    write_stimulus,
+)
 
-from pkbench_core.design import Design
-from pkbench_core.fields import word_bytes
-from pkbench_core.spool import Spool
-from pkbench_core.vectors import Group
-
-HEADER_KEY = 0x80
-HEADER_FIRMWARE = 0x81
-STATUS_OK = 0
-STATUS_REFUSED = 1
-
-# The operations in the shorter of the two bursts that give the interval. Fewer would not fill a pipeline.
-MIN_BURST = 4
-MAX_BURST = 16
-
-
-class Run(enum.Enum):
-    WARM_UP = "first, to fill the CPU's caches"
-    ALONE = "alone, at full rate"
-    BURST = "back to back, at full rate"
-    DOUBLE_BURST = "back to back, in a longer burst"
-    STALLED = "back to back, under random stalls"
-
-
-@dataclass(frozen=True, slots=True)
-class Packet:
-    run: Run
-    group: int
-    index: int | None
-    """The case within the group; None for the group's key."""
-    wait: bool
-    """Whether it waits for all the replies before it."""
-    chip: int = 0
-    firmware: bool = False
-    """In place of the key."""
-
-
-@dataclass(frozen=True, slots=True)
-class Reply:
-    first_in: int
-    last_out: int
-    body: bytes
-    status: int
-    activities: dict[int, tuple[int, int]]
-    """Cycles and starts, by flag."""
-
-    @property
-    def cycles(self) -> int:
-        return self.last_out - self.first_in + 1
-
-    @property
-    def words(self) -> int:
-        return len(self.body) // 4 + 1
-
-
-@dataclass(frozen=True)
-class Halt:
-    """The bench ended the run before the next reply."""
-
-    watchdog: bool
-    message: str
-
-
-def plan(groups: Sequence[Group], design: Design) -> Sequence[Packet]:
-    """The chips of a design have one netlist, so one simulator plays each in turn, with its slice of the key."""
-    return Spool(replace(packet, chip=chip) for chip in range(design.chips) for packet in _plan_chip(groups, design))
-
-
-def _plan_chip(groups: Sequence[Group], design: Design) -> Iterator[Packet]:
-    """Every case alone; two bursts under the first key that has measured cases; every case under stalls.
-
-    Firmware is sent before either pass. A CPU runs the first measured case once more, beforehand.
-    """
-    burst_group = next((g for g, group in enumerate(groups) if any(case.measured for case in group.cases)), None)
-    for run in (Run.ALONE, Run.STALLED):
-        if design.architecture.firmware:
-            yield Packet(run, 0, None, wait=True, firmware=True)
-        for g, group in enumerate(groups):
-            leading: list[tuple[Run, int | None]] = [(run, None)] if design.operation.key else []
-            timed = run is Run.ALONE and g == burst_group
-            if timed and design.firmware_sources:
-                leading.append((Run.WARM_UP, next(_measured(group))))
-            order = itertools.chain(leading, ((run, index) for index in range(len(group.cases))))
-            for place, (how, index) in enumerate(order):
-                # The first stalled packet waits too, or its stalls would slow the reply before it.
-                yield Packet(how, g, index, wait=run is Run.ALONE or g == place == 0)
-            if timed and design.architecture.overlaps:
-                yield from _bursts(group, g, design)
-
-
-def _measured(group: Group) -> Iterator[int]:
-    return (index for index, case in enumerate(group.cases) if case.measured)
-
-
-def _bursts(group: Group, g: int, design: Design) -> Iterator[Packet]:
-    batch = design.batch
-    measured = list(itertools.islice(_measured(group), MAX_BURST * batch))
-    length = batch * -(-max(len(measured), MIN_BURST * batch) // batch)
-    burst = list(itertools.islice(itertools.cycle(measured), length))
-    for run, indices in ((Run.BURST, burst), (Run.DOUBLE_BURST, burst * 2)):
-        yield from (Packet(run, g, index, wait=place == 0) for place, index in enumerate(indices))
-
-
-def firmware_body(design: Design, image: bytes, chip: int = 0) -> bytes:
-    """``image`` is the CPU's memory, or empty."""
-    size = word_bytes(8 * len(image))
-    framed = struct.pack(f"<I{size}s", size // 4, image) if image else b""
-    return framed + design.driver(chip).pack_firmware(design.operation.number)
-
-
-def write_stimulus(
-    path: Path, packets: Iterable[Packet], groups: Sequence[Group], design: Design, image: bytes = b""
-) -> list[int]:
-    """Returns the length of each packet, in words."""
-    drivers = [design.driver(chip) for chip in range(design.chips)]
-    lengths = []
-    with path.open("w") as file:
-        for packet in packets:
-            group, driver = groups[packet.group], drivers[packet.chip]
-            if packet.firmware:
-                header, body = HEADER_FIRMWARE, firmware_body(design, image, packet.chip)
-            elif packet.index is None:
-                header, body = HEADER_KEY, driver.pack_key(group.key)
-            else:
-                header, body = design.operation.number, driver.pack_input(group.cases[packet.index].input)
-            words = [header, *struct.unpack(f"<{len(body) // 4}I", body)]
-            file.write(stimulus_line(words, wait=packet.wait, stalls=packet.run is Run.STALLED))
-            lengths.append(len(words))
-    return lengths
-
-
-def stimulus_line(words: Sequence[int], *, wait: bool, stalls: bool) -> str:
-    return " ".join(f"{number:x}" for number in (wait, stalls, len(words), *words)) + "\n"
-
-
-def read_replies(path: Path) -> Iterator[Reply | Halt]:
-    with path.open() as file:
-        for line in file:
-            kind, _, rest = line.strip().partition(" ")
-            if kind != "reply":
-                yield Halt(kind == "watchdog", rest)
-                continue
-            first_in, last_out, count, *numbers = (int(number, 16) for number in rest.split())
-            *body, status = numbers[:count]
-            flags = numbers[count:]
-            activities = {flags[i]: (flags[i + 1], flags[i + 2]) for i in range(0, len(flags), 3)}
-            yield Reply(first_in, last_out, struct.pack(f"<{len(body)}I", *body), status, activities)
+__all__ = [
+    "HEADER_FIRMWARE",
+    "HEADER_KEY",
+    "MAX_BURST",
+    "MIN_BURST",
+    "STATUS_OK",
+    "STATUS_REFUSED",
+    "Halt",
+    "Packet",
+    "Reply",
+    "Run",
+    "firmware_body",
+    "plan",
+    "read_replies",
+    "stimulus_line",
+    "write_stimulus",
+]

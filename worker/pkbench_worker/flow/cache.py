@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from pkbench_core.artifacts import Artifact, ArtifactStore
-from pkbench_core.blobs import Blobs, Folder
-from pkbench_core.results import StepRecord
+from pkbench_core.files.artifacts import Artifact, ArtifactStore
+from pkbench_core.files.blobs import Blobs, Folder
+from pkbench_core.jobs.record import StepRecord
 
 
 class Entry(BaseModel):

@@ -1,17 +1,5 @@
-"""The ways in which a stage ends early."""
+"""Keeps released imports working. The code is in ``pkbench_core.jobs.stage_errors``."""
 
-from pkbench_core.results import Failure, FailureKind
+from pkbench_core.jobs.stage_errors import StageFailedError, StepBusyError, StoppedError
 
-
-class StageFailedError(Exception):
-    def __init__(self, kind: FailureKind, message: str) -> None:
-        super().__init__(message)
-        self.failure = Failure(kind=kind, message=message)
-
-
-class StoppedError(Exception):
-    """The caller asked for the work to stop."""
-
-
-class StepBusyError(Exception):
-    """Another worker is making the very step that this stage needs. Try again later, and find it cached."""
+__all__ = ["StageFailedError", "StepBusyError", "StoppedError"]

@@ -1,7 +1,7 @@
 """Compiles a design's C firmware into a memory image for the RISC-V CPU."""
 
-from pkbench_core.artifacts import Artifact
-from pkbench_core.design import Design
+from pkbench_core.designs.design import Design
+from pkbench_core.files.artifacts import Artifact
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.step import Step
 

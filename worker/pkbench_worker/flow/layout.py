@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pkbench_core.devices import Family
+from pkbench_core.targets.devices import Family
 from pkbench_worker.flow.reports import CELLS, signal_of
 
 _DEPTH = 2

@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from pkbench_core.devices import Family
-from pkbench_core.results import PathSegment, Route, Usage, Utilization
-from pkbench_worker.flow.errors import StageFailedError
+from pkbench_core.jobs.record import PathSegment, Route, Usage, Utilization
+from pkbench_core.jobs.stage_errors import StageFailedError
+from pkbench_core.targets.devices import Family
 
 CELLS: dict[Family, dict[str, str]] = {
     "ecp5": {"lut4": "TRELLIS_COMB", "ff": "TRELLIS_FF", "bram": "DP16KD", "dsp": "MULT18X18D"},

@@ -4,12 +4,12 @@ import functools
 import json
 import re
 
-from pkbench_core.design import Design
-from pkbench_core.devices import DEVICES
-from pkbench_core.spec import JobSpec
-from pkbench_core.strategies import STRATEGIES
+from pkbench_core.designs.design import Design
+from pkbench_core.jobs.request import JobSpec
+from pkbench_core.jobs.stage_errors import StageFailedError
+from pkbench_core.targets.devices import DEVICES
+from pkbench_core.targets.strategies import STRATEGIES
 from pkbench_worker.flow import layout, reports
-from pkbench_worker.flow.errors import StageFailedError
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.step import Step
 from pkbench_worker.flow.synthesize import nextpnr_command, yosys_step

@@ -13,14 +13,14 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 
-from pkbench_core.artifacts import Artifact, ArtifactStore
-from pkbench_core.blobs import open_blobs
-from pkbench_core.results import Outcome, StepRecord
-from pkbench_core.settings import Settings
+from pkbench_core.files.artifacts import Artifact, ArtifactStore
+from pkbench_core.files.blobs import open_blobs
+from pkbench_core.jobs.record import Outcome, StepRecord
+from pkbench_core.jobs.stage_errors import StageFailedError, StoppedError
+from pkbench_core.runtime.settings import Settings
+from pkbench_core.runtime.tool import Ending, run_tool
 from pkbench_worker.flow.cache import Entry, StepCache
-from pkbench_worker.flow.errors import StageFailedError, StoppedError
 from pkbench_worker.flow.step import Step
-from pkbench_worker.flow.tool import Ending, run_tool
 from pkbench_worker.flow.toolchain import Toolchain
 
 TAIL_BYTES = 8192

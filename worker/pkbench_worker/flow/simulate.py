@@ -7,18 +7,19 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pkbench_core
-from pkbench_core.artifacts import Artifact, ArtifactStore
-from pkbench_core.bundle import SOURCES
-from pkbench_core.catalogue import MANIFEST, library_python_files
-from pkbench_core.design import Design
-from pkbench_core.results import Outcome
-from pkbench_core.spec import JobSpec
-from pkbench_core.vector_sources import open_stored
-from pkbench_core.vectors import Group, write_file
-from pkbench_worker.flow import bench, workload
-from pkbench_worker.flow.errors import StageFailedError
+from pkbench_core.bench import packets as bench
+from pkbench_core.bench import workload
+from pkbench_core.bench.judge import Judge
+from pkbench_core.designs.catalogue import MANIFEST, library_python_files
+from pkbench_core.designs.design import Design
+from pkbench_core.files.artifacts import Artifact, ArtifactStore
+from pkbench_core.jobs.bundle import SOURCES
+from pkbench_core.jobs.record import Outcome
+from pkbench_core.jobs.request import JobSpec
+from pkbench_core.jobs.stage_errors import StageFailedError
+from pkbench_core.vectors.json_file import Group, write_file
+from pkbench_core.vectors.sources import open_stored
 from pkbench_worker.flow.firmware import compile_firmware, firmware_files
-from pkbench_worker.flow.judge import Judge
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.simulator import build_step
 from pkbench_worker.flow.step import Step

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from pkbench_core.catalogue import HDL
-from pkbench_core.rtl import CPU, compiled
+from pkbench_core.designs.catalogue import HDL
+from pkbench_core.designs.rtl import CPU, compiled
 from pkbench_worker.flow.step import Step
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pkbench_core.artifacts import Artifact
-from pkbench_core.design import digest_of
-from pkbench_core.spec import StageKind
+from pkbench_core.designs.design import digest_of
+from pkbench_core.files.artifacts import Artifact
+from pkbench_core.jobs.request import StageKind
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,16 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from pkbench_core.artifacts import Artifact
-from pkbench_core.catalogue import HDL
-from pkbench_core.design import Design
-from pkbench_core.devices import DEVICES, Device
-from pkbench_core.results import Failure, ModuleUse
-from pkbench_core.rtl import compiled
-from pkbench_core.spec import JobSpec
-from pkbench_core.strategies import PLAIN, STRATEGIES, Strategy
+from pkbench_core.designs.catalogue import HDL
+from pkbench_core.designs.design import Design
+from pkbench_core.designs.rtl import compiled
+from pkbench_core.files.artifacts import Artifact
+from pkbench_core.jobs.record import Failure, ModuleUse
+from pkbench_core.jobs.request import JobSpec
+from pkbench_core.jobs.stage_errors import StageFailedError
+from pkbench_core.targets.devices import DEVICES, Device
+from pkbench_core.targets.strategies import PLAIN, STRATEGIES, Strategy
 from pkbench_worker.flow import layout, reports
-from pkbench_worker.flow.errors import StageFailedError
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.step import Step
 

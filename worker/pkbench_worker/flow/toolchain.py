@@ -9,9 +9,9 @@ from importlib import metadata
 from pathlib import Path
 
 import pkbench_core
-from pkbench_core.catalogue import HDL, library_python_files
-from pkbench_core.design import digest_of
-from pkbench_core.settings import Settings
+from pkbench_core.designs.catalogue import HDL, library_python_files
+from pkbench_core.designs.design import digest_of
+from pkbench_core.runtime.settings import Settings
 from pkbench_worker.flow.conda import Progress, ensure_prefix, once
 
 NATIVE = {

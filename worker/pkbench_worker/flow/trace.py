@@ -1,7 +1,7 @@
 """Runs a wrong case once more, in a simulator that records its signals."""
 
-from pkbench_core.design import Design
-from pkbench_core.results import Mismatch
+from pkbench_core.designs.design import Design
+from pkbench_core.jobs.record import Mismatch
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.simulator import build_step
 from pkbench_worker.flow.step import Step

@@ -5,8 +5,8 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from random import Random
 
-from pkbench_core.fields import Fields
-from pkbench_core.plugin import Model
+from pkbench_core.designs.fields import Fields
+from pkbench_core.designs.plugin import Model
 from pkbench_hdl import gf2
 from pkbench_hdl.gf2 import Bits
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from pkbench_core.plugin import Driver
+from pkbench_core.designs.plugin import Driver
 from pkbench_hdl.coprocessor.geometry import Geometry
 from pkbench_hdl.coprocessor.program import Program
 from pkbench_hdl.engine.modular import LIMB_BITS

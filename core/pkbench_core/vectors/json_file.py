@@ -10,11 +10,11 @@ from typing import IO, Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PlainValidator, ValidationError, model_validator
 
-from pkbench_core.design import Design
+from pkbench_core.designs.design import Design
+from pkbench_core.designs.fields import Fields, Signature
 from pkbench_core.errors import BadRequestError, TooLargeError, problems_of, quote
-from pkbench_core.fields import Fields, Signature
-from pkbench_core.spec import Integer, parse_integer
-from pkbench_core.spool import Spool
+from pkbench_core.files.spool import Spool
+from pkbench_core.jobs.request import Integer, parse_integer
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_FILE_CASES = 10_000

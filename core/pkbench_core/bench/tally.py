@@ -1,0 +1,79 @@
+"""Counts the cycles of a bench run, one reply at a time."""
+
+from collections import Counter
+
+from pkbench_core.bench.packets import Packet, Reply, Run
+from pkbench_core.designs.design import Design
+from pkbench_core.jobs.record import Activity, Bin, Cycles, Simulation
+from pkbench_core.vectors.json_file import Case
+
+MAX_BINS = 12
+
+
+class Tally:
+    def __init__(self, design: Design) -> None:
+        self._design = design
+        self._key_load_cycles = 0
+        self._accepted: set[int] = set()
+        self._cycles: Counter[int] = Counter()
+        self._compute_cycles: Counter[int] = Counter()
+        self._active: Counter[int] = Counter()
+        self._starts: Counter[int] = Counter()
+        self._bursts: dict[tuple[Run, int], list[Reply]] = {}
+        self._last_out: int | None = None
+        self._serial_cycles = 0
+
+    def add(self, packet: Packet, case: Case | None, words_in: int, reply: Reply) -> None:
+        """Takes every reply, in order. ``case`` is None for a key or firmware."""
+        previous_end = reply.first_in - 1 if self._last_out is None else self._last_out
+        self._last_out = reply.last_out
+        if packet.run in (Run.BURST, Run.DOUBLE_BURST):
+            self._bursts.setdefault((packet.run, packet.chip), []).append(reply)
+        if packet.run is not Run.ALONE or packet.firmware:
+            return
+        if case is None:
+            self._key_load_cycles = max(self._key_load_cycles, reply.cycles)
+            return
+        if case.expect is not None:
+            self._accepted.add(reply.cycles)
+        if case.measured:
+            self._cycles[reply.cycles] += 1
+            self._compute_cycles[reply.cycles - words_in - reply.words] += 1
+            self._serial_cycles += reply.last_out - previous_end
+            for flag, (cycles, starts) in reply.activities.items():
+                self._active[flag] += cycles
+                self._starts[flag] += starts
+
+    def fill(self, simulation: Simulation) -> None:
+        design, count = self._design, self._cycles.total()
+        simulation.measured = count // design.chips
+        simulation.block_bits = design.block_bits
+        simulation.key_load_cycles = self._key_load_cycles
+        if not count:
+            return
+        simulation.cycles = Cycles.of(list(self._cycles.elements()))
+        simulation.compute_cycles = Cycles.of(list(self._compute_cycles.elements()))
+        simulation.distribution = _distribution(self._cycles)
+        simulation.constant_time = len(self._accepted) == 1
+        if design.architecture.overlaps:
+            simulation.interval_cycles = max(map(self._burst_interval, range(design.chips)))
+        else:
+            # The bench offers each packet as soon as the last reply ends, so for such a core the cases are a burst.
+            simulation.interval_cycles = self._serial_cycles / count
+        simulation.activities = [
+            Activity(name=name, cycles=self._active[flag] / count, starts=self._starts[flag] / count)
+            for flag, name in enumerate(design.architecture.activities)
+        ]
+
+    def _burst_interval(self, chip: int) -> float:
+        short, long = self._bursts[Run.BURST, chip], self._bursts[Run.DOUBLE_BURST, chip]
+        return (long[-1].last_out - long[0].first_in - (short[-1].last_out - short[0].first_in)) / len(short)
+
+
+def _distribution(cycles: Counter[int]) -> list[Bin]:
+    least = min(cycles)
+    width = (max(cycles) - least) // min(MAX_BINS, cycles.total()) + 1
+    counts = Counter((count - least) // width for count in cycles.elements())
+    return [
+        Bin(min=least + i * width, max=least + (i + 1) * width - 1, count=counts[i]) for i in range(max(counts) + 1)
+    ]

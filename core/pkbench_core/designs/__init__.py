@@ -1,0 +1,1 @@
+"""Schemes and their cores, as data: manifests, source files and their fingerprints."""

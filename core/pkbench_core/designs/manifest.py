@@ -1,0 +1,195 @@
+"""The schema of a scheme's ``manifest.toml``. See docs/designs.md."""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, StringConstraints, model_validator
+from simpleeval import EvalWithCompoundTypes, InvalidExpression
+
+from pkbench_core.base_models import StrictRecord
+from pkbench_core.errors import BadRequestError
+
+Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_-]*$")]
+Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+Expression = int | str
+"""An integer, or Python arithmetic over the parameters."""
+
+
+def evaluate(expression: Expression, parameters: Mapping[str, int]) -> int:
+    if isinstance(expression, int):
+        return expression
+    functions = {"gcd": math.gcd, "comb": math.comb, "min": min, "max": max}
+    try:
+        return int(EvalWithCompoundTypes(names=dict(parameters), functions=functions).eval(expression))
+    except (InvalidExpression, SyntaxError, ArithmeticError, LookupError, TypeError, ValueError) as error:
+        raise BadRequestError("manifest", f'"{expression}" has no value: {error}') from error
+
+
+class Parameter(StrictRecord):
+    type: Literal["integer", "hex"] = Field(default="integer", description="How the number is shown.")
+    help: str
+    min: int | None = None
+    max: int | None = None
+    choices: list[int] | None = None
+
+    @model_validator(mode="after")
+    def _is_bounded(self) -> Self:
+        if self.choices is None and (self.min is None or self.max is None):
+            raise ValueError("a parameter needs min and max, or choices")
+        return self
+
+    def show(self, value: int) -> str:
+        return hex(value) if self.type == "hex" else str(value)
+
+    def allows(self, value: int) -> bool:
+        if self.choices is not None:
+            return value in self.choices
+        return self.min is not None and self.max is not None and self.min <= value <= self.max
+
+    def describe_range(self) -> str:
+        return ", ".join(map(self.show, self.choices)) if self.choices else f"{self.min} to {self.max}"
+
+
+class Knob(Parameter):
+    """A parameter of an architecture: it changes the hardware, and not the answers."""
+
+    default: int
+    set_defaults: dict[Name, int] = {}
+
+
+class Constraint(StrictRecord):
+    parameter: Identifier = Field(description="The one to blame.")
+    holds: str
+    message: str
+
+
+class Layout(StrictRecord):
+    """A value: an int of ``size`` bits or ``size`` bytes, nested in lists; or a list of unlike ``parts``."""
+
+    type: Literal["int", "bytes"] = "int"
+    size: Expression = 0
+    below: int = Field(default=256, description="For bytes: what each must be less than.")
+    variable: bool = Field(default=False, description="For bytes: any number of them, up to the size.")
+    counts: list[Expression] = []
+    parts: list["Layout"] = []
+
+
+class Firmware(StrictRecord):
+    sources: list[str] = Field(default=[], description="C for the CPU: patterns relative to the scheme's folder.")
+
+
+class Architecture(StrictRecord):
+    summary: str = ""
+    top: Identifier
+    sources: list[str] = Field(
+        default=[], description="Paths or patterns, from the scheme's folder. What they use of hdl/lib is added."
+    )
+    firmware: Firmware | None = Field(default=None, description="If present, the core gets a firmware packet first.")
+    generics: dict[Identifier, Expression] = {}
+    parameters: dict[Identifier, Knob] = {}
+    constraints: list[Constraint] = []
+    activities: list[str] = Field(default=[], max_length=32)
+    batch: Expression = 1
+    overlaps: bool = Field(default=True, description="False if it takes no packet until it has answered the last.")
+    chips: Expression = 1
+    wide_luts: bool = Field(default=True, description="Whether ECP5 synthesis may join LUT4s into wider functions.")
+    strategies: dict[Name, str] = Field(default={}, description="Its jobs' default at a set, if not the usual one.")
+    watchdog_cycles: int = Field(default=1_000_000, gt=0)
+
+
+class Operation(StrictRecord):
+    summary: str = ""
+    number: int = Field(ge=1, le=127, description="The header word of its packets.")
+    block_bits: Expression | None = None
+    cases: Expression = Field(default=20, description="The default size of the model's workload.")
+    vectors: str | dict[Name, str] | None = Field(
+        default=None, description="A vector file in the scheme's folder, or one for each set, in place of a model."
+    )
+    key: dict[Identifier, Layout] = {}
+    input: dict[Identifier, Layout]
+    output: dict[Identifier, Layout]
+    architectures: dict[Name, Architecture] = Field(min_length=1, description="The first is the default.")
+
+
+class Citation(StrictRecord):
+    text: str
+    url: Annotated[str, StringConstraints(pattern=r"^https?://")] | None = None
+
+
+class Security(StrictRecord):
+    status: Literal["broken", "historical", "obsolete", "current", "unrated"]
+    summary: str = ""
+    citations: list[Citation] = []
+
+
+class PublishedArea(StrictRecord):
+    value: float
+    unit: str
+
+
+class Published(StrictRecord):
+    """Figures that a paper printed. They are citations, and never join measured data."""
+
+    operation: Name
+    set: Name
+    design: str
+    source: str
+    device: str
+    compute_cycles: int | None = None
+    fmax_mhz: float | None = None
+    latency_us: float | None = None
+    mbit_per_s: float | None = None
+    area: list[PublishedArea] = []
+    activities: dict[str, int] = Field(default={}, description="Cycles, by the name of our activity flag.")
+    steps: dict[str, int] = Field(default={}, description="Likewise, but for one start of the activity.")
+    note: str | None = None
+
+
+class Compared(StrictRecord):
+    """Another design, with the figures that the paper quotes for it."""
+
+    design: str
+    figures: str
+
+
+class Manifest(StrictRecord):
+    name: Name
+    title: str
+    summary: str = ""
+    paper: Citation | None = None
+    security: Security = Security(status="unrated")
+    parameters: dict[Identifier, Parameter] = {}
+    constraints: list[Constraint] = []
+    sets: dict[Name, dict[Identifier, int]] = Field(min_length=1)
+    default_set: Name
+    reference_sets: list[Name] = Field(default=[], description="Those that are measured besides the default.")
+    operations: dict[Name, Operation] = Field(min_length=1)
+    published: list[Published] = []
+    compared: list[Compared] = []
+    errata: list[str] = Field(default=[], description="What we found wrong or missing in the paper.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_defaults(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        sets = given.get("sets", {"default": {}})
+        first = next(iter(sets), "") if isinstance(sets, dict) else ""
+        return {"title": str(given.get("name")), "sets": sets, "default_set": first or "default"} | given
+
+    @model_validator(mode="after")
+    def _names_agree(self) -> Self:
+        for name, values in self.sets.items():
+            if values.keys() != self.parameters.keys():
+                raise ValueError(f"set {name} must give exactly these parameters: {', '.join(self.parameters)}")
+        with_files = [
+            name for each in self.operations.values() if isinstance(each.vectors, dict) for name in each.vectors
+        ]
+        for name in (self.default_set, *self.reference_sets, *with_files, *(entry.set for entry in self.published)):
+            if name not in self.sets:
+                raise ValueError(f"there is no set {name}")
+        for entry in self.published:
+            if entry.operation not in self.operations:
+                raise ValueError(f"there is no operation {entry.operation}")
+        return self

@@ -1,0 +1,1 @@
+"""One job: its request, its stages, its record, and the ways to take it away."""

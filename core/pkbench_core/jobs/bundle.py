@@ -1,0 +1,68 @@
+"""A job's bundle: its inputs, and a script that gets its figures again from the bare tools."""
+
+import io
+import json
+import zipfile
+
+from pkbench_core.files.artifacts import ArtifactStore
+from pkbench_core.jobs.record import Job, StepRecord
+
+SOURCES = "sources.json"
+
+_INPUTS = ("vectors.json", "stimulus.txt", "synth.ys")
+_SCRIPT = """\
+#!/bin/sh
+# Repeats job {id} without pkbench. job.json is its result, as measured with:
+{tools}
+#
+# replies.txt     A line for each packet of stimulus.txt, which is vectors.json packed into words; bench.cpp has the
+#                 format. The cycles of an operation are LAST_OUT - FIRST_IN + 1.
+# pack.json       Utilization.
+# route-N.json    Fmax and the critical path of seed N.
+#
+# To use a native nextpnr or Zig, set NEXTPNR_PREFIX to nothing, or ZIG to zig.
+set -eux
+cd "$(dirname "$0")"
+: "${{NEXTPNR_PREFIX=yowasp-}}" "${{ZIG=python3 -m ziglang}}"
+"""
+
+
+def _lines(step: StepRecord) -> list[str]:
+    """Each step ran in a folder of its own; here they share one."""
+    lines = [
+        f"${{NEXTPNR_PREFIX}}{line}"
+        if line.startswith("nextpnr-")
+        else f"$ZIG{line[3:]}"
+        if line.startswith("zig ")
+        else line
+        for line in step.commands
+    ]
+    if step.name == "build":
+        lines.append("cp obj/bench bench")
+    elif step.name == "simulate":
+        lines.append("cmp replies.txt expected-replies.txt")
+    elif "--report" in lines[0]:
+        lines.append(f"mv report.json {step.name}.json")
+    return ["", f"# {step.name}", *lines]
+
+
+def make_bundle(job: Job, artifacts: ArtifactStore) -> bytes:
+    """A zip file. Raises ``KeyError`` or ``OSError`` if the job has not kept its sources."""
+
+    def read(name: str) -> bytes:
+        return artifacts.read(job.artifacts[name].sha256)
+
+    files: dict[str, bytes | str] = json.loads(read(SOURCES))
+    files |= {name: read(name) for name in _INPUTS if name in job.artifacts}
+    if "replies.txt" in job.artifacts:
+        files["expected-replies.txt"] = read("replies.txt")
+    tools = "\n".join(f"#   {name} {' '.join(version.split())}" for name, version in job.provenance.tools.items())
+    steps = [line for step in job.provenance.steps if not step.name.startswith("trace") for line in _lines(step)]
+    files["run.sh"] = _SCRIPT.format(id=job.id, tools=tools) + "\n".join(steps) + "\n"
+    files["job.json"] = job.model_dump_json(indent=2)
+
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(f"pkbench-{job.id}/{name}", content)
+    return data.getvalue()

@@ -1,0 +1,71 @@
+"""Joins the outcomes of a job's stages into its result, and derives the figures that need several."""
+
+import statistics
+from collections.abc import Mapping
+
+from pkbench_core.jobs.record import (
+    Failure,
+    Fmax,
+    Outcome,
+    Performance,
+    Result,
+    SeedTiming,
+    Simulation,
+    Timing,
+    Utilization,
+)
+
+
+def add_outcome(result: Result, outcome: Outcome) -> None:
+    """Adds what a stage found. Timing waits for all the seeds: see ``add_routes``."""
+    result.simulation = outcome.simulation or result.simulation
+    result.utilization = outcome.utilization or result.utilization
+    result.warnings += [warning for warning in outcome.warnings if warning not in result.warnings]
+    result.artifacts |= outcome.artifacts
+    result.provenance.steps += outcome.steps
+    for step in outcome.steps:
+        result.provenance.tools |= step.tools
+
+
+def add_routes(result: Result, outcomes: Mapping[int, Outcome]) -> Failure | None:
+    """Adds timing and performance from the seeds' outcomes, and returns the failure that they amount to.
+
+    The router can loop for ever on one seed, so a seed that ran out of time is only a warning while
+    another has routed.
+    """
+    failures = {seed: outcome.failure for seed, outcome in outcomes.items() if outcome.failure}
+    result.provenance.seeds = sorted(outcomes)
+    result.timing = _timing(outcomes)
+    if result.timing is None:
+        return next(iter(failures.values()), None)
+    if result.simulation and result.utilization:
+        result.performance = _performance(result.simulation, result.utilization, result.timing.fmax_mhz.median)
+    result.warnings += [f"Seed {seed} is left out of Fmax: {failure.message}" for seed, failure in failures.items()]
+    return next((failure for failure in failures.values() if failure.kind != "timeout"), None)
+
+
+def _timing(outcomes: Mapping[int, Outcome]) -> Timing | None:
+    routes = {seed: outcome.route for seed, outcome in outcomes.items() if outcome.route}
+    if not routes:
+        return None
+    rates = {seed: route.fmax_mhz for seed, route in routes.items()}
+    middle = sorted(rates, key=rates.__getitem__)[(len(rates) - 1) // 2]
+    return Timing(
+        fmax_mhz=Fmax(min=min(rates.values()), median=statistics.median(rates.values()), max=max(rates.values())),
+        seeds=[SeedTiming(seed=seed, fmax_mhz=rates.get(seed)) for seed in sorted(outcomes)],
+        critical_path=routes[middle].critical_path,
+        critical_path_seed=middle,
+    )
+
+
+def _performance(simulation: Simulation, utilization: Utilization, fmax_mhz: float) -> Performance | None:
+    if simulation.cycles is None or not simulation.interval_cycles:
+        return None
+    latency_us = simulation.cycles.mean / fmax_mhz
+    ops_per_us = fmax_mhz / simulation.interval_cycles
+    return Performance(
+        latency_us=latency_us,
+        ops_per_s=ops_per_us * 1e6,
+        mbit_per_s=ops_per_us * simulation.block_bits if simulation.block_bits else None,
+        lut_seconds=utilization.chips * utilization.lut4.used * latency_us / 1e6,
+    )

@@ -1,0 +1,226 @@
+"""The job record: what the API serves and ``pkbench run --json`` prints. See docs/figures.md."""
+
+import statistics
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from pkbench_core.base_models import Record
+from pkbench_core.designs.manifest import Published
+from pkbench_core.files.artifacts import Artifact
+from pkbench_core.jobs.request import JobSpec, StageKind
+
+JobStatus = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+StageStatus = Literal["waiting", "queued", "running", "succeeded", "failed", "cancelled", "skipped"]
+FailureKind = Literal["wrong_result", "does_not_fit", "timeout", "tool_error", "worker_lost"]
+
+FINISHED: tuple[JobStatus, ...] = ("succeeded", "failed", "cancelled")
+DESIGN_FAILURES: tuple[FailureKind, ...] = ("wrong_result", "does_not_fit")
+"""The others are no verdict on the design."""
+
+
+class Mismatch(Record):
+    group: int
+    index: int
+    name: str
+    chip: int = Field(default=0, description="Expected and actual are this chip's share of the output.")
+    run: str = Field(description="How the bench was driving the core.")
+    input: dict[str, JsonValue]
+    expected: dict[str, JsonValue] | str
+    actual: dict[str, JsonValue] | str
+    first_cycle: int | None = Field(default=None, description="Of the whole simulation, as in the waveform.")
+    last_cycle: int | None = None
+
+
+class Usage(Record):
+    used: int
+    available: int
+
+
+class Failure(Record):
+    kind: FailureKind
+    message: str
+    mismatch: Mismatch | None = None
+    exceeded: dict[str, Usage] = Field(default={}, description="The resources that the device has too few of.")
+
+
+class Cycles(Record):
+    min: int
+    mean: float
+    max: int
+
+    @classmethod
+    def of(cls, counts: Sequence[int]) -> "Cycles | None":
+        return cls(min=min(counts), mean=statistics.fmean(counts), max=max(counts)) if counts else None
+
+
+class Bin(Record):
+    min: int
+    max: int
+    count: int
+
+
+class Activity(Record):
+    name: str
+    cycles: float = Field(description="Mean for one operation.")
+    starts: float = Field(description="Mean for one operation.")
+
+
+class Simulation(Record):
+    """The figures are null unless every case passed."""
+
+    workload: Literal["model", "file"] = Field(description="Figures from a file do not compare with others.")
+    cases: int
+    passed: int
+    measured: int = Field(default=0, description="The cases behind the figures: no edge cases or refusals.")
+    cycles: Cycles | None = None
+    compute_cycles: Cycles | None = None
+    interval_cycles: float | None = None
+    key_load_cycles: int | None = None
+    constant_time: bool | None = None
+    block_bits: int | None = None
+    activities: list[Activity] = []
+    distribution: list[Bin] = Field(default=[], description="The measured cases by their cycles, in equal bins.")
+
+
+class ModuleUse(Record):
+    name: str = Field(description="A path of instances within the core.")
+    lut4: int = 0
+    ff: int = 0
+    bram: int = 0
+    dsp: int = 0
+
+
+class Utilization(Record):
+    """Of one chip. A design on several has the same netlist on each."""
+
+    chips: int = 1
+    lut4: Usage
+    ff: Usage
+    bram: Usage
+    dsp: Usage
+    modules: list[ModuleUse] = []
+
+
+class PathSegment(Record):
+    kind: Literal["clock_to_out", "logic", "routing", "setup", "skew"]
+    delay_ns: float
+    name: str = Field(description="The cell, or for routing the net.")
+    source: str | None = Field(default=None, description="FILE:LINE of that signal, where synthesis has kept it.")
+    tile: list[int] | None = Field(default=None, description="The column and row in which the step ends.")
+
+
+class Route(Record):
+    fmax_mhz: float
+    critical_path: list[PathSegment]
+
+
+class SeedTiming(Record):
+    seed: int
+    fmax_mhz: float | None = Field(description="Null if this seed did not route.")
+
+
+class Fmax(Record):
+    min: float
+    median: float
+    max: float
+
+
+class Timing(Record):
+    fmax_mhz: Fmax
+    seeds: list[SeedTiming]
+    critical_path: list[PathSegment]
+    critical_path_seed: int = Field(description="The median seed; of two, the slower.")
+
+
+class Performance(Record):
+    latency_us: float
+    ops_per_s: float
+    mbit_per_s: float | None = Field(description="Null where the operation has no block.")
+    lut_seconds: float
+
+
+class StepRecord(Record):
+    """One run of a tool. Time and memory are those of the original run, also where it was cached."""
+
+    name: str
+    key: str
+    cached: bool
+    tools: dict[str, str]
+    commands: list[str]
+    seconds: float
+    peak_memory_mb: float
+
+
+class Provenance(Record):
+    pkbench_version: str
+    source_hash: str
+    tools: dict[str, str] = {}
+    seeds: list[int] = []
+    steps: list[StepRecord] = []
+    shipped: bool = Field(default=False, description="It came with pkbench, and was not measured here.")
+    stale: bool = Field(default=False, description="It is shipped, and the sources have changed since.")
+
+
+class Outcome(Record):
+    """What one stage found."""
+
+    failure: Failure | None = None
+    simulation: Simulation | None = None
+    utilization: Utilization | None = None
+    route: Route | None = None
+    warnings: list[str] = []
+    steps: list[StepRecord] = []
+    artifacts: dict[str, Artifact] = {}
+
+
+class Stage(Record):
+    name: str
+    kind: StageKind
+    seed: int | None
+    status: StageStatus
+    attempts: int
+    cached: bool
+    started_at: datetime | None
+    finished_at: datetime | None
+
+
+class Result(Record):
+    failure: Failure | None = None
+    simulation: Simulation | None = None
+    utilization: Utilization | None = None
+    timing: Timing | None = None
+    performance: Performance | None = None
+    warnings: list[str] = []
+    published: list[Published] = []
+    provenance: Provenance
+    artifacts: dict[str, Artifact] = {}
+
+
+class JobHead(Record):
+    id: str
+    status: JobStatus
+    spec: JobSpec
+    created_at: datetime
+    finished_at: datetime | None
+    stages: list[Stage]
+
+
+class Job(Result, JobHead):
+    pass
+
+
+class JobPage(Record):
+    jobs: list[Job]
+    total: int
+
+
+class Health(Record):
+    status: Literal["ok", "degraded"] = Field(description="Degraded if the broker is down or no worker is alive.")
+    version: str
+    broker: bool
+    workers: int
+    queued: int = Field(description="Stages that wait for a worker.")
+    running: int

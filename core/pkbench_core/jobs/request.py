@@ -1,0 +1,99 @@
+"""A job as it is asked for, and as it is stored with every default resolved."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+
+from pkbench_core.base_models import Record, StrictRecord
+from pkbench_core.errors import BadRequestError, quote
+from pkbench_core.targets.devices import DEFAULT_DEVICE
+from pkbench_core.targets.strategies import PLAIN
+
+StageKind = Literal["simulate", "synthesize", "route"]
+
+MAX_SEEDS = 16
+MAX_CASES = 1000
+
+
+def parse_integer(value: object) -> object:
+    """Reads "12" and "0x1f" as numbers."""
+    if not isinstance(value, str):
+        return value
+    try:
+        return int(value, 16 if "x" in value.lower() else 10)
+    except ValueError:
+        raise ValueError(f"{quote(value)} is not a whole number") from None
+
+
+def _printable(text: str) -> str:
+    if not text.isprintable():
+        raise ValueError("control characters are not allowed")
+    return text
+
+
+def _file_or_hash(value: object) -> object:
+    if not isinstance(value, dict | str | None):
+        raise ValueError("expected a vector file's JSON object, or its text")
+    return value
+
+
+Integer = Annotated[int, Field(strict=True), BeforeValidator(parse_integer, json_schema_input_type=int | str)]
+LabelName = Annotated[str, StringConstraints(min_length=1, max_length=64), AfterValidator(_printable)]
+LabelValue = Annotated[str, StringConstraints(max_length=256), AfterValidator(_printable)]
+Labels = Annotated[dict[LabelName, LabelValue], Field(max_length=32)]
+LabelFilter = Annotated[str, StringConstraints(pattern="^[^=]+=", max_length=321), AfterValidator(_printable)]
+"""NAME=VALUE, as in a query string."""
+Vectors = Annotated[
+    dict[str, Any] | str | None,
+    BeforeValidator(_file_or_hash),
+    Field(description="A vector file, as its JSON object or as text; or the hash of an upload, as in `spec.vectors`."),
+]
+
+
+def labels_of(filters: Iterable[str]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for name, _, value in (each.partition("=") for each in filters):
+        if found.setdefault(name.strip(), value.strip()) != value.strip():
+            raise BadRequestError("label", f"{quote(name)} is given twice, with different values")
+    return found
+
+
+class JobRequest(StrictRecord):
+    scheme: str
+    operation: str
+    set: str | None = Field(default=None, description="Default: the vector file's, else the scheme's.")
+    architecture: str | None = Field(default=None, description="Default: the operation's first.")
+    parameters: dict[str, Integer] = Field(default={}, description="Overrides of the set and of the architecture.")
+    device: str = DEFAULT_DEVICE
+    speed_grade: int | None = Field(default=None, strict=True, description="Default: the device's.")
+    target_mhz: float | None = Field(default=None, ge=1, le=1000, strict=True, description="Default: the device's.")
+    strategy: str | None = Field(default=None, description="The tools' options. Default: the architecture's.")
+    until: StageKind = "route"
+    seeds: int = Field(default=3, ge=1, le=MAX_SEEDS, strict=True, description="Routes with seeds 1 to this.")
+    vector_seed: int = Field(default=1, ge=0, lt=2**31, strict=True, description="Seeds vectors, registers and stalls.")
+    cases: int | None = Field(
+        default=None, ge=1, le=MAX_CASES, strict=True, description="The model's workload. Default: the operation's."
+    )
+    labels: Labels = {}
+    vectors: Vectors = None
+
+
+class JobSpec(Record):
+    """Valid as a request too: submitting it repeats the job."""
+
+    scheme: str
+    operation: str
+    set: str
+    architecture: str
+    parameters: dict[str, int]
+    device: str
+    speed_grade: int | None
+    target_mhz: float
+    strategy: str = PLAIN
+    until: StageKind
+    seeds: int
+    vector_seed: int
+    cases: int
+    labels: dict[str, str]
+    vectors: str | None = Field(description="The SHA-256 of the job's vector file, if it brought one.")

@@ -1,0 +1,116 @@
+"""Checks a request against the catalogue and fills in its defaults."""
+
+from collections.abc import Mapping
+
+from pkbench_core.designs.catalogue import Catalogue, Scheme
+from pkbench_core.designs.design import Design
+from pkbench_core.designs.manifest import Architecture, Manifest, Parameter, evaluate
+from pkbench_core.errors import BadRequestError, choose, quote
+from pkbench_core.files.artifacts import ArtifactStore
+from pkbench_core.jobs.request import JobRequest, JobSpec
+from pkbench_core.targets.devices import DEVICES, Device
+from pkbench_core.targets.strategies import DEFAULT_STRATEGY, STRATEGIES
+from pkbench_core.vectors.json_file import VectorFile
+from pkbench_core.vectors.rsp import RspFile
+from pkbench_core.vectors.sources import load_vectors, open_vectors, store_vectors
+
+
+def resolve(request: JobRequest, catalogue: Catalogue, artifacts: ArtifactStore) -> tuple[JobSpec, Design]:
+    """The request's spec and design. Its vector file, once found sound, is put in the artifact store."""
+    scheme = catalogue.get(request.scheme)
+    with scheme.blamed():
+        return _resolve(request, scheme, artifacts)
+
+
+def _resolve(request: JobRequest, scheme: Scheme, artifacts: ArtifactStore) -> tuple[JobSpec, Design]:
+    manifest = scheme.manifest
+    operation = choose("operation", request.operation, manifest.operations)
+    architecture_name = next(iter(operation.architectures)) if request.architecture is None else request.architecture
+    architecture = choose("architecture", architecture_name, operation.architectures)
+    device = choose("device", request.device, DEVICES)
+    set_name = manifest.default_set if request.set is None else request.set
+
+    given = request.vectors
+    own_file = operation.vectors.get(set_name) if isinstance(operation.vectors, dict) else operation.vectors
+    if given is None and own_file:
+        given = load_vectors(scheme.folder / own_file)
+    file = None if given is None else open_vectors(given, artifacts)
+    overrides = request.parameters
+    if file:
+        set_name = set_name if file.set is None else file.set
+        overrides = _overrides_with_file(request, file, manifest, set_name)
+    choose("set", set_name, manifest.sets)
+
+    parameters = _parameters(manifest, architecture, set_name, overrides)
+    design = Design(scheme, request.operation, architecture_name, parameters)
+    strategy = architecture.strategies.get(set_name, DEFAULT_STRATEGY) if request.strategy is None else request.strategy
+    resolved = {
+        "set": set_name,
+        "architecture": architecture_name,
+        "parameters": parameters,
+        "speed_grade": _speed_grade(request.speed_grade, device),
+        "target_mhz": request.target_mhz or device.default_target_mhz,
+        "strategy": choose("strategy", strategy, STRATEGIES).name,
+        "cases": request.cases or evaluate(operation.cases, parameters),
+        "vectors": file and store_vectors(file.read_checked(design), design, set_name, artifacts),
+    }
+    return JobSpec.model_validate(request.model_dump(exclude=set(resolved)) | resolved), design
+
+
+def resolve_runnable(request: JobRequest, catalogue: Catalogue, artifacts: ArtifactStore) -> tuple[JobSpec, Design]:
+    """As ``resolve``, for a job that is to be run: it must have vectors or a model."""
+    spec, design = resolve(request, catalogue, artifacts)
+    with design.scheme.blamed():
+        if spec.vectors is None and not design.has_model:
+            advice = "give a vector file, or name one as `vectors` in the manifest"
+            raise BadRequestError("vectors", f"{spec.scheme} has no model of {spec.operation}; {advice}")
+    return spec, design
+
+
+def _overrides_with_file(
+    request: JobRequest, file: VectorFile | RspFile, manifest: Manifest, set_name: str
+) -> dict[str, int]:
+    """What the file says of the mathematics is fixed, since its answers hold for nothing else."""
+    for field in ("scheme", "operation", "set"):
+        asked, found = getattr(request, field), getattr(file, field)
+        if None not in (asked, found) and asked != found:
+            raise BadRequestError(f"vectors.{field}", f"the file is for {quote(found)}, but the job for {quote(asked)}")
+    names = {name.lower(): name for name in manifest.parameters}
+    if isinstance(file, RspFile):
+        fixed = file.parameters_among(manifest.parameters)
+    else:
+        fixed = {choose("vectors.parameters", name, names): value for name, value in file.parameters.items()}
+    if file.set is not None:
+        fixed = choose("vectors.set", set_name, manifest.sets) | fixed
+    for name, value in request.parameters.items():
+        if fixed.get(name, value) != value:
+            raise BadRequestError(f"parameters.{name}", f"the vector file is for {name} = {quote(fixed[name])}")
+    return fixed | request.parameters
+
+
+def _parameters(
+    manifest: Manifest, architecture: Architecture, set_name: str, overrides: Mapping[str, int]
+) -> dict[str, int]:
+    declared: dict[str, Parameter] = {**manifest.parameters, **architecture.parameters}
+    values = manifest.sets[set_name] | {
+        name: knob.set_defaults.get(set_name, knob.default) for name, knob in architecture.parameters.items()
+    }
+    for name, value in overrides.items():
+        parameter = choose("parameters", name, declared)
+        if not parameter.allows(value):
+            raise BadRequestError(f"parameters.{name}", f"out of range; allowed: {parameter.describe_range()}")
+        values[name] = value
+    for constraint in manifest.constraints + architecture.constraints:
+        if not evaluate(constraint.holds, values):
+            chosen = ", ".join(f"{name} = {declared[name].show(value)}" for name, value in values.items())
+            raise BadRequestError(f"parameters.{constraint.parameter}", f"{constraint.message} (here {chosen})")
+    return values
+
+
+def _speed_grade(asked: int | None, device: Device) -> int | None:
+    if asked is None:
+        return device.default_speed_grade
+    if asked not in device.speed_grades:
+        allowed = ", ".join(map(str, device.speed_grades)) or "none; leave it out"
+        raise BadRequestError("speed_grade", f"not a grade of {device.name}; allowed: {allowed}")
+    return asked

@@ -1,0 +1,85 @@
+"""Redis, through Celery. It carries only the ids of stages; the database says what they mean."""
+
+import logging
+from typing import Any
+
+from celery import Celery
+from kombu.exceptions import ChannelError, OperationalError
+from redis import RedisError
+
+from pkbench_core.runtime.settings import Settings
+from pkbench_core.store.database import AWAY
+from pkbench_core.store.queue import StageQueue
+
+RUN_STAGE = "pkbench.run_stage"
+QUEUE = "pkbench"
+UNREACHABLE = (OperationalError, RedisError, OSError)
+
+logger = logging.getLogger(__name__)
+
+
+def create_celery(settings: Settings) -> Celery:
+    app = Celery("pkbench", broker=settings.broker_login())
+    longest_stage = 2 * max(settings.simulate_timeout_s, settings.synthesize_timeout_s, settings.route_timeout_s)
+    app.conf.update(
+        task_default_queue=QUEUE,
+        task_ignore_result=True,
+        task_publish_retry=False,
+        # With these two, a stage stays in Redis until a process is free for it.
+        task_acks_late=True,
+        worker_prefetch_multiplier=1,
+        worker_concurrency=settings.concurrency,
+        worker_enable_remote_control=False,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        worker_proc_alive_timeout=120,
+        broker_transport_options={
+            "visibility_timeout": longest_stage + 3600,
+            "priority_steps": list(range(10)),
+            "socket_connect_timeout": 5,
+            "socket_timeout": 30,
+        },
+    )
+    return app
+
+
+class Broker:
+    def __init__(self, app: Celery, queue: StageQueue) -> None:
+        self._app = app
+        self._queue = queue
+
+    def backlog(self) -> int | None:
+        """The messages that wait in Redis, or None if it cannot be reached."""
+        try:
+            with self._app.connection_for_write() as connection:
+                connection.ensure_connection(max_retries=0)
+                channel: Any = connection.default_channel
+                return int(channel.queue_declare(QUEUE, passive=True).message_count)
+        except ChannelError:  # Redis keeps no empty list.
+            return 0
+        except UNREACHABLE:
+            return None
+
+    def dispatch(self) -> None:
+        """Sends the stages that are ready. Those that cannot be sent stay in the database, for ``recover``."""
+        try:
+            if stage_ids := self._queue.take_unsent():
+                self._send(self._queue.priorities(stage_ids))
+        except UNREACHABLE as error:
+            logger.warning("Redis cannot be reached; stages will be sent when it is back: %s", error)
+        except AWAY as error:
+            logger.warning("The database is away; stages will be sent when it is back: %s", type(error).__name__)
+
+    def _send(self, priorities: dict[int, int]) -> None:
+        with self._app.connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+            for stage_id, priority in priorities.items():
+                self._app.send_task(RUN_STAGE, args=[stage_id], priority=priority, connection=connection)
+
+    def recover(self) -> None:
+        """Retries stages whose worker was lost, and sends again what Redis has forgotten."""
+        self._queue.reap()
+        if self._queue.has_stale() and self.backlog() == 0:
+            self._queue.forget_stale()
+        self.dispatch()

@@ -1,0 +1,1 @@
+"""Many jobs together: sweeps, tables, trends and the shipped results."""

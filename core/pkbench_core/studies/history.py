@@ -1,0 +1,29 @@
+"""The results of one operation in order of time, with the labels and tools that a trend needs."""
+
+from pydantic import Field
+
+from pkbench_core.base_models import Record, StrictRecord
+from pkbench_core.jobs.request import LabelFilter, LabelName
+from pkbench_core.studies.table_rows import MAX_POINTS, Point, PointName
+
+
+class HistoryQuery(StrictRecord):
+    scheme: PointName | None = None
+    operation: PointName | None = None
+    set: PointName | None = None
+    architecture: PointName | None = None
+    device: PointName | None = None
+    over: LabelName = Field(default="commit", description="Only jobs that have a label of this name.")
+    label: list[LabelFilter] = Field(default=[], max_length=32, description="NAME=VALUE; a job must have them all.")
+    limit: int = Field(default=200, ge=1, le=MAX_POINTS, description="The newest this many.")
+
+
+class HistoryPoint(Point):
+    labels: dict[str, str]
+    tools: dict[str, str]
+    source_hash: str
+    vectors_hash: str | None = Field(description="Of the vectors that it ran; cycles compare only while it stays.")
+
+
+class History(Record):
+    points: list[HistoryPoint] = Field(description="The oldest first. Only jobs that succeeded or failed.")

@@ -1,0 +1,125 @@
+"""A point is a job in one row: its choices and its headline figures. Tables and plots of many jobs are made of them."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from pkbench_core.base_models import Record, StrictRecord
+from pkbench_core.jobs.record import FailureKind, JobStatus, Result
+from pkbench_core.targets.strategies import PLAIN
+
+MAX_POINTS = 1000
+
+
+class Figures(Record):
+    """Areas are those of all the chips together. A figure that was not measured is null."""
+
+    cycles: float | None = None
+    compute_cycles: float | None = None
+    interval_cycles: float | None = None
+    lut4: int | None = None
+    ff: int | None = None
+    bram: int | None = None
+    dsp: int | None = None
+    fmax_mhz: float | None = None
+    fmax_min_mhz: float | None = None
+    fmax_max_mhz: float | None = None
+    latency_us: float | None = None
+    ops_per_s: float | None = None
+    mbit_per_s: float | None = None
+    lut_seconds: float | None = None
+
+    @staticmethod
+    def of(result: Result) -> "Figures":
+        found: dict[str, float | None] = result.performance.model_dump() if result.performance else {}
+        if (simulation := result.simulation) and simulation.cycles and simulation.compute_cycles:
+            found |= {"cycles": simulation.cycles.mean, "compute_cycles": simulation.compute_cycles.mean}
+            found["interval_cycles"] = simulation.interval_cycles
+        if use := result.utilization:
+            found |= {name: use.chips * getattr(use, name).used for name in ("lut4", "ff", "bram", "dsp")}
+        if result.timing:
+            fmax = result.timing.fmax_mhz
+            found |= {"fmax_mhz": fmax.median, "fmax_min_mhz": fmax.min, "fmax_max_mhz": fmax.max}
+        return Figures.model_validate(found)
+
+
+class PointHead(Record):
+    id: str = Field(description="The job's.")
+    status: JobStatus
+    failure: FailureKind | None
+    scheme: str
+    operation: str
+    set: str
+    architecture: str
+    parameters: dict[str, int]
+    device: str
+    speed_grade: int | None
+    target_mhz: float
+    strategy: str = PLAIN
+    seeds: int
+    vector_seed: int
+    cases: int
+    workload: Literal["model", "file"]
+    created_at: datetime
+    shipped: bool = Field(default=False, description="It came with pkbench, and was not measured here.")
+    stale: bool = Field(default=False, description="It is shipped, and the sources have changed since.")
+
+
+class Point(Figures, PointHead):
+    pass
+
+
+class PointPage(Record):
+    points: list[Point]
+    total: int
+
+
+PointName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_-]*$", max_length=100)]
+_Assignment = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,63}=-?[0-9]{1,18}$")]
+_Limit = Annotated[int | None, Field(ge=0, lt=2**31)]
+_Sortable = Literal[
+    "created_at",
+    "scheme",
+    "set",
+    "architecture",
+    "device",
+    "status",
+    "cycles",
+    "compute_cycles",
+    "interval_cycles",
+    "lut4",
+    "ff",
+    "bram",
+    "dsp",
+    "fmax_mhz",
+    "latency_us",
+    "ops_per_s",
+    "mbit_per_s",
+    "lut_seconds",
+]
+
+
+class PointQuery(StrictRecord):
+    scheme: PointName | None = None
+    operation: PointName | None = None
+    set: PointName | None = None
+    architecture: PointName | None = None
+    device: PointName | None = None
+    strategy: PointName | None = None
+    status: JobStatus | None = None
+    workload: Literal["model", "file"] | None = None
+    parameter: list[_Assignment] = Field(default=[], max_length=32, description="NAME=VALUE, in decimal.")
+    max_lut4: _Limit = Field(default=None, description="Points without an area stay, so that failures do.")
+    max_bram: _Limit = None
+    max_dsp: _Limit = None
+    sweep: PointName | None = Field(
+        default=None, description="All the jobs of this sweep. Without it: the latest verdict on each distinct job."
+    )
+    shipped: Literal["exclude", "include", "only"] = Field(
+        default="exclude", description="The reference results that came with pkbench."
+    )
+    sort: _Sortable = "created_at"
+    order: Literal["asc", "desc"] = "desc"
+    limit: int = Field(default=200, ge=1, le=MAX_POINTS)
+    offset: int = Field(default=0, ge=0, lt=2**31)

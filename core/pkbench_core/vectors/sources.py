@@ -1,0 +1,85 @@
+"""Where a job's vectors come from: its request, in either format; an earlier upload; or its scheme's folder."""
+
+import itertools
+import json
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import ijson
+
+from pkbench_core.designs.design import Design
+from pkbench_core.errors import BadRequestError, TooLargeError, quote
+from pkbench_core.files.artifacts import ArtifactStore, is_sha256
+from pkbench_core.files.spool import Spool
+from pkbench_core.vectors.json_file import MAX_FILE_BYTES, Group, VectorFile, parse_json, write_file
+from pkbench_core.vectors.rsp import RspFile
+
+_CASES = "groups.item.cases"
+
+Given = dict[str, Any] | str
+"""As a request holds a file: JSON as an object, or the text of either format."""
+
+
+def _is_json(text: str) -> bool:
+    return text.lstrip("\ufeff \t\r\n[").startswith("{")
+
+
+def as_given(data: bytes) -> Given:
+    if len(data) > MAX_FILE_BYTES:
+        raise TooLargeError("vectors", f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    if not text.strip():
+        raise BadRequestError("vectors", "the file is empty")
+    if not _is_json(text):
+        return f"{text}\n"
+    content = parse_json(data, "vectors")
+    if not isinstance(content, dict):
+        raise BadRequestError("vectors", "expected a JSON object with format, scheme, operation, set and groups")
+    return content
+
+
+def load_vectors(path: Path) -> Given:
+    try:
+        with path.open("rb") as file:
+            return as_given(file.read(MAX_FILE_BYTES + 1))
+    except OSError as error:
+        raise BadRequestError("vectors", f"cannot read {path}: {error.strerror}") from error
+
+
+def open_vectors(given: Given, artifacts: ArtifactStore) -> VectorFile | RspFile:
+    if isinstance(given, dict):
+        return VectorFile.of(given)
+    if _is_json(given):
+        return VectorFile.of(parse_json(given.encode(errors="replace"), "vectors"))
+    if "\n" in given or "\r" in given:
+        return RspFile(given)
+    try:
+        return open_stored(given, artifacts)
+    except (FileNotFoundError, ValueError, ijson.JSONError):
+        kind = "no uploaded file has this hash" if is_sha256(given) else "the server reads no paths"
+        expected = "a vector file's JSON object, its text, an upload's hash or an earlier job's spec.vectors"
+        raise BadRequestError("vectors", f"expected {expected}; found {quote(given)}, and {kind}") from None
+
+
+def store_vectors(groups: list[Group], design: Design, set_name: str, artifacts: ArtifactStore) -> str:
+    """Returns the hash of their canonical file."""
+    with tempfile.TemporaryFile() as file:
+        write_file(file, groups, design, set_name)
+        return artifacts.put(file).sha256
+
+
+def open_stored(sha256: str, artifacts: ArtifactStore) -> VectorFile:
+    """Reads a canonical file, with one case in memory at a time."""
+    content = ijson.ObjectBuilder()
+    with tempfile.TemporaryFile() as file:
+        file.writelines(artifacts.chunks(sha256))
+        file.seek(0)
+        events = ijson.parse(file)
+        for prefix, event, value in events:
+            if (prefix, event) == (_CASES, "start_array"):
+                inner = itertools.takewhile(lambda each: each[0] != _CASES, events)
+                content.event("value", Spool(ijson.items(inner, f"{_CASES}.item")))
+            else:
+                content.event(event, value)
+    return VectorFile.of(content.value)
