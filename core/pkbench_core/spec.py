@@ -10,11 +10,11 @@ from pkbench_core.jobs.request import (
     LabelName,
     Labels,
     LabelValue,
-    StageKind,
     Vectors,
     labels_of,
     parse_integer,
 )
+from pkbench_core.jobs.stages import StageKind
 
 __all__ = [
     "MAX_CASES",

@@ -95,6 +95,7 @@ class Architecture(StrictRecord):
     chips: Expression = 1
     wide_luts: bool = Field(default=True, description="Whether ECP5 synthesis may join LUT4s into wider functions.")
     strategies: dict[Name, str] = Field(default={}, description="Its jobs' default at a set, if not the usual one.")
+    zero_start: bool = Field(default=False, description="Whether it relies on registers that start at zero.")
     watchdog_cycles: int = Field(default=1_000_000, gt=0)
 
 

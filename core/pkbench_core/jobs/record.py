@@ -10,11 +10,13 @@ from pydantic import Field, JsonValue
 from pkbench_core.base_models import Record
 from pkbench_core.designs.manifest import Published
 from pkbench_core.files.artifacts import Artifact
-from pkbench_core.jobs.request import JobSpec, StageKind
+from pkbench_core.jobs.request import JobSpec
+from pkbench_core.jobs.stages import StageKind
 
 JobStatus = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 StageStatus = Literal["waiting", "queued", "running", "succeeded", "failed", "cancelled", "skipped"]
 FailureKind = Literal["wrong_result", "does_not_fit", "timeout", "tool_error", "worker_lost"]
+StartState = Literal["random", "zeros", "ones"]
 
 FINISHED: tuple[JobStatus, ...] = ("succeeded", "failed", "cancelled")
 DESIGN_FAILURES: tuple[FailureKind, ...] = ("wrong_result", "does_not_fit")
@@ -79,10 +81,21 @@ class Simulation(Record):
     compute_cycles: Cycles | None = None
     interval_cycles: float | None = None
     key_load_cycles: int | None = None
-    constant_time: bool | None = None
+    constant_time: bool | None = Field(default=None, description="Also null if there were too few cases to tell.")
     block_bits: int | None = None
     activities: list[Activity] = []
     distribution: list[Bin] = Field(default=[], description="The measured cases by their cycles, in equal bins.")
+    start_states: list[StartState] = Field(default=[], description="What the registers held before reset, in each run.")
+    zero_start: bool = Field(default=False, description="The core relies on the FPGA's registers starting at zero.")
+
+
+class NetlistCheck(Record):
+    """The mapped netlist beside the RTL, cycle for cycle."""
+
+    passed: bool | None = Field(description="Null if they agreed, but no operation's output fell within the budget.")
+    cases: int = Field(description="The operations whose whole replies agreed.")
+    cycles: int = Field(description="The cycles compared.")
+    note: str = Field(default="", description="What was covered, or what differed.")
 
 
 class ModuleUse(Record):
@@ -115,6 +128,7 @@ class PathSegment(Record):
 class Route(Record):
     fmax_mhz: float
     critical_path: list[PathSegment]
+    lower_bound: bool = False
 
 
 class SeedTiming(Record):
@@ -133,6 +147,9 @@ class Timing(Record):
     seeds: list[SeedTiming]
     critical_path: list[PathSegment]
     critical_path_seed: int = Field(description="The median seed; of two, the slower.")
+    lower_bound: bool = Field(
+        default=False, description="That path lies wholly in the shell or the port, so the core itself may be faster."
+    )
 
 
 class Performance(Record):
@@ -157,6 +174,7 @@ class StepRecord(Record):
 class Provenance(Record):
     pkbench_version: str
     source_hash: str
+    netlist_hash: str | None = Field(default=None, description="Of the netlist as it is routed, without source lines.")
     tools: dict[str, str] = {}
     seeds: list[int] = []
     steps: list[StepRecord] = []
@@ -170,6 +188,8 @@ class Outcome(Record):
     failure: Failure | None = None
     simulation: Simulation | None = None
     utilization: Utilization | None = None
+    netlist_hash: str | None = None
+    netlist_check: NetlistCheck | None = None
     route: Route | None = None
     warnings: list[str] = []
     steps: list[StepRecord] = []
@@ -191,6 +211,7 @@ class Result(Record):
     failure: Failure | None = None
     simulation: Simulation | None = None
     utilization: Utilization | None = None
+    netlist_check: NetlistCheck | None = Field(default=None, description="Null where it did not run.")
     timing: Timing | None = None
     performance: Performance | None = None
     warnings: list[str] = []

@@ -1,19 +1,20 @@
 """A job as it is asked for, and as it is stored with every default resolved."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from pkbench_core.base_models import Record, StrictRecord
 from pkbench_core.errors import BadRequestError, quote
+from pkbench_core.jobs.stages import StageKind
 from pkbench_core.targets.devices import DEFAULT_DEVICE
 from pkbench_core.targets.strategies import PLAIN
 
-StageKind = Literal["simulate", "synthesize", "route"]
-
 MAX_SEEDS = 16
 MAX_CASES = 1000
+DEFAULT_NETLIST_CYCLES = 5_000_000
+MAX_NETLIST_CYCLES = 100_000_000
 
 
 def parse_integer(value: object) -> object:
@@ -75,6 +76,13 @@ class JobRequest(StrictRecord):
     cases: int | None = Field(
         default=None, ge=1, le=MAX_CASES, strict=True, description="The model's workload. Default: the operation's."
     )
+    netlist_cycles: int | None = Field(
+        default=None,
+        ge=0,
+        le=MAX_NETLIST_CYCLES,
+        strict=True,
+        description=f"The most cycles of the netlist check; 0 turns it off. Default: {DEFAULT_NETLIST_CYCLES:,}.",
+    )
     labels: Labels = {}
     vectors: Vectors = None
 
@@ -95,5 +103,6 @@ class JobSpec(Record):
     seeds: int
     vector_seed: int
     cases: int
+    netlist_cycles: int | None = Field(default=None, description="Null in a job from before netlists were checked.")
     labels: dict[str, str]
     vectors: str | None = Field(description="The SHA-256 of the job's vector file, if it brought one.")

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from pkbench_core.base_models import Record
 from pkbench_core.jobs import record
-from pkbench_core.jobs.request import StageKind
+from pkbench_core.jobs.stages import StageKind
 
 
 class RunningStage(Record):

@@ -11,7 +11,8 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from pkbench_core.jobs.record import Failure, Outcome, Result, StageStatus
-from pkbench_core.jobs.request import JobSpec, StageKind
+from pkbench_core.jobs.request import JobSpec
+from pkbench_core.jobs.stages import StageKind
 from pkbench_core.runtime.health import QueueDepth
 from pkbench_core.runtime.settings import Settings
 from pkbench_core.store.database import Database

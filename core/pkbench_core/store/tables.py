@@ -6,7 +6,7 @@ from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, String, Text, 
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from pkbench_core.jobs.record import FailureKind, JobStatus, StageStatus
-from pkbench_core.jobs.request import StageKind
+from pkbench_core.jobs.stages import StageKind
 
 
 class Base(DeclarativeBase):

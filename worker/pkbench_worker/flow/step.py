@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pkbench_core.designs.design import digest_of
 from pkbench_core.files.artifacts import Artifact
-from pkbench_core.jobs.request import StageKind
+from pkbench_core.jobs.stages import StageKind
 
 
 @dataclass(frozen=True)
