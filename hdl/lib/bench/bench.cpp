@@ -1,9 +1,12 @@
 // The one test bench. It sends packets to the core and records the replies and their timing; it knows
 // nothing of what they mean, and judges only the handshake.
 //
-//   bench STIMULUS REPLIES SEED WATCHDOG_CYCLES [FIRST LAST]
+//   bench STIMULUS REPLIES SEED WATCHDOG_CYCLES [FIRST LAST] [+OPTION]...
 //
 // FIRST and LAST are the cycles to record, in a simulator built with --trace; see recorder.h.
+//   +start=zeros, +start=ones   Every register and memory starts so, and not from random bits.
+//   +packets=N, +cycles=C       A short run: no packet is begun once N have been sent and cycle C has been reached.
+//   +ports=FILE                 Writes the ports of every cycle; see port_trace.h.
 // A line of STIMULUS is a packet:  WAIT STALLS COUNT WORD...
 //   WAIT = 1 holds it back until all earlier replies are in; STALLS = 1 stalls both streams at random.
 // A line of REPLIES answers a packet, or ends the run:
@@ -13,6 +16,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstdio>
 #include <deque>
 #include <fstream>
 #include <iostream>
@@ -22,6 +26,9 @@
 #include <vector>
 
 #include "Vdut.h"
+#include "console.h"
+#include "options.h"
+#include "port_trace.h"
 #include "verilated.h"
 #if VM_TRACE
 #include "recorder.h"
@@ -69,16 +76,16 @@ class Staller {
 
 class Bench {
  public:
-  Bench(VerilatedContext& context, std::istream& stimulus, std::ostream& replies, uint32_t seed,
-        uint64_t watchdog)
-      : dut_(&context), stimulus_(stimulus), replies_(replies), noise_(seed), source_(seed + 1, 512),
-        sink_(seed + 2, 16), watchdog_(watchdog) {}
+  Bench(VerilatedContext& context, const Options& options, std::istream& stimulus, std::ostream& replies,
+        port_trace::Writer* ports)
+      : dut_(&context), options_(options), stimulus_(stimulus), replies_(replies), ports_(ports), noise_(options.seed),
+        source_(options.seed + 1, 512), sink_(options.seed + 2, 16) {
+#if VM_TRACE
+    if (options.recorded) recorder_.emplace(dut_, options.recorded->first, options.recorded->second);
+#endif
+  }
 
   ~Bench() { dut_.final(); }
-
-#if VM_TRACE
-  void Record(uint64_t first, uint64_t last) { recorder_.emplace(dut_, first, last); }
-#endif
 
   void Run() {
     dut_.contextp()->assertOn(false);  // Random registers may break any assertion until they are reset.
@@ -87,6 +94,7 @@ class Bench {
     dut_.out_ready_i = 0;
     for (int i = 0; i < kResetCycles; ++i) {
       SetClock(0);
+      TracePorts();
       SetClock(1);
     }
     dut_.rst_i = 0;
@@ -94,6 +102,7 @@ class Bench {
     packet_ = ReadPacket(stimulus_);
     while (!stopped_ && (packet_ || !unanswered_.empty())) Step();
     for (int i = 0; i < kQuietCycles && !stopped_; ++i) Step();
+    std::fflush(stdout);
     std::cout << "bench: " << answered_ << " replies in " << cycle_ << " cycles\n";
   }
 
@@ -101,35 +110,72 @@ class Bench {
   void SetClock(int level) {
     dut_.clk_i = level;
     dut_.eval();
+    if (dut_.contextp()->gotFinish()) HearStop();
 #if VM_TRACE
     if (recorder_ && !dut_.rst_i) recorder_->Sample(cycle_, level);
     if (recorder_ && recorder_->Done(cycle_)) stopped_ = true;
 #endif
   }
 
+  // The RTL failed an assertion, or called $error, $fatal, $stop or $finish.
+  void HearStop() {
+    const std::string reason = console_.TakeReason();
+    dut_.contextp()->gotFinish(false);
+    if (!dut_.rst_i && !stopped_) Stop("fault", reason);
+  }
+
+  void TracePorts() {
+    if (!ports_) return;
+    ports_->Add({dut_.rst_i != 0, port_trace::Pack(dut_.in_valid_i, dut_.in_last_i, dut_.out_ready_i, dut_.in_data_i),
+                 port_trace::Pack(dut_.out_valid_o, dut_.out_last_o, dut_.in_ready_o, dut_.out_data_o)});
+  }
+
   void Step() {
     Drive();
     SetClock(0);
-    CountActivities();
-    WatchInput();
-    WatchOutput();
-    if (!stopped_ && cycle_ - last_transfer_ > watchdog_ && (packet_ || !unanswered_.empty())) {
-      Stop("watchdog", "no word moved on either stream for " + std::to_string(watchdog_) + " cycles");
+    TracePorts();
+    if (!stopped_) {
+      CountActivities();
+      WatchInput();
+      WatchOutput();
     }
+    if (!stopped_) WatchSilence();
     SetClock(1);
     ++cycle_;
   }
 
+  bool SentEnough() const {
+    return options_.short_run && packets_sent_ >= options_.packets && cycle_ >= options_.cycles;
+  }
+
   void Drive() {
+    if (!offering_ && sent_ == 0 && SentEnough()) packet_.reset();
     if (!offering_ && packet_ && (sent_ > 0 || !packet_->wait || unanswered_.empty())) {
       stalls_ = packet_->stalls;
-      offering_ = !stalls_ || source_.Willing();
+      offering_ = !Stalling() || source_.Willing();
     }
     dut_.in_valid_i = offering_;
     // Without valid the other signals carry noise, which a core must ignore.
     dut_.in_data_i = offering_ ? packet_->words[sent_] : noise_();
     dut_.in_last_i = offering_ ? sent_ + 1 == packet_->words.size() : noise_() & 1;
-    dut_.out_ready_i = !stalls_ || sink_.Willing();
+    dut_.out_ready_i = !Stalling() || sink_.Willing();
+  }
+
+  bool Stalling() const { return stalls_ && !stalls_paused_; }
+
+  // A silence under stalls may be the bench's own doing, so the core gets the watchdog's time again, without them.
+  void WatchSilence() {
+    if (cycle_ - silent_since_ <= options_.watchdog || (!packet_ && unanswered_.empty())) return;
+    if (!Stalling()) {
+      return Stop("watchdog", "no word moved on either stream for " + std::to_string(options_.watchdog) + " cycles");
+    }
+    stalls_paused_ = true;
+    silent_since_ = cycle_;
+  }
+
+  void NoteTransfer() {
+    silent_since_ = cycle_;
+    stalls_paused_ = false;
   }
 
   void CountActivities() {
@@ -143,10 +189,11 @@ class Bench {
   void WatchInput() {
     if (!offering_ || !dut_.in_ready_o) return;
     offering_ = false;
-    last_transfer_ = cycle_;
+    NoteTransfer();
     if (sent_++ == 0) unanswered_.push_back(cycle_);
     if (sent_ < packet_->words.size()) return;
     sent_ = 0;
+    ++packets_sent_;
     packet_ = ReadPacket(stimulus_);
   }
 
@@ -162,7 +209,7 @@ class Bench {
       held_ = offer;
       return;
     }
-    last_transfer_ = cycle_;
+    NoteTransfer();
     reply_.push_back(dut_.out_data_o);
     if (dut_.out_last_o) return WriteReply();
     if (reply_.size() == kMaxReplyWords) Stop("fault", "the reply never ended: `last` did not rise");
@@ -187,17 +234,19 @@ class Bench {
     stopped_ = true;
   }
 
+  Console console_;
   Vdut dut_;
+  const Options& options_;
   std::istream& stimulus_;
   std::ostream& replies_;
+  port_trace::Writer* const ports_;
   std::mt19937 noise_;
   Staller source_, sink_;
-  const uint64_t watchdog_;
 
-  uint64_t cycle_ = 0, last_transfer_ = 0, answered_ = 0;
+  uint64_t cycle_ = 0, silent_since_ = 0, packets_sent_ = 0, answered_ = 0;
   std::optional<Packet> packet_;  // the one being sent
   size_t sent_ = 0;
-  bool offering_ = false, stalls_ = false, stopped_ = false;
+  bool offering_ = false, stalls_ = false, stalls_paused_ = false, stopped_ = false;
   std::deque<uint64_t> unanswered_;  // the cycle in which each such packet's first word was accepted
   std::optional<uint64_t> held_;     // an output that was offered and not taken
   std::vector<uint32_t> reply_;
@@ -210,29 +259,33 @@ class Bench {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 5 && argc != 7) {
-    std::cerr << "usage: bench STIMULUS REPLIES SEED WATCHDOG_CYCLES [FIRST LAST]\n";
+  const std::optional<Options> options = Options::Parse(argc, argv);
+  if (!options) {
+    std::cerr << "usage: bench STIMULUS REPLIES SEED WATCHDOG_CYCLES [FIRST LAST]\n"
+                 "             [+start=zeros|ones] [+packets=N] [+cycles=C] [+ports=FILE]\n";
     return 2;
   }
-  std::ifstream stimulus(argv[1]);
-  std::ofstream replies(argv[2]);
+  std::ifstream stimulus(options->stimulus);
+  std::ofstream replies(options->replies);
   stimulus >> std::hex;
   replies << std::hex;
-  const uint32_t seed = std::stoul(argv[3]);
+  std::optional<port_trace::Writer> ports;
+  if (options->ports) ports.emplace(*options->ports);
 
-  // Every register and memory starts from random bits. Verilator reads a seed of 0 as "pick one".
   VerilatedContext context;
-  context.randReset(2);
-  context.randSeed(static_cast<int>(seed % 0x7fffffff + 1));
+  context.randReset(options->start);
+  context.randSeed(static_cast<int>(options->seed % 0x7fffffff + 1));  // Verilator reads a seed of 0 as "pick one".
+  context.fatalOnError(false);
   context.traceEverOn(VM_TRACE);
-  Bench bench(context, stimulus, replies, seed, std::stoull(argv[4]));
-#if VM_TRACE
-  if (argc == 7) bench.Record(std::stoull(argv[5]), std::stoull(argv[6]));
-#endif
+  Bench bench(context, *options, stimulus, replies, ports ? &*ports : nullptr);
   bench.Run();
 
+  if (ports && !ports->Finish()) {
+    std::cerr << "bench: cannot write " << *options->ports << '\n';
+    return 1;
+  }
   replies.flush();
   if (stimulus.eof() || stimulus.good()) return replies.good() ? 0 : 1;
-  std::cerr << "bench: cannot read " << argv[1] << '\n';
+  std::cerr << "bench: cannot read " << options->stimulus << '\n';
   return 1;
 }
