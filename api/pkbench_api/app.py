@@ -48,6 +48,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     app.state.metrics = metrics.create_registry(instance, broker)
     tasks = [asyncio.create_task(_keep_recovering(broker)), asyncio.create_task(watcher.run())]
     yield
+    instance.inspector.stop.set()
     for task in tasks:
         task.cancel()
 

@@ -14,12 +14,12 @@ from filelock import FileLock
 from pkbench_cli.common import NO_VERDICT, Designs, err, exit_statuses, fail, open_instance
 from pkbench_core.files.blobs import write_atomically
 from pkbench_core.runtime.settings import Settings
+from pkbench_worker.command import WORKER_COMMAND as WORKER_COMMAND
 from pkbench_worker.flow.toolchain import Toolchain
 
 if TYPE_CHECKING:
     from pkbench_core.instance import Instance
 
-WORKER_COMMAND = [sys.executable, "-P", "-m", "celery", "--quiet", "--app", "pkbench_worker.tasks", "worker"]
 _DATABASE_START_S = 120
 
 Host = Annotated[str, typer.Option(help="Any but a loopback address needs a token to exist.")]

@@ -31,7 +31,7 @@ from pkbench_cli.sweep import sweep
 from pkbench_cli.verify import verify
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.jobs.record import Job
-from pkbench_core.jobs.request import JobRequest
+from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES, JobRequest
 from pkbench_core.runtime.settings import Settings
 from pkbench_core.vectors.sources import load_vectors
 
@@ -80,6 +80,10 @@ def run(
     designs: Designs = None,
     token: Token = None,
     strategy: Annotated[str | None, typer.Option(help="The tools' options, by a name that `list` gives.")] = None,
+    netlist_cycles: Annotated[
+        int | None,
+        typer.Option(help=f"The netlist check's budget; 0 turns it off. Default: {DEFAULT_NETLIST_CYCLES:,}."),
+    ] = None,
 ) -> None:
     """Simulate, synthesize and route one core.
 
@@ -101,6 +105,7 @@ def run(
             "vectors": load_vectors(vectors) if vectors else None,
             "vector_seed": vector_seed,
             "cases": cases,
+            "netlist_cycles": netlist_cycles,
             "labels": pairs("labels", label),
         }
         request = JobRequest.model_validate({name: value for name, value in fields.items() if value is not None})

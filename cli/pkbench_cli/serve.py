@@ -15,12 +15,12 @@ import uvicorn
 
 from pkbench_api.access import is_loopback
 from pkbench_api.app import create_app
-from pkbench_cli.hosting import WORKER_COMMAND
 from pkbench_core.errors import BadRequestError, quote
 from pkbench_core.instance import Instance
 from pkbench_core.runtime.logs import configure_logging
 from pkbench_core.runtime.processes import process_group
 from pkbench_core.runtime.settings import Settings
+from pkbench_worker.command import WORKER_COMMAND
 from pkbench_worker.flow.conda import Progress
 from pkbench_worker.flow.toolchain import Toolchain
 

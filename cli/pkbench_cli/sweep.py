@@ -49,6 +49,7 @@ def sweep(
     designs: Designs = None,
     token: Token = None,
     strategy: Values = None,
+    netlist_cycles: Values = None,
 ) -> None:
     """Run a job for every combination of values. The options are those of `run`.
 
@@ -71,6 +72,7 @@ def sweep(
             vectors=load_vectors(vectors) if vectors else None,
             vector_seed=vector_seed,
             cases=cases,
+            netlist_cycles=netlist_cycles,
             labels=pairs("labels", label),
         )
         service = open_service(server, token, designs, err.print)

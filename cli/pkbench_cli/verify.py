@@ -30,7 +30,7 @@ from pkbench_core.jobs.request import JobRequest
 from pkbench_core.runtime.settings import Settings
 from pkbench_core.studies import reference
 
-_RESULT = ("status", "failure", "simulation", "utilization", "timing", "performance")
+_RESULT = ("status", "failure", "simulation", "utilization", "netlist_check", "timing", "performance")
 _INPUTS = ("source_hash", "tools")
 _SHOWN = 20
 

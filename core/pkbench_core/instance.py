@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.designs.design import Design
+from pkbench_core.designs.inspection import Inspector
 from pkbench_core.files.artifacts import ArtifactStore
 from pkbench_core.files.blobs import open_blobs
 from pkbench_core.gate.planning import plan_gate
@@ -35,6 +36,7 @@ class Instance:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.catalogue = Catalogue(settings.design_folders)
+        self.inspector = Inspector(settings)
         self.artifacts = ArtifactStore(open_blobs(settings, "artifacts"))
         self.database = Database(settings)
         self.jobs = JobStore(self.database)
@@ -54,12 +56,12 @@ class Instance:
         return self.jobs.add(row, admission)
 
     def plan_sweep(self, request: SweepRequest) -> SweepPlan:
-        expansion = expand(request, self.catalogue, self.artifacts)
+        expansion = expand(request, self.catalogue, self.artifacts, self.inspector)
         jobs = [(spec.model_dump(mode="json"), design.source_hash) for spec, design in expansion.jobs]
         return SweepPlan(jobs=len(jobs), cached=self.points.count_known(jobs), skipped=expansion.skipped)
 
     def submit_sweep(self, request: SweepRequest, *, reserve_s: float = 0, admission: Admission | None = None) -> Sweep:
-        expansion = expand(request, self.catalogue, self.artifacts)
+        expansion = expand(request, self.catalogue, self.artifacts, self.inspector)
         rows = [_new_job(spec, design, reserve_s) for spec, design in expansion.jobs]
         # The sweep keeps its own vector file as a hash, and no scheme's.
         stored = request.model_copy(update={"vectors": request.vectors and expansion.jobs[0][0].vectors})
@@ -70,7 +72,7 @@ class Instance:
         return self.gates.create(plan, [_new_job(spec, design, reserve_s) for spec, design in jobs], admission)
 
     def _resolve(self, request: JobRequest) -> tuple[JobSpec, Design]:
-        return resolve_runnable(request, self.catalogue, self.artifacts)
+        return resolve_runnable(request, self.catalogue, self.artifacts, self.inspector)
 
 
 def _new_job(spec: JobSpec, design: Design, reserve_s: float) -> JobRow:

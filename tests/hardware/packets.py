@@ -2,7 +2,7 @@
 
 import struct
 
-from pkbench_core.bench import packets as bench
+from pkbench_worker.flow import bench
 from pkbench_worker.flow.firmware import compile_firmware
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.simulator import build_step

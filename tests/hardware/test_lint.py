@@ -3,6 +3,7 @@ import subprocess
 import pytest
 
 from pkbench_core.designs.catalogue import HDL
+from pkbench_core.designs.rtl import compiled
 from pkbench_worker.flow.simulator import with_waivers
 from pkbench_worker.flow.toolchain import Toolchain
 from tests.support import PROBE, core_id, design_of, every_core
@@ -16,6 +17,6 @@ def test_rtl_is_free_of_lint(lasting_instance, core, tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(content)
     environment = Toolchain.ensure(lasting_instance.settings, print).environment(tmp_path)
-    command = ["verilator", "--lint-only", "-Wall", "--top-module", "shell", *sources]
+    command = ["verilator", "--lint-only", "-Wall", "--top-module", "shell", *compiled(sources)]
     lint = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert lint.returncode == 0, lint.stderr

@@ -1,5 +1,5 @@
 from pkbench_core.designs.catalogue import HDL
-from pkbench_core.designs.rtl import wrapper
+from pkbench_core.designs.wrapper import wrapper
 from pkbench_worker.flow import reports
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.step import Step

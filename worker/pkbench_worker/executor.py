@@ -19,10 +19,8 @@ from pkbench_core.jobs.stage_errors import StageFailedError, StepBusyError, Stop
 from pkbench_core.store.database import AWAY
 from pkbench_core.store.queue import Claim
 from pkbench_core.store.workers import Worker
-from pkbench_worker.flow.route import route
 from pkbench_worker.flow.runner import Runner
-from pkbench_worker.flow.simulate import simulate
-from pkbench_worker.flow.synthesize import synthesize
+from pkbench_worker.flow.stages import run_stage
 from pkbench_worker.flow.toolchain import ToolchainError, toolset
 
 RENEW_S = 0.5
@@ -55,8 +53,8 @@ def execute(instance: Instance, stage_id: int, name: str | None = None) -> bool:
     claim = _patiently(lambda: instance.queue.claim(stage_id, worker))
     if claim is None:
         return False
-    about = {"job": claim.job_id, "stage": claim.kind, "seed": claim.seed, "worker": worker.name}
-    logger.info("Job %s: %s started", claim.job_id, claim.kind, extra=about)
+    about = {"job": claim.job_id, "stage": claim.type.name, "seed": claim.seed, "worker": worker.name}
+    logger.info("Job %s: %s started", claim.job_id, claim.type.name, extra=about)
     started = time.monotonic()
 
     @contextlib.contextmanager
@@ -69,7 +67,7 @@ def execute(instance: Instance, stage_id: int, name: str | None = None) -> bool:
     runner = Runner(instance.settings, instance.artifacts, exclusive)
     try:
         with _renewing(instance, claim, runner):
-            _run(instance, claim, runner)
+            run_stage(runner, _design(instance, claim), claim.spec, claim.type, claim.seed)
     except StepBusyError:
         # Its next attempt finds the earlier steps cached.
         _patiently(lambda: instance.queue.defer(claim))
@@ -80,16 +78,16 @@ def execute(instance: Instance, stage_id: int, name: str | None = None) -> bool:
         runner.outcome.failure = error.failure
     except (ToolchainError, BadRequestError) as error:
         runner.outcome.failure = Failure(kind="tool_error", message=str(error))
-    except Exception as error:  # A fault in a scheme's model, or a full disk: the job must still end.
-        logger.exception("Job %s: %s could not run", claim.job_id, claim.kind, extra=about)
-        message = f"The {claim.kind} stage could not run: {type(error).__name__}: {error}"
+    except Exception as error:  # A full disk, say: the job must still end.
+        logger.exception("Job %s: %s could not run", claim.job_id, claim.type.name, extra=about)
+        message = f"The {claim.type.name} stage could not run: {type(error).__name__}: {error}"
         runner.outcome.failure = Failure(kind="tool_error", message=message)
     _patiently(lambda: instance.queue.finish(claim, runner.outcome, runner.log_tail()))
     ending = {
         "failure": (failure := runner.outcome.failure) and failure.kind,
         "seconds": round(time.monotonic() - started, 3),
     }
-    logger.info("Job %s: %s ended", claim.job_id, claim.kind, extra=about | ending)
+    logger.info("Job %s: %s ended", claim.job_id, claim.type.name, extra=about | ending)
     return True
 
 
@@ -111,20 +109,9 @@ def _design(instance: Instance, claim: Claim) -> Design:
     )
 
 
-def _run(instance: Instance, claim: Claim, runner: Runner) -> None:
-    design = _design(instance, claim)
-    with design.scheme.blamed():
-        if claim.seed is not None:
-            route(runner, design, claim.spec, claim.seed)
-        elif claim.kind == "synthesize":
-            synthesize(runner, design, claim.spec)
-        else:
-            simulate(runner, design, claim.spec)
-
-
 @contextlib.contextmanager
 def _renewing(instance: Instance, claim: Claim, runner: Runner) -> Iterator[None]:
-    """Meanwhile renews the lease, publishes the log, and stops the runner if the job is cancelled."""
+    """Meanwhile renews the lease, publishes the log and warnings, and stops the runner if the job is cancelled."""
     done = threading.Event()
 
     def renew() -> None:
@@ -132,6 +119,8 @@ def _renewing(instance: Instance, claim: Claim, runner: Runner) -> Iterator[None
             try:
                 if not instance.queue.renew(claim, runner.log_tail()):
                     runner.stop.set()
+                if warnings := runner.new_warnings():
+                    instance.queue.warn(claim, warnings)
             except SQLAlchemyError as error:
                 logger.warning("Job %s: the lease could not be renewed: %s", claim.job_id, type(error).__name__)
 

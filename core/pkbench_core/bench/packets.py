@@ -1,16 +1,18 @@
 """What is sent to the test bench, and the files through which it speaks (see hdl/lib/bench/bench.cpp)."""
 
 import enum
+import functools
 import itertools
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pkbench_core.designs.design import Design
+from pkbench_core.designs.contract import Contract
 from pkbench_core.designs.fields import word_bytes
+from pkbench_core.designs.plugin import Driver
 from pkbench_core.files.spool import Spool
-from pkbench_core.vectors.json_file import Group
+from pkbench_core.vectors.cases import Group
 
 HEADER_KEY = 0x80
 HEADER_FIRMWARE = 0x81
@@ -69,39 +71,41 @@ class Halt:
     message: str
 
 
-def plan(groups: Sequence[Group], design: Design) -> Sequence[Packet]:
+def plan(groups: Sequence[Group], contract: Contract) -> Sequence[Packet]:
     """The chips of a design have one netlist, so one simulator plays each in turn, with its slice of the key."""
-    return Spool(replace(packet, chip=chip) for chip in range(design.chips) for packet in _plan_chip(groups, design))
+    return Spool(
+        replace(packet, chip=chip) for chip in range(contract.chips) for packet in _plan_chip(groups, contract)
+    )
 
 
-def _plan_chip(groups: Sequence[Group], design: Design) -> Iterator[Packet]:
+def _plan_chip(groups: Sequence[Group], contract: Contract) -> Iterator[Packet]:
     """Every case alone; two bursts under the first key that has measured cases; every case under stalls.
 
     Firmware is sent before either pass. A CPU runs the first measured case once more, beforehand.
     """
     burst_group = next((g for g, group in enumerate(groups) if any(case.measured for case in group.cases)), None)
     for run in (Run.ALONE, Run.STALLED):
-        if design.architecture.firmware:
+        if contract.takes_firmware:
             yield Packet(run, 0, None, wait=True, firmware=True)
         for g, group in enumerate(groups):
-            leading: list[tuple[Run, int | None]] = [(run, None)] if design.operation.key else []
+            leading: list[tuple[Run, int | None]] = [(run, None)] if contract.key else []
             timed = run is Run.ALONE and g == burst_group
-            if timed and design.firmware_sources:
+            if timed and contract.has_cpu:
                 leading.append((Run.WARM_UP, next(_measured(group))))
             order = itertools.chain(leading, ((run, index) for index in range(len(group.cases))))
             for place, (how, index) in enumerate(order):
                 # The first stalled packet waits too, or its stalls would slow the reply before it.
                 yield Packet(how, g, index, wait=run is Run.ALONE or g == place == 0)
-            if timed and design.architecture.overlaps:
-                yield from _bursts(group, g, design)
+            if timed and contract.overlaps:
+                yield from _bursts(group, g, contract)
 
 
 def _measured(group: Group) -> Iterator[int]:
     return (index for index, case in enumerate(group.cases) if case.measured)
 
 
-def _bursts(group: Group, g: int, design: Design) -> Iterator[Packet]:
-    batch = design.batch
+def _bursts(group: Group, g: int, contract: Contract) -> Iterator[Packet]:
+    batch = contract.batch
     measured = list(itertools.islice(_measured(group), MAX_BURST * batch))
     length = batch * -(-max(len(measured), MIN_BURST * batch) // batch)
     burst = list(itertools.islice(itertools.cycle(measured), length))
@@ -109,28 +113,33 @@ def _bursts(group: Group, g: int, design: Design) -> Iterator[Packet]:
         yield from (Packet(run, g, index, wait=place == 0) for place, index in enumerate(indices))
 
 
-def firmware_body(design: Design, image: bytes, chip: int = 0) -> bytes:
+def firmware_body(driver: Driver, operation: int, image: bytes) -> bytes:
     """``image`` is the CPU's memory, or empty."""
     size = word_bytes(8 * len(image))
     framed = struct.pack(f"<I{size}s", size // 4, image) if image else b""
-    return framed + design.driver(chip).pack_firmware(design.operation.number)
+    return framed + driver.pack_firmware(operation)
 
 
 def write_stimulus(
-    path: Path, packets: Iterable[Packet], groups: Sequence[Group], design: Design, image: bytes = b""
+    path: Path,
+    packets: Iterable[Packet],
+    groups: Sequence[Group],
+    drivers: Sequence[Driver],
+    operation: int,
+    image: bytes,
 ) -> list[int]:
     """Returns the length of each packet, in words."""
-    drivers = [design.driver(chip) for chip in range(design.chips)]
+    firmware = functools.cache(lambda chip: firmware_body(drivers[chip], operation, image))
     lengths = []
     with path.open("w") as file:
         for packet in packets:
             group, driver = groups[packet.group], drivers[packet.chip]
             if packet.firmware:
-                header, body = HEADER_FIRMWARE, firmware_body(design, image, packet.chip)
+                header, body = HEADER_FIRMWARE, firmware(packet.chip)
             elif packet.index is None:
                 header, body = HEADER_KEY, driver.pack_key(group.key)
             else:
-                header, body = design.operation.number, driver.pack_input(group.cases[packet.index].input)
+                header, body = operation, driver.pack_input(group.cases[packet.index].input)
             words = [header, *struct.unpack(f"<{len(body) // 4}I", body)]
             file.write(stimulus_line(words, wait=packet.wait, stalls=packet.run is Run.STALLED))
             lengths.append(len(words))

@@ -2,19 +2,22 @@
 
 from collections import Counter
 
-from pkbench_core.bench.packets import Packet, Reply, Run
-from pkbench_core.designs.design import Design
+from pkbench_core.bench.expectations import Expectation
+from pkbench_core.bench.packets import Reply, Run
+from pkbench_core.designs.contract import Contract
 from pkbench_core.jobs.record import Activity, Bin, Cycles, Simulation
-from pkbench_core.vectors.json_file import Case
 
 MAX_BINS = 12
+MIN_CASES_FOR_CONSTANT_TIME = 8
+"""Were two times equally likely, so many cases would all take the same one once in 128 runs."""
 
 
 class Tally:
-    def __init__(self, design: Design) -> None:
-        self._design = design
+    def __init__(self, contract: Contract) -> None:
+        self._contract = contract
         self._key_load_cycles = 0
         self._accepted: set[int] = set()
+        self._distinct: set[str] = set()
         self._cycles: Counter[int] = Counter()
         self._compute_cycles: Counter[int] = Counter()
         self._active: Counter[int] = Counter()
@@ -23,8 +26,9 @@ class Tally:
         self._last_out: int | None = None
         self._serial_cycles = 0
 
-    def add(self, packet: Packet, case: Case | None, words_in: int, reply: Reply) -> None:
-        """Takes every reply, in order. ``case`` is None for a key or firmware."""
+    def add(self, expectation: Expectation, reply: Reply) -> None:
+        """Takes every reply, in order."""
+        packet, case = expectation.packet, expectation.case
         previous_end = reply.first_in - 1 if self._last_out is None else self._last_out
         self._last_out = reply.last_out
         if packet.run in (Run.BURST, Run.DOUBLE_BURST):
@@ -34,35 +38,38 @@ class Tally:
         if case is None:
             self._key_load_cycles = max(self._key_load_cycles, reply.cycles)
             return
-        if case.expect is not None:
+        if case.accepted:
             self._accepted.add(reply.cycles)
+            if len(self._distinct) < MIN_CASES_FOR_CONSTANT_TIME:
+                self._distinct.add(case.identity)
         if case.measured:
             self._cycles[reply.cycles] += 1
-            self._compute_cycles[reply.cycles - words_in - reply.words] += 1
+            self._compute_cycles[reply.cycles - expectation.words - reply.words] += 1
             self._serial_cycles += reply.last_out - previous_end
             for flag, (cycles, starts) in reply.activities.items():
                 self._active[flag] += cycles
                 self._starts[flag] += starts
 
     def fill(self, simulation: Simulation) -> None:
-        design, count = self._design, self._cycles.total()
-        simulation.measured = count // design.chips
-        simulation.block_bits = design.block_bits
+        contract, count = self._contract, self._cycles.total()
+        simulation.measured = count // contract.chips
+        simulation.block_bits = contract.block_bits
         simulation.key_load_cycles = self._key_load_cycles
         if not count:
             return
         simulation.cycles = Cycles.of(list(self._cycles.elements()))
         simulation.compute_cycles = Cycles.of(list(self._compute_cycles.elements()))
         simulation.distribution = _distribution(self._cycles)
-        simulation.constant_time = len(self._accepted) == 1
-        if design.architecture.overlaps:
-            simulation.interval_cycles = max(map(self._burst_interval, range(design.chips)))
+        if len(self._accepted) > 1 or len(self._distinct) >= MIN_CASES_FOR_CONSTANT_TIME:
+            simulation.constant_time = len(self._accepted) == 1
+        if contract.overlaps:
+            simulation.interval_cycles = max(map(self._burst_interval, range(contract.chips)))
         else:
             # The bench offers each packet as soon as the last reply ends, so for such a core the cases are a burst.
             simulation.interval_cycles = self._serial_cycles / count
         simulation.activities = [
             Activity(name=name, cycles=self._active[flag] / count, starts=self._starts[flag] / count)
-            for flag, name in enumerate(design.architecture.activities)
+            for flag, name in enumerate(contract.activities)
         ]
 
     def _burst_interval(self, chip: int) -> float:

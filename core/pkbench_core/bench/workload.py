@@ -4,7 +4,7 @@ from random import Random
 
 from pkbench_core.designs.plugin import Model
 from pkbench_core.jobs.stage_errors import StageFailedError
-from pkbench_core.vectors.json_file import Case, Group
+from pkbench_core.vectors.cases import Case, Group
 
 KEYS = 2
 """So that changing the key is checked, and ``constant_time`` sees more than one."""

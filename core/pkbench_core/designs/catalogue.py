@@ -1,20 +1,16 @@
 """The schemes on offer: one for each folder with a manifest."""
 
-import contextlib
-import hashlib
-import importlib.util
-import sys
 import tomllib
-import traceback
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 
 from pydantic import ValidationError
 
+from pkbench_core.designs import loading
 from pkbench_core.designs.manifest import Manifest
 from pkbench_core.errors import BadRequestError, Problem, choose, problems_of
 
@@ -25,18 +21,6 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 HDL = _PACKAGE / "hdl" if (_PACKAGE / "hdl").is_dir() else _PACKAGE.parents[1] / "hdl"
 
 
-def library_python_files() -> list[Path]:
-    """The package that models and drivers share."""
-    return sorted((HDL / "lib/python").rglob("*.py"))
-
-
-class _SourceLoader(SourceFileLoader):
-    """Keeps no bytecode, which Python would take for current after an edit of the same length in the same second."""
-
-    def get_code(self, fullname: str) -> CodeType:
-        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
-
-
 @dataclass(frozen=True)
 class Scheme:
     folder: Path
@@ -44,34 +28,14 @@ class Scheme:
 
     @property
     def python_files(self) -> list[Path]:
-        return sorted(self.folder.glob("*.py"))
+        return loading.python_files(self.folder)
 
     def module(self, name: str) -> ModuleType | None:
-        """One of the folder's Python files. They form a package, whose name changes whenever one is edited."""
-        if not (self.folder / f"{name}.py").exists():
-            return None
-        contents = [bytes(self.folder), *(path.read_bytes() for path in self.python_files)]
-        package = ModuleSpec(f"pkbench_scheme_{hashlib.sha256(b''.join(contents)).hexdigest()[:16]}", None)
-        if package.name not in sys.modules:
-            package.submodule_search_locations = [str(self.folder)]
-            sys.path_importer_cache[str(self.folder)] = FileFinder(str(self.folder), (_SourceLoader, [".py"]))
-            sys.modules[package.name] = importlib.util.module_from_spec(package)
-        return importlib.import_module(f"{package.name}.{name}")
+        """Imports one of its Python files into this process, which the service never does."""
+        return loading.module(self.folder, name)
 
-    @contextlib.contextmanager
-    def blamed(self) -> Iterator[None]:
-        """An exception out of the folder's Python becomes a bad request that names the file and the line."""
-        try:
-            yield
-        except BadRequestError:
-            raise
-        except Exception as error:
-            places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-            places += [(error.filename or "", error.lineno)] if isinstance(error, SyntaxError) else []
-            own = [f"{file}:{line}" for file, line in places if Path(file).parent == self.folder]
-            if not own:
-                raise
-            raise BadRequestError(own[-1], f"{type(error).__name__}: {error}") from error
+    def blamed(self) -> AbstractContextManager[None]:
+        return loading.blamed(self.folder)
 
 
 @lru_cache(maxsize=64)

@@ -1,26 +1,26 @@
-"""One core at one choice of parameters: its sources, its fields, its model and its driver."""
+"""One core at one choice of parameters, as data: its manifest's entries, its files, and their digests."""
 
-import hashlib
-import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
-from pkbench_core.designs.catalogue import Catalogue, Scheme, library_python_files
-from pkbench_core.designs.fields import FieldSet, Signature
+from pkbench_core.bench import tasks
+from pkbench_core.bench.judge import judge
+from pkbench_core.designs import loading
+from pkbench_core.designs.catalogue import HDL, Catalogue, Scheme
+from pkbench_core.designs.contract import Contract
+from pkbench_core.designs.fields import Signature
+from pkbench_core.designs.files import SourceFile, contents
 from pkbench_core.designs.firmware import gather_firmware
 from pkbench_core.designs.manifest import Architecture, Operation, Published, evaluate
 from pkbench_core.designs.plugin import Driver, Model
-from pkbench_core.designs.rtl import gather, wrapper
-from pkbench_core.errors import BadRequestError
+from pkbench_core.designs.rtl import rtl_files, rtl_fingerprint
+from pkbench_core.designs.wrapper import wrapper
+from pkbench_core.fingerprints.digest import digest_of
+from pkbench_core.fingerprints.python import Code, code_in, code_of
 from pkbench_core.jobs.request import JobSpec
 
-
-def digest_of(value: object) -> str:
-    """The SHA-256 of a JSON value, in which bytes count as their own SHA-256."""
-    text = json.dumps(value, sort_keys=True, default=lambda data: hashlib.sha256(data).hexdigest())
-    return hashlib.sha256(text.encode()).hexdigest()
+BENCH = HDL / "lib/bench"
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Design:
     operation_name: str
     architecture_name: str
     parameters: Mapping[str, int]
+    generated: tasks.Generated | None = field(default=None, compare=False)
+    """What its driver adds to the sources, once a child process has found that."""
 
     @classmethod
     def of(cls, spec: JobSpec, catalogue: Catalogue) -> "Design":
@@ -60,10 +62,31 @@ class Design:
         """The scheme's own parameters, without the architecture's."""
         return {name: self.parameters[name] for name in self.scheme.manifest.parameters}
 
-    @cached_property
+    @property
     def signature(self) -> Signature:
-        layouts = (self.operation.key, self.operation.input, self.operation.output)
-        return Signature(*(FieldSet(layout, self.parameters) for layout in layouts))
+        return self.contract.signature
+
+    @cached_property
+    def contract(self) -> Contract:
+        operation, architecture = self.operation, self.architecture
+        return Contract(
+            scheme=self.scheme.manifest.name,
+            operation=self.operation_name,
+            architecture=self.architecture_name,
+            number=operation.number,
+            parameters=dict(self.parameters),
+            mathematical=list(self.scheme.manifest.parameters),
+            key=list(operation.key.items()),
+            input=list(operation.input.items()),
+            output=list(operation.output.items()),
+            block_bits=self.block_bits,
+            batch=self.batch,
+            chips=self.chips,
+            overlaps=architecture.overlaps,
+            takes_firmware=architecture.firmware is not None,
+            has_cpu=bool(architecture.firmware and architecture.firmware.sources),
+            activities=architecture.activities,
+        )
 
     @property
     def published(self) -> list[Published]:
@@ -75,34 +98,16 @@ class Design:
             if entry.operation == self.operation_name and manifest.sets[entry.set] == self.mathematical_parameters
         ]
 
-    def model(self) -> Model | None:
-        kind: type[Model] | None = self._table("model", "MODELS").get(self.operation_name)
-        return kind(self.parameters) if kind else None
-
-    def driver(self, chip: int = 0) -> Driver:
-        kind: type[Driver] = self._table("driver", "DRIVERS").get(self.operation_name, Driver)
-        return kind(self.signature, self.architecture_name, self.parameters, chip)
-
-    def _table(self, name: str, table: str) -> Mapping[str, Any]:
-        module = self.scheme.module(name)
-        found = getattr(module, table, None) if module else {}
-        if not isinstance(found, Mapping):
-            raise BadRequestError(f"{self.scheme.folder / name}.py", f"must define {table}, a dict by operation")
-        return found
-
-    @property
-    def has_model(self) -> bool:
-        return self.operation_name in self._table("model", "MODELS")
-
-    @cached_property
-    def sources(self) -> dict[str, bytes]:
-        """The RTL by relative path, packages first. Simulation and synthesis both read exactly this."""
+    def _wrapper(self, driver_generics: Mapping[str, str]) -> str:
         architecture = self.architecture
         generics = {name: str(evaluate(value, self.parameters)) for name, value in architecture.generics.items()}
-        with self.scheme.blamed():
-            generics |= self.driver().generics()
-        dut = wrapper(architecture.top, generics, len(architecture.activities))
-        return gather(self.scheme.folder, architecture.sources, dut)
+        return wrapper(architecture.top, generics | dict(driver_generics), len(architecture.activities))
+
+    @cached_property
+    def rtl(self) -> list[SourceFile]:
+        """In the order in which the tools read it. Until ``generated`` is known, it lacks the driver's generics."""
+        dut = self._wrapper(self.generated.generics if self.generated else {})
+        return rtl_files(self.scheme.folder, self.architecture.sources, dut)
 
     @cached_property
     def firmware_sources(self) -> dict[str, bytes]:
@@ -110,20 +115,62 @@ class Design:
         firmware = self.architecture.firmware
         return gather_firmware(self.scheme.folder, firmware.sources) if firmware and firmware.sources else {}
 
-    @property
+    @cached_property
+    def code(self) -> Code:
+        """The scheme's Python, with what it uses of pkbench's."""
+        return code_in(self.scheme.python_files)
+
+    @cached_property
     def source_hash(self) -> str:
-        """Where there is firmware, the Python that writes microcode and headers is source too."""
-        if self.architecture.firmware is None:
-            return digest_of(self.sources)
-        code = [path.read_bytes() for path in (*self.scheme.python_files, *library_python_files())]
-        return digest_of([self.sources, self.firmware_sources, code])
+        """Of all that has a say in the figures, bar the tools. Comments, and the places of files, have none."""
+        architecture = self.architecture
+        rtl = [file for file in self.rtl if file.path]
+        rtl += [SourceFile("dut.sv", self._wrapper({}).encode()), SourceFile("shell.sv", shell_source())]
+        judging = code_of(*tasks.SIMULATING, f"{judge.__module__}:{judge.__name__}")
+        return digest_of(
+            [
+                self.contract.model_dump(mode="json"),
+                [architecture.wide_luts, architecture.watchdog_cycles, architecture.zero_start],
+                rtl_fingerprint(rtl),
+                self.firmware_sources,
+                bench_sources(),
+                self.code.digest,
+                judging.digest,
+            ]
+        )
 
     @property
     def copy_hash(self) -> str:
-        """Equal on two machines if their copies would give the same result: it adds the manifest and the model."""
-        others = {"summary": True, "architectures": True, "vectors": True}
-        declared = [
-            self.operation.model_dump_json(exclude=others),
-            self.architecture.model_dump_json(exclude={"summary"}),
-        ]
-        return digest_of([self.source_hash, declared, [path.read_bytes() for path in self.scheme.python_files]])
+        """Equal on two machines if their copies would give the same result, down to the lines that it cites."""
+        return digest_of([self.source_hash, contents(file for file in self.rtl if file.path)])
+
+    # The rest imports the scheme's Python into the caller's process. That is for scripts and tests: the service
+    # reaches it only once `generated` is known, when there is nothing left to import.
+
+    def model(self) -> Model | None:
+        return loading.model(self.scheme.folder, self.contract)
+
+    def driver(self, chip: int = 0) -> Driver:
+        return loading.drivers(self.scheme.folder, self.contract)[chip]
+
+    @property
+    def has_model(self) -> bool:
+        return self.operation_name in loading.models(self.scheme.folder)
+
+    @cached_property
+    def sources(self) -> dict[str, bytes]:
+        """The RTL by relative path, packages first. Simulation and synthesis both read exactly this."""
+        if self.generated:
+            return contents(self.rtl)
+        with self.scheme.blamed():
+            dut = self._wrapper(self.driver().generics())
+        return contents(rtl_files(self.scheme.folder, self.architecture.sources, dut))
+
+
+def shell_source() -> bytes:
+    return (BENCH / "shell.sv").read_bytes()
+
+
+def bench_sources() -> dict[str, bytes]:
+    """The test bench's C++."""
+    return {path.name: path.read_bytes() for path in sorted(BENCH.iterdir()) if path.suffix in (".cpp", ".h")}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pkbench_core.designs.catalogue import HDL
-from pkbench_core.designs.rtl import read_sources
+from pkbench_core.designs.files import read_sources
 
 LIBRARY = HDL / "lib/firmware"
 

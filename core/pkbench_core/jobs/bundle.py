@@ -27,6 +27,11 @@ cd "$(dirname "$0")"
 """
 
 
+def _is_bare(step: StepRecord) -> bool:
+    """Whether it gives a figure, and needs no part of pkbench."""
+    return not step.name.startswith(("trace", "replay")) and not step.commands[0].startswith("python ")
+
+
 def _lines(step: StepRecord) -> list[str]:
     """Each step ran in a folder of its own; here they share one."""
     lines = [
@@ -57,7 +62,7 @@ def make_bundle(job: Job, artifacts: ArtifactStore) -> bytes:
     if "replies.txt" in job.artifacts:
         files["expected-replies.txt"] = read("replies.txt")
     tools = "\n".join(f"#   {name} {' '.join(version.split())}" for name, version in job.provenance.tools.items())
-    steps = [line for step in job.provenance.steps if not step.name.startswith("trace") for line in _lines(step)]
+    steps = [line for step in job.provenance.steps if _is_bare(step) for line in _lines(step)]
     files["run.sh"] = _SCRIPT.format(id=job.id, tools=tools) + "\n".join(steps) + "\n"
     files["job.json"] = job.model_dump_json(indent=2)
 

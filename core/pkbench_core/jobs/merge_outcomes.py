@@ -20,6 +20,8 @@ def add_outcome(result: Result, outcome: Outcome) -> None:
     """Adds what a stage found. Timing waits for all the seeds: see ``add_routes``."""
     result.simulation = outcome.simulation or result.simulation
     result.utilization = outcome.utilization or result.utilization
+    result.netlist_check = outcome.netlist_check or result.netlist_check
+    result.provenance.netlist_hash = outcome.netlist_hash or result.provenance.netlist_hash
     result.warnings += [warning for warning in outcome.warnings if warning not in result.warnings]
     result.artifacts |= outcome.artifacts
     result.provenance.steps += outcome.steps
@@ -55,6 +57,7 @@ def _timing(outcomes: Mapping[int, Outcome]) -> Timing | None:
         seeds=[SeedTiming(seed=seed, fmax_mhz=rates.get(seed)) for seed in sorted(outcomes)],
         critical_path=routes[middle].critical_path,
         critical_path_seed=middle,
+        lower_bound=routes[middle].lower_bound,
     )
 
 

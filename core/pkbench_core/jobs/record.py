@@ -29,6 +29,7 @@ class Mismatch(Record):
     name: str
     chip: int = Field(default=0, description="Expected and actual are this chip's share of the output.")
     run: str = Field(description="How the bench was driving the core.")
+    start: StartState = Field(default="random", description="What its registers held before reset.")
     input: dict[str, JsonValue]
     expected: dict[str, JsonValue] | str
     actual: dict[str, JsonValue] | str
@@ -121,6 +122,7 @@ class PathSegment(Record):
     kind: Literal["clock_to_out", "logic", "routing", "setup", "skew"]
     delay_ns: float
     name: str = Field(description="The cell, or for routing the net.")
+    block: Literal["bram", "dsp"] | None = Field(default=None, description="If the cell is a hard block.")
     source: str | None = Field(default=None, description="FILE:LINE of that signal, where synthesis has kept it.")
     tile: list[int] | None = Field(default=None, description="The column and row in which the step ends.")
 
@@ -169,6 +171,7 @@ class StepRecord(Record):
     commands: list[str]
     seconds: float
     peak_memory_mb: float
+    repeatable: bool = Field(default=True, description="False if it read files that its key does not cover.")
 
 
 class Provenance(Record):

@@ -1,33 +1,39 @@
 """Checks a request against the catalogue and fills in its defaults."""
 
+import functools
+import hashlib
+import tempfile
 from collections.abc import Mapping
 
-from pkbench_core.designs.catalogue import Catalogue, Scheme
+from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.designs.design import Design
+from pkbench_core.designs.inspection import Inspector
 from pkbench_core.designs.manifest import Architecture, Manifest, Parameter, evaluate
 from pkbench_core.errors import BadRequestError, choose, quote
 from pkbench_core.files.artifacts import ArtifactStore
-from pkbench_core.jobs.request import JobRequest, JobSpec
+from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES, JobRequest, JobSpec
+from pkbench_core.jobs.stages import ROUTE
+from pkbench_core.runtime.settings import Settings
 from pkbench_core.targets.devices import DEVICES, Device
+from pkbench_core.targets.families import router_of
 from pkbench_core.targets.strategies import DEFAULT_STRATEGY, STRATEGIES
-from pkbench_core.vectors.json_file import VectorFile
+from pkbench_core.vectors.json_file import VectorFile, write_canonical
 from pkbench_core.vectors.rsp import RspFile
-from pkbench_core.vectors.sources import load_vectors, open_vectors, store_vectors
+from pkbench_core.vectors.sources import load_vectors, open_vectors
 
 
-def resolve(request: JobRequest, catalogue: Catalogue, artifacts: ArtifactStore) -> tuple[JobSpec, Design]:
+def resolve(
+    request: JobRequest, catalogue: Catalogue, artifacts: ArtifactStore, inspector: Inspector | None = None
+) -> tuple[JobSpec, Design]:
     """The request's spec and design. Its vector file, once found sound, is put in the artifact store."""
     scheme = catalogue.get(request.scheme)
-    with scheme.blamed():
-        return _resolve(request, scheme, artifacts)
-
-
-def _resolve(request: JobRequest, scheme: Scheme, artifacts: ArtifactStore) -> tuple[JobSpec, Design]:
     manifest = scheme.manifest
     operation = choose("operation", request.operation, manifest.operations)
     architecture_name = next(iter(operation.architectures)) if request.architecture is None else request.architecture
     architecture = choose("architecture", architecture_name, operation.architectures)
     device = choose("device", request.device, DEVICES)
+    if request.until == ROUTE.kind:
+        router_of(device)
     set_name = manifest.default_set if request.set is None else request.set
 
     given = request.vectors
@@ -52,19 +58,39 @@ def _resolve(request: JobRequest, scheme: Scheme, artifacts: ArtifactStore) -> t
         "target_mhz": request.target_mhz or device.default_target_mhz,
         "strategy": choose("strategy", strategy, STRATEGIES).name,
         "cases": request.cases or evaluate(operation.cases, parameters),
-        "vectors": file and store_vectors(file.read_checked(design), design, set_name, artifacts),
+        "netlist_cycles": DEFAULT_NETLIST_CYCLES if request.netlist_cycles is None else request.netlist_cycles,
+        "vectors": file and _store_checked(file, design, set_name, artifacts, inspector),
     }
     return JobSpec.model_validate(request.model_dump(exclude=set(resolved)) | resolved), design
 
 
-def resolve_runnable(request: JobRequest, catalogue: Catalogue, artifacts: ArtifactStore) -> tuple[JobSpec, Design]:
+def resolve_runnable(
+    request: JobRequest, catalogue: Catalogue, artifacts: ArtifactStore, inspector: Inspector | None = None
+) -> tuple[JobSpec, Design]:
     """As ``resolve``, for a job that is to be run: it must have vectors or a model."""
-    spec, design = resolve(request, catalogue, artifacts)
-    with design.scheme.blamed():
-        if spec.vectors is None and not design.has_model:
-            advice = "give a vector file, or name one as `vectors` in the manifest"
-            raise BadRequestError("vectors", f"{spec.scheme} has no model of {spec.operation}; {advice}")
+    spec, design = resolve(request, catalogue, artifacts, inspector)
+    if spec.vectors is None and not (inspector or _own_inspector()).has_model(design):
+        advice = "give a vector file, or name one as `vectors` in the manifest"
+        raise BadRequestError("vectors", f"{spec.scheme} has no model of {spec.operation}; {advice}")
     return spec, design
+
+
+@functools.cache
+def _own_inspector() -> Inspector:
+    return Inspector(Settings())
+
+
+def _store_checked(
+    file: VectorFile | RspFile, design: Design, set_name: str, artifacts: ArtifactStore, inspector: Inspector | None
+) -> str:
+    """Returns the hash of its canonical form."""
+    with tempfile.TemporaryFile() as canonical:
+        write_canonical(canonical, file.read_against(design.contract, None), design.contract, set_name)
+        canonical.seek(0)
+        sha256 = hashlib.file_digest(canonical, "sha256").hexdigest()
+        if objection := (inspector or _own_inspector()).objection(design, canonical, sha256):
+            file.read_against(design.contract, objection)
+        return artifacts.put(canonical).sha256
 
 
 def _overrides_with_file(

@@ -1,6 +1,7 @@
 """Runs one command under limits on time and resident memory."""
 
 import contextlib
+import os
 import subprocess
 import threading
 import time
@@ -16,6 +17,8 @@ from pkbench_core.runtime.processes import process_group
 # Finding a tool's processes is not free, so the pauses between two looks grow.
 _FIRST_POLL_S = 0.05
 _LAST_POLL_S = 0.5
+# A child sees no other variable of its parent's, so CXXFLAGS or VERILATOR_ROOT cannot change a result.
+_INHERITED = ("HOME", "PYTHONPATH", "PYTHONUSERBASE")
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,16 @@ class Ending:
     reason: Literal["exited", "time", "memory", "stopped"]
     exit_status: int | None
     peak_memory_mb: float
+
+
+def base_environment(scratch: Path) -> dict[str, str]:
+    return {name: os.environ[name] for name in _INHERITED if name in os.environ} | {
+        "PATH": os.defpath,
+        "TMPDIR": str(scratch),
+        "LC_ALL": "C",
+        "PYTHONHASHSEED": "0",  # So that a model's sets have one order.
+        "OPENBLAS_NUM_THREADS": "1",
+    }
 
 
 def _resident_mb(pid: int) -> float:

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from pkbench_core.jobs.merge_outcomes import add_outcome, add_routes
 from pkbench_core.jobs.record import FINISHED, Failure, JobStatus, Outcome, Provenance, Result, StageStatus
 from pkbench_core.jobs.request import JobSpec
+from pkbench_core.jobs.stages import NETLIST, StageType, stages_until
 from pkbench_core.store.points import update_point
 from pkbench_core.store.tables import JobRow, StageRow
 
@@ -24,12 +25,16 @@ def cancel_job(session: Session, job_id: str) -> None:
 
 
 def plan_stages(spec: JobSpec) -> list[StageRow]:
-    stages = [StageRow(kind="simulate", status="queued")]
-    if spec.until != "simulate":
-        stages.append(StageRow(kind="synthesize", status="waiting"))
-    if spec.until == "route":
-        stages += [StageRow(kind="route", seed=seed, status="waiting") for seed in range(1, spec.seeds + 1)]
-    return stages
+    return [
+        StageRow(type_name=stage.name, seed=seed, status=_at_first(stage))
+        for stage in stages_until(spec.until)
+        if stage is not NETLIST or spec.netlist_cycles != 0
+        for seed in (range(1, spec.seeds + 1) if stage.seeded else [None])
+    ]
+
+
+def _at_first(stage: StageType) -> StageStatus:
+    return "waiting" if stage.wave else "queued"
 
 
 def release(stage: StageRow, status: StageStatus) -> None:
@@ -46,20 +51,26 @@ def restart(job: JobRow) -> None:
     job.result = Result(published=result.published, provenance=provenance).model_dump(mode="json")
     job.tools = None
     for stage in job.stages:
-        release(stage, "queued" if stage.kind == "simulate" else "waiting")
+        release(stage, _at_first(stage.type))
         stage.attempts, stage.cached, stage.log_tail = 0, False, ""
         stage.outcome = stage.started_at = stage.finished_at = None
     update_point(job)
 
 
 def end_stage(job: JobRow, stage: StageRow, outcome: Outcome) -> None:
-    found = outcome.simulation or outcome.utilization or outcome.route
+    found = outcome.simulation or outcome.utilization or outcome.netlist_check or outcome.route
     release(stage, "failed" if outcome.failure else "succeeded" if found else "cancelled")
     stage.outcome = outcome.model_dump(mode="json")
     stage.cached = bool(outcome.steps) and all(step.cached for step in outcome.steps)
     stage.finished_at = time.time()
     result = Result.model_validate(job.result)
     add_outcome(result, outcome)
+    if stage.type is NETLIST and outcome.failure:
+        # Its area is not that of a checked circuit, and its routes are not worth finishing.
+        result.utilization = None
+        for other in job.stages:
+            if other.status in ("queued", "running"):
+                release(other, "skipped")
     job.result = result.model_dump(mode="json")
     advance(job)
 
@@ -78,7 +89,7 @@ def advance(job: JobRow) -> None:
     waiting = [stage for stage in job.stages if stage.status == "waiting"]
     if waiting and not failure:
         for stage in waiting:
-            if stage.kind == waiting[0].kind:
+            if stage.type.wave == waiting[0].type.wave:
                 stage.status = "queued"
         update_point(job)
         return

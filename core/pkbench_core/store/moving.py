@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from pkbench_core.errors import BadRequestError, quote, validated
 from pkbench_core.jobs.record import FINISHED, Job, Result
 from pkbench_core.jobs.request import JobRequest
+from pkbench_core.jobs.stages import STAGES
 from pkbench_core.store.database import Database
 from pkbench_core.store.jobs import job_of, new_job, with_labels
 from pkbench_core.store.points import update_point
@@ -43,7 +44,8 @@ def _row_of(job: Job) -> JobRow:
     row.finished_at = (job.finished_at or job.created_at).timestamp()
     row.stages = [
         StageRow(
-            **stage.model_dump(include={"kind", "seed", "attempts", "cached"}),
+            **stage.model_dump(include={"seed", "attempts", "cached"}),
+            type_name=stage.name if stage.name in STAGES else stage.kind,
             status=stage.status if stage.status in ("succeeded", "failed", "skipped") else "cancelled",
             started_at=stage.started_at and stage.started_at.timestamp(),
             finished_at=stage.finished_at and stage.finished_at.timestamp(),

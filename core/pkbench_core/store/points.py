@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session, object_session
 
 from pkbench_core.jobs.record import DESIGN_FAILURES, Result
+from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES
 from pkbench_core.store.database import Database
 from pkbench_core.store.tables import JobRow, PointRow
 from pkbench_core.studies.table_rows import Figures, Point, PointHead, PointPage, PointQuery
@@ -18,8 +19,9 @@ _FROM_SPEC = ("scheme", "operation", "set", "architecture", "parameters", "devic
 
 
 def spec_key(spec: Mapping[str, Any]) -> str:
-    """Equal for jobs that ask for the same, whatever their labels, and whether or not they spell out `plain`."""
-    asked = {name: value for name, value in spec.items() if name != "labels" and (name, value) != ("strategy", PLAIN)}
+    """Equal for jobs that ask for the same, whatever their labels. What older jobs imply need not be spelt out."""
+    implied = (("strategy", PLAIN), ("netlist_cycles", None), ("netlist_cycles", DEFAULT_NETLIST_CYCLES))
+    asked = {name: value for name, value in spec.items() if name != "labels" and (name, value) not in implied}
     text = json.dumps(asked, sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 

@@ -3,6 +3,7 @@
 import contextlib
 import secrets
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,9 +11,10 @@ from sqlalchemy import ColumnElement, exists, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from pkbench_core.jobs.merge_outcomes import add_outcome
 from pkbench_core.jobs.record import Failure, Outcome, Result, StageStatus
 from pkbench_core.jobs.request import JobSpec
-from pkbench_core.jobs.stages import StageKind
+from pkbench_core.jobs.stages import KINDS, STAGES, StageKind, StageType
 from pkbench_core.runtime.health import QueueDepth
 from pkbench_core.runtime.settings import Settings
 from pkbench_core.store.database import Database
@@ -23,10 +25,6 @@ from pkbench_core.store.workers import Worker, toolsets_seen
 STALE_S = 5
 """A stage sent this long ago and still unclaimed is lost, if Redis holds nothing."""
 _BEAT_GRACE_S = 5
-
-# Single jobs go first, and of their stages the short ones. A sweep finishes the jobs that it has begun.
-_PRIORITIES: dict[StageKind, int] = {"simulate": 0, "synthesize": 1, "route": 2}
-_SWEEP_PRIORITIES: dict[StageKind, int] = {"route": 3, "synthesize": 6, "simulate": 9}
 
 
 @dataclass(frozen=True)
@@ -39,6 +37,11 @@ class Claim:
     source_hash: str
     job_id: str = ""
     copy_hash: str | None = None
+    type_name: str | None = None
+
+    @property
+    def type(self) -> StageType:
+        return STAGES[self.type_name or self.kind]
 
 
 class StageQueue:
@@ -65,7 +68,9 @@ class StageQueue:
             stage.lease_until = stage.started_at + self._settings.lease_s
             source_hash = Result.model_validate(job.result).provenance.source_hash
             spec = JobSpec.model_validate(job.spec)
-            return Claim(stage.id, stage.lease, stage.kind, stage.seed, spec, source_hash, job.id, job.copy_hash)
+            return Claim(
+                stage.id, stage.lease, stage.kind, stage.seed, spec, source_hash, job.id, job.copy_hash, stage.type_name
+            )
 
     def _suits(self, session: Session, worker: Worker, job: JobRow, stage: StageRow) -> bool:
         """A job keeps to the tools that began it. Once no worker has those, it begins again."""
@@ -84,6 +89,14 @@ class StageQueue:
         with self._database.write() as session:
             job_id = session.scalar(renewal.values(lease_until=time.time() + self._settings.lease_s, log_tail=log_tail))
             return job_id is not None and not session.scalar(select(JobRow.cancelling).where(JobRow.id == job_id))
+
+    def warn(self, claim: Claim, warnings: list[str]) -> None:
+        """Shows them on the job while the stage still runs."""
+        with self._locked(claim.stage_id) as found:
+            if found and found[1].lease == claim.lease:
+                result = Result.model_validate(found[0].result)
+                add_outcome(result, Outcome(warnings=warnings))
+                found[0].result = result.model_dump(mode="json")
 
     def hold_step(self, claim: Claim, key: str | None) -> bool:
         """Makes this stage the only one that works on a cache key. False if another is already."""
@@ -129,18 +142,23 @@ class StageQueue:
 
     def ready_in_sweep(self, sweep_id: str) -> list[int]:
         """The most urgent first."""
-        query = select(StageRow.id, StageRow.kind).join(PointRow, PointRow.id == StageRow.job_id)
+        query = select(StageRow.id, StageRow.type_name).join(PointRow, PointRow.id == StageRow.job_id)
         with self._database.read() as session:
             rows = session.execute(query.where(PointRow.sweep_id == sweep_id, StageRow.status == "queued")).all()
-        return [stage_id for stage_id, _ in sorted(rows, key=lambda row: (_SWEEP_PRIORITIES[row.kind], row.id))]
+        return [
+            stage_id for stage_id, _ in sorted(rows, key=lambda row: (STAGES[row.type_name].sweep_priority, row.id))
+        ]
 
     def priorities(self, stage_ids: Sequence[int]) -> dict[int, int]:
         """For each stage, a level from 0 to 9. The lowest is served first."""
-        query = select(StageRow.id, StageRow.kind, PointRow.sweep_id).join(PointRow, PointRow.id == StageRow.job_id)
+        query = select(StageRow.id, StageRow.type_name, PointRow.sweep_id).join(
+            PointRow, PointRow.id == StageRow.job_id
+        )
         with self._database.read() as session:
             rows = session.execute(query.where(StageRow.id.in_(stage_ids)).order_by(StageRow.id))
             return {
-                stage_id: (_SWEEP_PRIORITIES if sweep_id else _PRIORITIES)[kind] for stage_id, kind, sweep_id in rows
+                stage_id: STAGES[name].sweep_priority if sweep_id else STAGES[name].priority
+                for stage_id, name, sweep_id in rows
             }
 
     def take_unsent(self) -> list[int]:
@@ -164,15 +182,14 @@ class StageQueue:
             return session.execute(select(func.count()).where(StageRow.status == status)).scalar_one()
 
     def depths(self) -> list[QueueDepth]:
-        query = select(StageRow.kind, StageRow.status, func.count()).where(StageRow.status.in_(("queued", "running")))
+        query = select(StageRow.type_name, StageRow.status, func.count()).where(
+            StageRow.status.in_(("queued", "running"))
+        )
+        found: Counter[tuple[StageKind, StageStatus]] = Counter()
         with self._database.read() as session:
-            found = {
-                (kind, status): n for kind, status, n in session.execute(query.group_by(StageRow.kind, StageRow.status))
-            }
-        return [
-            QueueDepth(kind=kind, queued=found.get((kind, "queued"), 0), running=found.get((kind, "running"), 0))
-            for kind in _PRIORITIES
-        ]
+            for name, status, count in session.execute(query.group_by(StageRow.type_name, StageRow.status)):
+                found[STAGES[name].kind, status] += count
+        return [QueueDepth(kind=kind, queued=found[kind, "queued"], running=found[kind, "running"]) for kind in KINDS]
 
     def _retry_or_fail(self, job: JobRow, stage: StageRow) -> None:
         if job.cancelling or stage.attempts < self._settings.max_attempts:

@@ -32,7 +32,7 @@ def repeat(job: JobRow, database: Database, artifacts: ArtifactStore, toolsets: 
         artifacts.is_intact(each) if each.size <= _READ_UP_TO_BYTES else artifacts.holds(each)
         for each in result.artifacts.values()
     )
-    if not settled or not all(kept):
+    if not settled or not all(step.repeatable for step in result.provenance.steps) or not all(kept):
         return
 
     now = time.time()

@@ -6,7 +6,7 @@ from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, String, Text, 
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from pkbench_core.jobs.record import FailureKind, JobStatus, StageStatus
-from pkbench_core.jobs.stages import StageKind
+from pkbench_core.jobs.stages import STAGES, StageKind, StageType
 
 
 class Base(DeclarativeBase):
@@ -52,13 +52,13 @@ class LabelRow(Base):
 
 
 class StageRow(Base):
-    """One unit of work for a worker: a job's simulation, its synthesis, or its route with one seed."""
+    """One unit of work for a worker: a job's simulation, its synthesis, its netlist check, or a route with one seed."""
 
     __tablename__ = "stages"
 
     id: Mapped[int] = mapped_column(primary_key=True)
     job_id: Mapped[str] = mapped_column(ForeignKey("jobs.id"), index=True)
-    kind: Mapped[StageKind] = mapped_column(String(16))
+    type_name: Mapped[str] = mapped_column("kind", String(16), doc="A key of `STAGES`.")
     seed: Mapped[int | None]
     status: Mapped[StageStatus] = mapped_column(String(16), index=True)
     attempts: Mapped[int] = mapped_column(default=0)
@@ -74,8 +74,21 @@ class StageRow(Base):
     finished_at: Mapped[float | None] = mapped_column(Double)
 
     @property
+    def type(self) -> StageType:
+        return STAGES[self.type_name]
+
+    @property
+    def kind(self) -> StageKind:
+        return self.type.kind
+
+    @kind.setter
+    def kind(self, kind: StageKind) -> None:
+        """Each kind has a stage of its own name."""
+        self.type_name = kind
+
+    @property
     def name(self) -> str:
-        return self.kind if self.seed is None else f"{self.kind}-{self.seed}"
+        return self.type_name if self.seed is None else f"{self.type_name}-{self.seed}"
 
 
 class SweepRow(Base):

@@ -13,12 +13,14 @@ from pydantic import Field, StrictFloat, StrictInt, StringConstraints
 from pkbench_core.base_models import Record, StrictRecord
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.designs.design import Design
+from pkbench_core.designs.inspection import Inspector
 from pkbench_core.designs.manifest import Manifest, Parameter
 from pkbench_core.errors import BadRequestError, TooLargeError, choose, quote, validated
 from pkbench_core.files.artifacts import ArtifactStore
 from pkbench_core.jobs.record import JobStatus
 from pkbench_core.jobs.request import JobRequest, JobSpec, Labels, Vectors, parse_integer
 from pkbench_core.jobs.resolve import resolve_runnable
+from pkbench_core.jobs.stages import KINDS
 from pkbench_core.targets.devices import DEVICES
 from pkbench_core.targets.strategies import STRATEGIES
 
@@ -55,6 +57,7 @@ class SweepRequest(StrictRecord):
     seeds: _Values | None = None
     vector_seed: _Values | None = None
     cases: _Values | None = None
+    netlist_cycles: _Values | None = None
     labels: Labels = {}
     vectors: Vectors = None
 
@@ -164,7 +167,7 @@ def _axes(request: SweepRequest, catalogue: Catalogue) -> dict[str, list[Any]]:
     names("architecture", (name for operation in operations for name in operation.architectures))
     names("device", DEVICES)
     names("strategy", STRATEGIES)
-    names("until", ("simulate", "synthesize", "route"))
+    names("until", KINDS)
 
     declared: dict[str, Parameter] = {name: each for manifest in chosen for name, each in manifest.parameters.items()}
     for operation in operations:
@@ -172,7 +175,7 @@ def _axes(request: SweepRequest, catalogue: Catalogue) -> dict[str, list[Any]]:
             declared |= architecture.parameters if name in axes.get("architecture", [name]) else {}
     for name, given in request.parameters.items():
         axes[_PARAMETER + name] = _values(_PARAMETER + name, given, _allowed(choose("parameters", name, declared)))
-    for field in ("speed_grade", "target_mhz", "seeds", "vector_seed", "cases"):
+    for field in ("speed_grade", "target_mhz", "seeds", "vector_seed", "cases", "netlist_cycles"):
         if (given := getattr(request, field)) is not None:
             axes[field] = _values(field, given)
     return axes
@@ -196,7 +199,9 @@ def _job_request(choice: dict[str, Any], request: SweepRequest) -> JobRequest:
     )
 
 
-def expand(request: SweepRequest, catalogue: Catalogue, artifacts: ArtifactStore) -> Expansion:
+def expand(
+    request: SweepRequest, catalogue: Catalogue, artifacts: ArtifactStore, inspector: Inspector | None = None
+) -> Expansion:
     """Each distinct job once, and each impossible combination with its reason. If none is possible, that is raised."""
     axes = _axes(request, catalogue)
     if (count := math.prod(map(len, axes.values()))) > MAX_COMBINATIONS:
@@ -211,7 +216,7 @@ def expand(request: SweepRequest, catalogue: Catalogue, artifacts: ArtifactStore
     refusals: list[tuple[dict[str, Any], BadRequestError]] = []
     for choice in {tuple(choice.items()): choice for choice in choices}.values():
         try:
-            spec, design = resolve_runnable(_job_request(choice, request), catalogue, artifacts)
+            spec, design = resolve_runnable(_job_request(choice, request), catalogue, artifacts, inspector)
             jobs[spec.model_dump_json()] = spec, design
         except BadRequestError as error:
             refusals.append(({field: value for field, value in choice.items() if len(axes[field]) > 1}, error))

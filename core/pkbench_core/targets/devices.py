@@ -6,13 +6,13 @@ from pydantic import Field
 
 from pkbench_core.base_models import Record
 
-Family = Literal["ecp5", "ice40"]
+FamilyName = Literal["ecp5", "ice40"]
 
 
 class Device(Record):
     name: str
     title: str
-    family: Family
+    family: FamilyName
     package: str
     speed_grades: list[int] = Field(description="Empty where the tools know only one.")
     default_speed_grade: int | None

@@ -2,42 +2,31 @@
 
 import contextlib
 import io
+import itertools
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import IO, Annotated, Any, Literal, TypeVar
+from typing import IO, TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
+import ijson
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PlainValidator, ValidationError, model_validator
 
-from pkbench_core.designs.design import Design
-from pkbench_core.designs.fields import Fields, Signature
+from pkbench_core.designs.contract import Contract
+from pkbench_core.designs.fields import Signature
 from pkbench_core.errors import BadRequestError, TooLargeError, problems_of, quote
 from pkbench_core.files.spool import Spool
 from pkbench_core.jobs.request import Integer, parse_integer
+from pkbench_core.vectors.cases import REFUSED, Case, Checks, Group
+
+if TYPE_CHECKING:
+    from pkbench_core.designs.design import Design
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_FILE_CASES = 10_000
 MAX_FILE_GROUPS = 100
-REFUSED = "refused"
+
+_CASES = "groups.item.cases"
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True, slots=True)
-class Case:
-    name: str
-    input: Fields
-    expect: Fields | None
-    """None where the core must refuse."""
-    measured: bool
-    """Whether the case counts in the figures."""
-
-
-@dataclass(frozen=True)
-class Group:
-    key: Fields
-    cases: Sequence[Case]
 
 
 def _without_repeats(pairs: Iterable[tuple[str, T]]) -> dict[str, T]:
@@ -132,10 +121,14 @@ class VectorFile(_Object):
             groups.append(Group(key, cases))
         return groups
 
-    def read_checked(self, design: Design) -> list[Group]:
+    def read_checked(self, design: "Design") -> list[Group]:
+        """Against the design's model, which it imports into this process."""
+        return self.read_against(design.contract, design.model())
+
+    def read_against(self, contract: Contract, model: Checks | None) -> list[Group]:
         """Also refuses values that have the right shape, but on which the operation is not defined."""
-        groups = self.read(design.signature)
-        if model := design.model():
+        groups = self.read(contract.signature)
+        if model:
             for g, group in enumerate(groups):
                 with _within(f"vectors.groups[{g}].key"):
                     model.check_key(group.key)
@@ -171,23 +164,21 @@ def parse_json(data: bytes, field: str) -> Any:
         raise BadRequestError(field, f"not valid JSON: {error}") from error
 
 
-def load_file(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise BadRequestError("vectors", f"cannot read {path}: {error.strerror}") from error
-    if len(data) > MAX_FILE_BYTES:
-        raise TooLargeError("vectors", f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
-    content = parse_json(data, "vectors")
-    if not isinstance(content, dict):
-        raise BadRequestError("vectors", "expected a JSON object with format, scheme, operation, set and groups")
-    return content
+def read_canonical(file: IO[bytes]) -> VectorFile:
+    """With one case in memory at a time."""
+    content, events = ijson.ObjectBuilder(), ijson.parse(file)
+    for prefix, event, value in events:
+        if (prefix, event) == (_CASES, "start_array"):
+            inner = itertools.takewhile(lambda each: each[0] != _CASES, events)
+            content.event("value", Spool(ijson.items(inner, f"{_CASES}.item")))
+        else:
+            content.event(event, value)
+    return VectorFile.of(content.value)
 
 
-def write_file(file: IO[bytes], groups: list[Group], design: Design, set_name: str) -> None:
+def write_canonical(file: IO[bytes], groups: list[Group], contract: Contract, set_name: str) -> None:
     """A file in its one canonical form. Cases become text one at a time, to spare memory."""
-    signature = design.signature
+    signature = contract.signature
 
     def show(case: Case) -> dict[str, object]:
         expect = REFUSED if case.expect is None else signature.output.show(case.expect)
@@ -195,10 +186,10 @@ def write_file(file: IO[bytes], groups: list[Group], design: Design, set_name: s
 
     content = {
         "format": 1,
-        "scheme": design.scheme.manifest.name,
-        "operation": design.operation_name,
+        "scheme": contract.scheme,
+        "operation": contract.operation,
         "set": set_name,
-        "parameters": design.mathematical_parameters,
+        "parameters": contract.mathematical_parameters,
         "groups": [{"key": signature.key.show(group.key), "cases": [...] * len(group.cases)} for group in groups],
     }
     # The encoder takes only lists, so a placeholder stands for each case until its turn comes.
@@ -207,7 +198,7 @@ def write_file(file: IO[bytes], groups: list[Group], design: Design, set_name: s
     file.writelines(map(str.encode, encoder.iterencode(content)))
 
 
-def dump_file(groups: list[Group], design: Design, set_name: str) -> bytes:
+def dump_file(groups: list[Group], design: "Design", set_name: str) -> bytes:
     file = io.BytesIO()
-    write_file(file, groups, design, set_name)
+    write_canonical(file, groups, design.contract, set_name)
     return file.getvalue()

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 
 from pydantic import JsonValue
 
+from pkbench_core.designs.contract import Contract
 from pkbench_core.designs.design import Design
 from pkbench_core.designs.fields import Fields, FieldSet, List, Shape
 from pkbench_core.errors import BadRequestError, TooLargeError, quote
 from pkbench_core.files.spool import Spool
 from pkbench_core.jobs.request import parse_integer
-from pkbench_core.vectors.json_file import MAX_FILE_CASES, MAX_FILE_GROUPS, REFUSED, Case, Group
+from pkbench_core.vectors.cases import REFUSED, Case, Checks, Group
+from pkbench_core.vectors.json_file import MAX_FILE_CASES, MAX_FILE_GROUPS
 
 _COUNT = "count"
 _EXPECT = "expect"
@@ -112,20 +114,24 @@ class RspFile:
         return found
 
     def read_checked(self, design: Design) -> list[Group]:
-        return _Reader(design).read(_lines(self._text))
+        """Against the design's model, which it imports into this process."""
+        return self.read_against(design.contract, design.model())
+
+    def read_against(self, contract: Contract, model: Checks | None) -> list[Group]:
+        return _Reader(contract, model).read(_lines(self._text))
 
 
 class _Reader:
     """Finds where records end. A file may mark that with blank lines, with `count`, or only by repeating a name."""
 
-    def __init__(self, design: Design) -> None:
-        self._signature = signature = design.signature
-        self._model = design.model()
-        self._parameters = {name.lower() for name in design.mathematical_parameters}
+    def __init__(self, contract: Contract, model: Checks | None) -> None:
+        self._signature = signature = contract.signature
+        self._model = model
+        self._parameters = {name.lower() for name in contract.mathematical}
         self._keys, self._inputs, self._outputs = (
             [name.lower() for name in fields.shapes] for fields in (signature.key, signature.input, signature.output)
         )
-        self._known = _distinct_names(design)
+        self._known = _distinct_names(contract)
         self._key_lines: dict[str, _Line] = {}
 
     def read(self, lines: Iterable[_Line]) -> list[Group]:
@@ -218,9 +224,8 @@ class _Reader:
             yield record
 
 
-def _distinct_names(design: Design) -> list[str]:
-    operation = design.operation
-    names = [name.lower() for name in (*operation.key, *operation.input, *operation.output)]
+def _distinct_names(contract: Contract) -> list[str]:
+    names = [name.lower() for name, _ in (*contract.key, *contract.input, *contract.output)]
     if repeated := {name for name in names if names.count(name) > 1}:
         raise BadRequestError("vectors", f"two fields are called {min(repeated)}, so only JSON can tell them apart")
     return names
@@ -231,7 +236,7 @@ def _flat(value: JsonValue) -> str:
 
 
 def dump_rsp(groups: Sequence[Group], design: Design, set_name: str) -> bytes:
-    _distinct_names(design)
+    known = _distinct_names(design.contract)
     signature = design.signature
     names = dict(zip(_NAMES, (design.scheme.manifest.name, design.operation_name, set_name), strict=True))
     paragraphs = [[f"[{name} = {value}]" for name, value in (names | design.mathematical_parameters).items()]]
@@ -243,7 +248,7 @@ def dump_rsp(groups: Sequence[Group], design: Design, set_name: str) -> bytes:
     for group in groups:
         paragraphs.append(lines(signature.key, group.key))
         for case in group.cases:
-            count = [] if _COUNT in _distinct_names(design) else [f"{_COUNT} = {next(counts)}"]
+            count = [] if _COUNT in known else [f"{_COUNT} = {next(counts)}"]
             expect = [f"{_EXPECT} = {REFUSED}"] if case.expect is None else lines(signature.output, case.expect)
             paragraphs.append([f"# {case.name}", *count, *lines(signature.input, case.input), *expect])
     return "\n".join("".join(f"{line}\n" for line in paragraph) for paragraph in paragraphs if paragraph).encode()

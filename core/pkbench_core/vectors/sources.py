@@ -1,6 +1,5 @@
 """Where a job's vectors come from: its request, in either format; an earlier upload; or its scheme's folder."""
 
-import itertools
 import json
 import tempfile
 from pathlib import Path
@@ -8,14 +7,10 @@ from typing import Any
 
 import ijson
 
-from pkbench_core.designs.design import Design
 from pkbench_core.errors import BadRequestError, TooLargeError, quote
 from pkbench_core.files.artifacts import ArtifactStore, is_sha256
-from pkbench_core.files.spool import Spool
-from pkbench_core.vectors.json_file import MAX_FILE_BYTES, Group, VectorFile, parse_json, write_file
+from pkbench_core.vectors.json_file import MAX_FILE_BYTES, VectorFile, parse_json, read_canonical
 from pkbench_core.vectors.rsp import RspFile
-
-_CASES = "groups.item.cases"
 
 Given = dict[str, Any] | str
 """As a request holds a file: JSON as an object, or the text of either format."""
@@ -62,24 +57,8 @@ def open_vectors(given: Given, artifacts: ArtifactStore) -> VectorFile | RspFile
         raise BadRequestError("vectors", f"expected {expected}; found {quote(given)}, and {kind}") from None
 
 
-def store_vectors(groups: list[Group], design: Design, set_name: str, artifacts: ArtifactStore) -> str:
-    """Returns the hash of their canonical file."""
-    with tempfile.TemporaryFile() as file:
-        write_file(file, groups, design, set_name)
-        return artifacts.put(file).sha256
-
-
 def open_stored(sha256: str, artifacts: ArtifactStore) -> VectorFile:
-    """Reads a canonical file, with one case in memory at a time."""
-    content = ijson.ObjectBuilder()
     with tempfile.TemporaryFile() as file:
         file.writelines(artifacts.chunks(sha256))
         file.seek(0)
-        events = ijson.parse(file)
-        for prefix, event, value in events:
-            if (prefix, event) == (_CASES, "start_array"):
-                inner = itertools.takewhile(lambda each: each[0] != _CASES, events)
-                content.event("value", Spool(ijson.items(inner, f"{_CASES}.item")))
-            else:
-                content.event(event, value)
-    return VectorFile.of(content.value)
+        return read_canonical(file)

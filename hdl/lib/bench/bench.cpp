@@ -6,6 +6,7 @@
 // FIRST and LAST are the cycles to record, in a simulator built with --trace; see recorder.h.
 //   +start=zeros, +start=ones   Every register and memory starts so, and not from random bits.
 //   +packets=N, +cycles=C       A short run: no packet is begun once N have been sent and cycle C has been reached.
+//   +stop=C                     Ends the run before cycle C, whatever is under way.
 //   +ports=FILE                 Writes the ports of every cycle; see port_trace.h.
 // A line of STIMULUS is a packet:  WAIT STALLS COUNT WORD...
 //   WAIT = 1 holds it back until all earlier replies are in; STALLS = 1 stalls both streams at random.
@@ -141,7 +142,7 @@ class Bench {
     }
     if (!stopped_) WatchSilence();
     SetClock(1);
-    ++cycle_;
+    if (++cycle_ == options_.stop) stopped_ = true;
   }
 
   bool SentEnough() const {

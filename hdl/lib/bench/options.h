@@ -18,6 +18,7 @@ struct Options {
   Start start = kRandom;
   bool short_run = false;
   uint64_t packets = 0, cycles = 0;
+  uint64_t stop = UINT64_MAX;
   std::optional<std::string> ports;
 
   static std::optional<Options> Parse(int argc, char** argv) {
@@ -54,6 +55,7 @@ struct Options {
       short_run = true;
       return ReadNumber(value, name == "+packets=" ? packets : cycles);
     }
+    if (name == "+stop=") return ReadNumber(value, stop);
     if (name == "+ports=") ports = value;
     return name == "+ports=";
   }

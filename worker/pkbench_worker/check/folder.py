@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from pkbench_core.designs.catalogue import MANIFEST, Catalogue, Scheme, manifests_in
 from pkbench_core.designs.design import Design
+from pkbench_core.designs.inspection import Inspector
 from pkbench_core.errors import BadRequestError, problems_of
 from pkbench_core.files.artifacts import ArtifactStore
 from pkbench_core.files.blobs import open_blobs
@@ -30,6 +31,7 @@ def check_folder(root: Path, settings: Settings, progress: Progress) -> list[Fau
     if not manifests:
         raise BadRequestError("folder", f"neither {root} nor any folder directly in it has a {MANIFEST}")
     catalogue, artifacts = Catalogue(root), ArtifactStore(open_blobs(settings, "artifacts"))
+    inspector = Inspector(settings)
     faults: list[Fault] = []
     for name, path in manifests.items():
         try:
@@ -42,10 +44,9 @@ def check_folder(root: Path, settings: Settings, progress: Progress) -> list[Fau
                 progress(f"Checking {name} {operation_name} {architecture}")
                 request = JobRequest(scheme=name, operation=operation_name, architecture=architecture)
                 try:
-                    with scheme.blamed():
-                        spec, design = _first_possible(request, scheme, catalogue, artifacts)
-                        Toolchain.ensure(settings, progress)
-                        faults += _design_faults(Runner(settings, artifacts), design, spec)
+                    spec, design = _first_possible(request, scheme, catalogue, artifacts, inspector)
+                    Toolchain.ensure(settings, progress)
+                    faults += _design_faults(Runner(settings, artifacts), design, spec)
                 except BadRequestError as error:
                     faults.append(_request_fault(Design(scheme, operation_name, architecture, {}), error))
     return list(dict.fromkeys(faults))
@@ -66,19 +67,19 @@ def _manifest_faults(path: Path, error: BadRequestError) -> Iterator[Fault]:
 
 
 def _first_possible(
-    request: JobRequest, scheme: Scheme, catalogue: Catalogue, artifacts: ArtifactStore
+    request: JobRequest, scheme: Scheme, catalogue: Catalogue, artifacts: ArtifactStore, inspector: Inspector
 ) -> tuple[JobSpec, Design]:
     possible, refusals = [], []
     for set_name in scheme.manifest.sets:
         try:
-            spec, design = resolve(request.model_copy(update={"set": set_name}), catalogue, artifacts)
+            spec, design = resolve(request.model_copy(update={"set": set_name}), catalogue, artifacts, inspector)
         except BadRequestError as error:
             if not error.problems[0].field.startswith(("parameters.", "vectors.set")):
                 raise
             refusals.append(error)
             continue
         # Evaluating them finds the faults of their expressions.
-        _ = design.signature, design.batch, design.chips, design.block_bits, design.sources
+        _ = design.signature, design.rtl
         possible.append((spec, design))
     if not possible:
         raise refusals[0]
@@ -86,8 +87,9 @@ def _first_possible(
 
 
 def _design_faults(runner: Runner, design: Design, spec: JobSpec) -> list[Fault]:
-    faults, compiles = lint(runner, design)
+    faults: list[Fault] = []
     try:
+        faults, compiles = lint(runner, design)
         return faults + (check_handshake(runner, design, spec) if compiles else [])
     except StageFailedError as error:
         return [*faults, Fault.at(top_place(design), "result", error.failure.message)]

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 
 from pkbench_core.designs.design import Design
-from pkbench_core.designs.rtl import LIBRARY, compiled
+from pkbench_core.designs.rtl import compiled
 from pkbench_core.jobs.stage_errors import StageFailedError
-from pkbench_worker.check.faults import Fault, own_paths, top_place
+from pkbench_core.jobs.stages import SIMULATE
+from pkbench_worker.check.faults import Fault, top_place
+from pkbench_worker.flow.design_code import prepared
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.simulator import with_waivers
 from pkbench_worker.flow.step import Step
@@ -18,6 +20,7 @@ _YOSYS = re.compile(r"^(?P<file>[^\s:]+):(?P<line>\d+):\d+: (?P<level>error): (?
 
 def lint(runner: Runner, design: Design) -> tuple[list[Fault], bool]:
     """The faults, and whether the design compiles."""
+    design = prepared(runner, design)
     sources = with_waivers(design.sources)
     verilator = ["verilator", "--lint-only", "-Wall", "-Wno-fatal", "-Wno-DECLFILENAME", "-Wno-EOFNEWLINE"]
     commands = (
@@ -28,7 +31,7 @@ def lint(runner: Runner, design: Design) -> tuple[list[Fault], bool]:
     for pattern, command in commands:
         failure = None
         try:
-            runner.run(Step("lint", "simulate", command[:1], sources, [command], {}))
+            runner.run(Step("lint", SIMULATE.kind, command[:1], sources, [command], {}))
         except StageFailedError as error:
             failure = error.failure
         log = runner.read(runner.outcome.artifacts["lint.log"]).decode(errors="replace")
@@ -40,9 +43,7 @@ def lint(runner: Runner, design: Design) -> tuple[list[Fault], bool]:
 
 
 def _faults(design: Design, matches: Iterator[re.Match[str]]) -> Iterator[Fault]:
-    paths = own_paths(design) | {
-        f"lib/{path.name}": path for path in LIBRARY.rglob("*.sv") if f"lib/{path.name}" not in own_paths(design)
-    }
+    paths = {file.name: file.path for file in design.rtl if file.path}
     for match in matches:
         text, name = f"{match['level']}: {match['text']}", match["file"].removeprefix("./")
         if name in paths:

@@ -1,5 +1,9 @@
 """Keeps released imports working. The code is in ``pkbench_core.bench.packets``."""
 
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from pkbench_core.bench import packets as _packets
 from pkbench_core.bench.packets import (
     HEADER_FIRMWARE,
     HEADER_KEY,
@@ -11,12 +15,12 @@ from pkbench_core.bench.packets import (
     Packet,
     Reply,
     Run,
-    firmware_body,
-    plan,
     read_replies,
     stimulus_line,
-    write_stimulus,
 )
+from pkbench_core.designs import loading
+from pkbench_core.designs.design import Design
+from pkbench_core.vectors.cases import Group
 
 __all__ = [
     "HEADER_FIRMWARE",
@@ -35,3 +39,18 @@ __all__ = [
     "stimulus_line",
     "write_stimulus",
 ]
+
+
+def plan(groups: Sequence[Group], design: Design) -> Sequence[Packet]:
+    return _packets.plan(groups, design.contract)
+
+
+def firmware_body(design: Design, image: bytes, chip: int = 0) -> bytes:
+    return _packets.firmware_body(design.driver(chip), design.operation.number, image)
+
+
+def write_stimulus(
+    path: Path, packets: Iterable[Packet], groups: Sequence[Group], design: Design, image: bytes = b""
+) -> list[int]:
+    drivers = loading.drivers(design.scheme.folder, design.contract)
+    return _packets.write_stimulus(path, packets, groups, drivers, design.operation.number, image)

@@ -2,6 +2,8 @@
 
 from pkbench_core.designs.design import Design
 from pkbench_core.files.artifacts import Artifact
+from pkbench_core.jobs.stages import SIMULATE
+from pkbench_worker.flow.design_code import prepared
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.step import Step
 
@@ -12,11 +14,13 @@ _LINKING = ["-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections", "-Wl,
 
 def firmware_files(design: Design) -> dict[str, bytes]:
     """The C sources with the generated headers; empty for a design without a CPU."""
-    headers = design.driver().firmware_headers() if design.firmware_sources else {}
+    if not design.firmware_sources:
+        return {}
+    headers = design.generated.headers if design.generated else design.driver().firmware_headers()
     return design.firmware_sources | {f"lib/{name}": text.encode() for name, text in headers.items()}
 
 
-def compile_firmware(runner: Runner, design: Design) -> Artifact | None:
+def compile_firmware(runner: Runner, design: Design, *, record: bool = True) -> Artifact | None:
     """None for a design without C sources."""
     if not design.firmware_sources:
         return None
@@ -25,10 +29,10 @@ def compile_firmware(runner: Runner, design: Design) -> Artifact | None:
     compile_and_link += ["-o", "firmware.elf", *(name for name in design.firmware_sources if name.endswith(".c"))]
     step = Step(
         name="firmware",
-        stage="simulate",
+        stage=SIMULATE.kind,
         tools=("zig",),
-        files=firmware_files(design),
+        files=firmware_files(prepared(runner, design)),
         commands=(compile_and_link, ["zig", "objcopy", "-O", "binary", "firmware.elf", "firmware.bin"]),
         products={"firmware.elf": "firmware.elf", "firmware.bin": "firmware.bin"},
     )
-    return runner.run(step).products["firmware.bin"]
+    return runner.run(step, record=record).products["firmware.bin"]

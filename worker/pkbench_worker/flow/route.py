@@ -1,45 +1,77 @@
-"""The route stage: nextpnr places and routes the netlist with one seed."""
+"""The route stage: the family's router places and routes the netlist with one seed."""
 
 import functools
-import json
-import re
+from collections.abc import Mapping
+from typing import Any
 
 from pkbench_core.designs.design import Design
+from pkbench_core.files.artifacts import Artifact
+from pkbench_core.jobs.record import PathSegment, Route
 from pkbench_core.jobs.request import JobSpec
 from pkbench_core.jobs.stage_errors import StageFailedError
+from pkbench_core.jobs.stages import ROUTE
+from pkbench_core.targets import nextpnr
 from pkbench_core.targets.devices import DEVICES
+from pkbench_core.targets.families import family_of, router_of
 from pkbench_core.targets.strategies import STRATEGIES
-from pkbench_worker.flow import layout, reports
+from pkbench_worker.flow import placement
+from pkbench_worker.flow.hierarchy import Hierarchy, signal_of
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.step import Step
-from pkbench_worker.flow.synthesize import nextpnr_command, yosys_step
+from pkbench_worker.flow.synthesize import netlist_of
 
-# How the placer gives up on a design that fits by the counts, but not by the rules for sharing a slice.
-_NO_ROOM = re.compile(r"Unable to find legal placement|Unable to place cell|Failed to expand region")
+_SEGMENTS = {"clk-to-q": "clock_to_out", "logic": "logic", "routing": "routing", "setup": "setup", "clk-skew": "skew"}
+
+
+def route_step(netlist: Artifact, spec: JobSpec, seed: int) -> Step:
+    device, options = DEVICES[spec.device], STRATEGIES[spec.strategy].nextpnr
+    router = router_of(device)
+    command = router.route_command(
+        device, "placed.json", options=options, grade=spec.speed_grade, target_mhz=spec.target_mhz, seed=seed
+    )
+    return Step(
+        name=f"{ROUTE.name}-{seed}",
+        stage=ROUTE.kind,
+        tools=(router.program,),
+        files={nextpnr.NETLIST: netlist},
+        commands=(command,),
+        products={nextpnr.REPORT: f"route-{seed}.json", placement.DESIGN: None},
+        after=functools.partial(placement.compress, "placed.json"),
+    )
 
 
 def route(runner: Runner, design: Design, spec: JobSpec, seed: int) -> None:
-    device, strategy = DEVICES[spec.device], STRATEGIES[spec.strategy]
-    netlist = runner.run(yosys_step(runner, design, device, strategy), record=False).products["netlist.json"]
-    command = [*nextpnr_command(device), *strategy.nextpnr]
-    if spec.speed_grade is not None:
-        command += ["--speed", str(spec.speed_grade)]
-    command += ["--freq", f"{spec.target_mhz:g}", "--timing-allow-fail", "--seed", str(seed), "--report", "report.json"]
-    step = Step(
-        name=f"route-{seed}",
-        stage="route",
-        tools=(command[0],),
-        files={"netlist.json": netlist},
-        commands=([*command, "--write", "placed.json"],),
-        products={"report.json": f"route-{seed}.json", "floorplan.json": f"floorplan-{seed}.json", "lines.json": None},
-        after=functools.partial(layout.write_floorplan, device.family),
-    )
+    netlist, hierarchy = netlist_of(runner, design, spec), Hierarchy.of(design)
+    if netlist.facts.obstacle:
+        raise StageFailedError("tool_error", f"There is no Fmax: {netlist.facts.obstacle}.")
     try:
-        entry = runner.run(step)
+        made = runner.run(route_step(netlist.routable, spec, seed)).products
     except StageFailedError as error:
-        if _NO_ROOM.search(error.failure.message):
-            message = f"The design is too dense to place on {device.name}. {error.failure.message}"
+        if nextpnr.found_no_room(error.failure.message):
+            message = f"The design is too dense to place on {spec.device}. {error.failure.message}"
             raise StageFailedError("does_not_fit", message) from error
         raise
-    lines = json.loads(runner.read(entry.products["lines.json"]))
-    runner.outcome.route = reports.route(runner.read(entry.products["report.json"]), lines)
+    fmax_mhz, steps = nextpnr.timing(runner.read(made[nextpnr.REPORT]))
+    path = [segment_of(step, netlist.facts.blocks) for step in steps]
+    for segment in path:
+        segment.source = netlist.facts.source_of(segment)
+    family = family_of(DEVICES[spec.device])
+    runner.outcome.artifacts[f"floorplan-{seed}.json"] = placement.floorplan(
+        runner, made[placement.DESIGN], family, hierarchy
+    )
+    lower_bound = hierarchy.is_outside_the_datapath(path)
+    runner.outcome.route = Route(fmax_mhz=fmax_mhz, critical_path=path, lower_bound=lower_bound)
+
+
+def segment_of(step: Mapping[str, Any], blocks: Mapping[str, str]) -> PathSegment:
+    name = step.get("net") or step["to"]["cell"]
+    return PathSegment.model_validate(
+        {
+            "kind": _SEGMENTS.get(step["type"], "logic"),
+            "delay_ns": round(step["delay"], 3),
+            "name": signal_of(name),
+            # The iCE40's packer adds a suffix.
+            "block": None if "net" in step else blocks.get(name) or blocks.get(name.removesuffix("_RAM")),
+            "tile": step["to"].get("loc"),
+        }
+    )

@@ -1,6 +1,7 @@
 """Runs the steps of one stage, each from the cache or in a scratch folder, and collects what they leave."""
 
 import contextlib
+import functools
 import os
 import re
 import shlex
@@ -8,7 +9,7 @@ import shutil
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
@@ -25,7 +26,7 @@ from pkbench_worker.flow.toolchain import Toolchain
 
 TAIL_BYTES = 8192
 _FULL_BYTES = 2**20
-_ERROR = re.compile(r"^%Error|\berror:", re.IGNORECASE)
+_ERROR = re.compile(r"^%Error|\berror:|^\w+Error: ", re.IGNORECASE)
 
 Exclusive = Callable[[str], AbstractContextManager[object]]
 """Given a step's key, holds it against other workers, or raises ``StepBusyError``."""
@@ -52,6 +53,7 @@ class Runner:
         self._exclusive = exclusive
         self._log: Path | Artifact | None = None
         self._tail = ""
+        self._warner: Callable[[], list[str] | None] | None = None
 
     @cached_property
     def toolchain(self) -> Toolchain:
@@ -66,6 +68,18 @@ class Runner:
                 self._tail = _as_text(b"".join(self.artifacts.chunks(log.sha256, max(0, log.size - TAIL_BYTES))))
         return self._tail
 
+    def warn(self, warnings: Iterable[str]) -> None:
+        self.outcome.warnings += [warning for warning in warnings if warning not in self.outcome.warnings]
+
+    def new_warnings(self) -> list[str]:
+        """Those that the running step has come to, once. Safe to call from any thread."""
+        with contextlib.suppress(OSError):  # The scratch folder has just gone.
+            if (warner := self._warner) and (found := warner()) is not None:
+                self._warner = None
+                self.warn(found)
+                return found
+        return []
+
     def run(self, step: Step, *, record: bool = True) -> Entry:
         """``record`` is False for a step that an earlier stage of the job has accounted for."""
         versions = {tool: self.toolchain.version(tool) for tool in step.tools}
@@ -73,7 +87,8 @@ class Runner:
         entry = self._cache.get(key)
         cached = entry is not None
         if entry is None:
-            with self._exclusive(key):
+            # Waiting for another worker is not worth it where no tool runs.
+            with self._exclusive(key) if step.commands else contextlib.nullcontext():
                 # Another worker may have finished it just before letting go.
                 entry = self._cache.get(key)
                 cached = entry is not None
@@ -95,15 +110,29 @@ class Runner:
             copy.seek(0)
             yield from map(_as_text, copy)
 
+    @contextlib.contextmanager
+    def laid_out(self, files: Mapping[str, bytes | Artifact]) -> Iterator[Path]:
+        """A scratch folder with these files."""
+        with tempfile.TemporaryDirectory(prefix="pkbench-") as scratch:
+            for name, content in files.items():
+                path = Path(scratch, name)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with path.open("wb") as file:
+                    file.writelines(
+                        self.artifacts.chunks(content.sha256) if isinstance(content, Artifact) else [content]
+                    )
+            yield Path(scratch)
+
     def _note(self, line: str) -> None:
         self._tail += f"{line}\n"
 
     def _execute(self, step: Step, key: str, versions: dict[str, str]) -> Entry:
-        with tempfile.TemporaryDirectory(prefix="pkbench-") as scratch:
-            folder = Path(scratch)
-            self._log = log = folder / "step.log"
+        with self.laid_out(step.files) as folder:
+            log = folder / "step.log"
             log.touch()
-            self._lay_out(step, folder)
+            if step.commands:
+                self._log = log
+            self._warner = step.early_warnings and functools.partial(step.early_warnings, folder)
             started = time.monotonic()
             try:
                 if step.before:
@@ -113,8 +142,10 @@ class Runner:
                     step.after(folder)
             finally:
                 # The log of a step that failed or was stopped is kept, though the step is not cached.
-                self._log = stored_log = self.artifacts.put_file(log)
-                self.outcome.artifacts[f"{step.name}.log"] = stored_log
+                stored_log = self.artifacts.put_file(log)
+                if step.commands:
+                    self._log = self.outcome.artifacts[f"{step.name}.log"] = stored_log
+                self.new_warnings()
             record = StepRecord(
                 name=step.name,
                 key=key,
@@ -123,21 +154,13 @@ class Runner:
                 commands=[shlex.join(command) for command in step.commands],
                 seconds=round(time.monotonic() - started, 3),
                 peak_memory_mb=round(peak, 1),
+                repeatable=step.is_repeatable is None or step.is_repeatable(folder),
             )
             products = {name: self.artifacts.put_file(folder / name) for name in step.products}
         entry = Entry(record=record, log=stored_log, products=products)
-        self._cache.put(entry)
+        if record.repeatable:
+            self._cache.put(entry)
         return entry
-
-    def _lay_out(self, step: Step, folder: Path) -> None:
-        for name, content in step.files.items():
-            path = folder / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if isinstance(content, Artifact):
-                with path.open("wb") as file:
-                    file.writelines(self.artifacts.chunks(content.sha256))
-            else:
-                path.write_bytes(content)
 
     def _run_commands(self, step: Step, folder: Path, log: Path, started: float) -> float:
         """Returns the peak memory."""

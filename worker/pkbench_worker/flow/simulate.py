@@ -1,49 +1,130 @@
-"""The simulate stage: builds the simulator and any firmware, and runs the vectors through them."""
+"""The simulate stage: builds the simulator and any firmware, runs the vectors through them, and judges the replies.
 
+The simulator's folder holds only itself and the stimulus. The expected answers stay out of the RTL's reach.
+"""
+
+import contextlib
+import functools
 import itertools
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-import pkbench_core
-from pkbench_core.bench import packets as bench
-from pkbench_core.bench import workload
-from pkbench_core.bench.judge import Judge
-from pkbench_core.designs.catalogue import MANIFEST, library_python_files
-from pkbench_core.designs.design import Design
-from pkbench_core.files.artifacts import Artifact, ArtifactStore
+from pkbench_core.bench import tasks
+from pkbench_core.bench.expectations import Expectation, Shown, read_expectations
+from pkbench_core.bench.judge import BenchRun, judge
+from pkbench_core.bench.packets import read_replies
+from pkbench_core.designs.design import Design, shell_source
+from pkbench_core.files.artifacts import Artifact
 from pkbench_core.jobs.bundle import SOURCES
-from pkbench_core.jobs.record import Outcome
+from pkbench_core.jobs.record import StartState
 from pkbench_core.jobs.request import JobSpec
 from pkbench_core.jobs.stage_errors import StageFailedError
-from pkbench_core.vectors.json_file import Group, write_file
-from pkbench_core.vectors.sources import open_stored
+from pkbench_core.jobs.stages import SIMULATE
+from pkbench_worker.flow.design_code import has_driver, prepared, run_python, task_of
 from pkbench_worker.flow.firmware import compile_firmware, firmware_files
 from pkbench_worker.flow.runner import Runner
-from pkbench_worker.flow.simulator import build_step
+from pkbench_worker.flow.simulator import BENCH, REPLIES, bench_command, bench_limits, build_step, make_executable
 from pkbench_worker.flow.step import Step
-from pkbench_worker.flow.synthesize import shell_source
 from pkbench_worker.flow.trace import trace
 
 MAX_WARNINGS = 10
+SHORT_RUN_CYCLES = 100_000
+"""A run from zeros or ones covers the first operation, and then as many more as begin within these cycles."""
 _WARNING = re.compile(r"%Warning-(.*)")
 
 
+class Simulator:
+    """The steps up to the replies. A later stage finds them in the cache, and does not ``record`` them again."""
+
+    def __init__(self, runner: Runner, design: Design, spec: JobSpec, *, record: bool) -> None:
+        self._runner, self._design, self._spec = runner, design, spec
+        image = compile_firmware(runner, design, record=record)
+        self.build = runner.run(build_step(design.sources), record=record)
+        given = {tasks.GIVEN: Artifact(sha256=spec.vectors, size=0)} if spec.vectors else {}
+        drawn = {} if spec.vectors else {"cases": spec.cases, "seed": spec.vector_seed}
+        answer, made = run_python(
+            runner,
+            design,
+            "stimulus",
+            tasks.make_stimulus,
+            arguments=tasks.Workload(set=spec.set, **drawn),
+            files=given | ({tasks.IMAGE: image} if image else {}),
+            products={tasks.VECTORS: tasks.VECTORS, tasks.STIMULUS: tasks.STIMULUS, tasks.EXPECTED: None},
+            record=record,
+        )
+        self.extent, self.expected = tasks.Extent.model_validate(answer), made[tasks.EXPECTED]
+        self.files = {BENCH: self.build.products["obj/bench"], tasks.STIMULUS: made[tasks.STIMULUS]}
+        first: StartState = "zeros" if design.architecture.zero_start else "random"
+        others: tuple[StartState, ...] = () if design.architecture.zero_start else ("zeros", "ones")
+        self.starts = {first: REPLIES} | {start: f"replies-{start}.txt" for start in others}
+        """The file of each run's replies. Only the first run is whole."""
+        self.replies = runner.run(self._step(), record=record).products
+
+    def _step(self) -> Step:
+        short = [f"+packets={self.extent.first_operation}", f"+cycles={SHORT_RUN_CYCLES}"]
+        return Step(
+            name="simulate",
+            stage=SIMULATE.kind,
+            tools=("verilator",),
+            files=self.files,
+            commands=[
+                [*bench_command(self._design, self._spec, start, name), *([] if name == REPLIES else short)]
+                for start, name in self.starts.items()
+            ],
+            products={name: name for name in self.starts.values()},
+            before=make_executable,
+        )
+
+    @contextlib.contextmanager
+    def runs(self) -> Iterator[tuple[Callable[[], Iterator[Expectation]], list[BenchRun]]]:
+        """What was expected, and what each run gave. They are read from files that last as long as the context."""
+        design, files = self._design, self.replies | {tasks.EXPECTED: self.expected}
+        if has_driver(design):
+            shown = dict.fromkeys(map(tasks.shown_name, self.replies))
+            files |= run_python(
+                self._runner,
+                design,
+                "unpack",
+                tasks.show_replies,
+                arguments=self.extent,
+                files=self.replies,
+                products=shown,
+            )[1]
+        with self._runner.laid_out(files) as folder:
+            if not has_driver(design):  # Then none of the design's code is in it.
+                tasks.show_replies(task_of(design, self.extent), folder)
+            runs = [
+                BenchRun(
+                    start,
+                    read_replies(folder / name),
+                    _read_shown(folder / tasks.shown_name(name)),
+                    least=None if name == REPLIES else self.extent.first_operation,
+                )
+                for start, name in self.starts.items()
+            ]
+            yield functools.partial(read_expectations, folder / tasks.EXPECTED), runs
+
+
+def _read_shown(path: Path) -> Iterator[Shown]:
+    with path.open("rb") as lines:
+        yield from map(json.loads, lines)
+
+
 def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
-    building = build_step(design.sources)
-    _keep_sources(runner, {**building.files, **firmware_files(design), "shell.sv": shell_source()})
-    image = compile_firmware(runner, design)
-    build = runner.run(building)
-    warnings = filter(None, map(_WARNING.match, runner.lines(build.log)))
+    design = prepared(runner, design, record=True)
+    _keep_sources(runner, {**build_step(design.sources).files, **firmware_files(design), "shell.sv": shell_source()})
+    simulator = Simulator(runner, design, spec, record=True)
+    warnings = filter(None, map(_WARNING.match, runner.lines(simulator.build.log)))
     runner.outcome.warnings += [f"Verilator: {warning[1]}" for warning in itertools.islice(warnings, MAX_WARNINGS)]
 
-    run = runner.run(_BenchRun(design, spec, runner.artifacts, image).step(build.products["obj/bench"]))
-    verdict = Outcome.model_validate_json(runner.read(run.products["verdict.json"]))
+    with simulator.runs() as (expected, runs):
+        verdict = judge(design.contract, expected, runs, from_file=spec.vectors is not None)
     runner.outcome.simulation, runner.outcome.failure = verdict.simulation, verdict.failure
     if verdict.failure and verdict.failure.mismatch:
         try:
-            trace(runner, design, verdict.failure.mismatch, _limits(design, spec))
+            trace(runner, design, verdict.failure.mismatch, bench_limits(design, spec))
         except StageFailedError as error:
             runner.outcome.warnings.append(f"There is no waveform of the wrong case: {error.failure.message}")
 
@@ -52,74 +133,3 @@ def _keep_sources(runner: Runner, files: Mapping[str, bytes | Artifact]) -> None
     """For the job's page and its bundle, whatever becomes of the files later."""
     texts = {name: file.decode(errors="replace") for name, file in files.items() if isinstance(file, bytes)}
     runner.outcome.artifacts[SOURCES] = runner.artifacts.put_bytes(json.dumps(texts).encode())
-
-
-def _limits(design: Design, spec: JobSpec) -> list[str]:
-    return [str(spec.vector_seed), str(design.architecture.watchdog_cycles)]
-
-
-class _BenchRun:
-    """The step that runs the bench. Vectors are made and packed only if it is not cached."""
-
-    def __init__(self, design: Design, spec: JobSpec, artifacts: ArtifactStore, image: Artifact | None) -> None:
-        self._image = image
-        self._design = design
-        self._spec = spec
-        self._artifacts = artifacts
-        self._groups: list[Group] = []
-        self._packets: Sequence[bench.Packet] = []
-        self._lengths: list[int] = []
-
-    def step(self, simulator: Artifact) -> Step:
-        design, spec = self._design, self._spec
-        return Step(
-            name="simulate",
-            stage="simulate",
-            tools=("verilator",),
-            files={"bench": simulator},
-            commands=(["./bench", "stimulus.txt", "replies.txt", *_limits(design, spec)],),
-            products={name: name for name in ("vectors.json", "stimulus.txt", "replies.txt")} | {"verdict.json": None},
-            before=self._write_stimulus,
-            after=self._write_verdict,
-            depends_on={
-                "job": [spec.operation, spec.set, spec.architecture, spec.parameters, spec.vectors or spec.cases],
-                "image": self._image and self._image.sha256,
-                "code": [path.read_bytes() for path in self._code()],
-            },
-        )
-
-    def _code(self) -> list[Path]:
-        """Every file that has a say in the vectors, their packing or the verdict."""
-        scheme, core, flow = self._design.scheme, Path(pkbench_core.__file__).parent, Path(__file__).parent
-        return [
-            scheme.folder / MANIFEST,
-            *scheme.python_files,
-            *library_python_files(),
-            *(core / f"{name}.py" for name in ("fields", "plugin", "results", "spool", "vector_sources", "vectors")),
-            *(flow / f"{name}.py" for name in ("bench", "judge", "simulate", "tally", "workload")),
-        ]
-
-    def _vectors(self) -> list[Group]:
-        design, spec = self._design, self._spec
-        if spec.vectors:
-            return open_stored(spec.vectors, self._artifacts).read(design.signature)
-        model = design.model()
-        if model is None:
-            raise StageFailedError("tool_error", f"{spec.scheme} has no model of {spec.operation}; give a vector file.")
-        return workload.generate(model, keyed=bool(design.operation.key), cases=spec.cases, seed=spec.vector_seed)
-
-    def _write_stimulus(self, folder: Path) -> None:
-        design = self._design
-        (folder / "bench").chmod(0o755)
-        self._groups = self._vectors()
-        with (folder / "vectors.json").open("wb") as file:
-            write_file(file, self._groups, design, self._spec.set)
-        self._packets = bench.plan(self._groups, design)
-        image = self._artifacts.read(self._image.sha256) if self._image else b""
-        self._lengths = bench.write_stimulus(folder / "stimulus.txt", self._packets, self._groups, design, image)
-
-    def _write_verdict(self, folder: Path) -> None:
-        replies = bench.read_replies(folder / "replies.txt")
-        judge = Judge(self._design, self._groups)
-        verdict = judge.outcome(self._packets, self._lengths, replies, from_file=self._spec.vectors is not None)
-        (folder / "verdict.json").write_text(verdict.model_dump_json(), encoding="utf-8")

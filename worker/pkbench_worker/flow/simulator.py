@@ -1,29 +1,37 @@
-"""The step that builds a core into the test bench, with Verilator."""
+"""Builds a core into the test bench, with Verilator, and says how the result is run."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
-from pkbench_core.designs.catalogue import HDL
+from pkbench_core.bench.tasks import STIMULUS
+from pkbench_core.designs import design as designs
+from pkbench_core.designs.design import Design, bench_sources
 from pkbench_core.designs.rtl import CPU, compiled
+from pkbench_core.jobs.record import StartState
+from pkbench_core.jobs.request import JobSpec
+from pkbench_core.jobs.stages import SIMULATE
 from pkbench_worker.flow.step import Step
+
+BENCH = "bench"
+REPLIES = "replies.txt"
 
 
 def with_waivers(sources: Mapping[str, bytes]) -> dict[str, bytes]:
     """As Verilator reads them. The CPU is generated code, whose lint is not ours to mend."""
-    return ({"waivers.vlt": (HDL / "lib/bench/waivers.vlt").read_bytes()} if CPU in sources else {}) | dict(sources)
+    return ({"waivers.vlt": (designs.BENCH / "waivers.vlt").read_bytes()} if CPU in sources else {}) | dict(sources)
 
 
 def build_step(sources: Mapping[str, bytes], *, tracing: bool = False) -> Step:
     sources = with_waivers(sources)
-    verilate = ["verilator", "--cc", "--exe", "--top-module", "dut", "-Wno-fatal", "-O3"]
-    verilate += ["--x-assign", "unique", "--x-initial", "unique", "--Mdir", "obj", "-o", "bench"]
+    verilate = ["verilator", "--cc", "--exe", "--top-module", "dut", "-Wno-fatal", "-Werror-USERERROR", "-O3"]
+    verilate += ["--x-assign", "unique", "--x-initial", "unique", "--Mdir", "obj", "-o", BENCH]
     # Linked so that a cached simulator does not depend on where the toolchain was.
     verilate += ["-LDFLAGS", "-static-libstdc++ -static-libgcc -Wl,--as-needed"]
-    bench = ["bench.cpp", "recorder.h"] if tracing else ["bench.cpp"]
     return Step(
         name="trace-build" if tracing else "build",
-        stage="simulate",
+        stage=SIMULATE.kind,
         tools=("verilator", "gxx_impl_linux-64"),
-        files={**sources, **{name: (HDL / "lib/bench" / name).read_bytes() for name in bench}},
+        files={**sources, **bench_sources()},
         commands=(
             [*verilate, *(["--trace-vcd"] if tracing else []), *compiled(sources), "bench.cpp"],
             # As one file: with several, precompiling their headers takes longer than all the rest.
@@ -31,3 +39,19 @@ def build_step(sources: Mapping[str, bytes], *, tracing: bool = False) -> Step:
         ),
         products={"obj/bench": None},
     )
+
+
+def make_executable(folder: Path, name: str = BENCH) -> None:
+    (folder / name).chmod(0o755)
+
+
+def start_option(start: StartState) -> list[str]:
+    return [] if start == "random" else [f"+start={start}"]
+
+
+def bench_limits(design: Design, spec: JobSpec) -> list[str]:
+    return [str(spec.vector_seed), str(design.architecture.watchdog_cycles)]
+
+
+def bench_command(design: Design, spec: JobSpec, start: StartState, replies: str = REPLIES) -> list[str]:
+    return [f"./{BENCH}", STIMULUS, replies, *bench_limits(design, spec), *start_option(start)]

@@ -1,20 +1,26 @@
-"""The synthesize stage: Yosys maps the core in its shell, and nextpnr packs it to count what it uses."""
+"""The synthesize stage: Yosys maps the core in its shell, and the router packs it to count what it uses."""
 
 import functools
 import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from pkbench_core.designs.catalogue import HDL
 from pkbench_core.designs.design import Design
+from pkbench_core.designs.design import shell_source as shell_source
 from pkbench_core.designs.rtl import compiled
 from pkbench_core.files.artifacts import Artifact
-from pkbench_core.jobs.record import Failure, ModuleUse
+from pkbench_core.jobs.record import Failure, ModuleUse, Usage
 from pkbench_core.jobs.request import JobSpec
 from pkbench_core.jobs.stage_errors import StageFailedError
+from pkbench_core.jobs.stages import SYNTHESIZE
+from pkbench_core.targets import nextpnr
 from pkbench_core.targets.devices import DEVICES, Device
+from pkbench_core.targets.families import family_of, router_of
 from pkbench_core.targets.strategies import PLAIN, STRATEGIES, Strategy
-from pkbench_worker.flow import layout, reports
+from pkbench_worker.flow import memories, placement
+from pkbench_worker.flow.design_code import prepared
+from pkbench_worker.flow.hierarchy import Hierarchy
+from pkbench_worker.flow.netlist import Netlist
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.step import Step
 
@@ -27,46 +33,37 @@ def read_command(sources: Mapping[str, bytes], top: str) -> str:
 
 
 def synth_command(device: Device, *, wide_luts: bool = True) -> str:
-    if device.family == "ecp5":
-        return "synth_ecp5" if wide_luts else "synth_ecp5 -nowidelut"
-    return "synth_ice40 -device u -dsp" if device.has_dsp else "synth_ice40 -device hx"
+    return family_of(device).synth_command(device, wide_luts=wide_luts)
 
 
 def nextpnr_command(device: Device) -> list[str]:
-    part = device.name.removeprefix(f"{device.family}-")
-    option = f"--{part.removesuffix('f')}k" if device.family == "ecp5" else f"--{part}"
-    return [f"nextpnr-{device.family}", option, "--package", device.package, "--json", "netlist.json"]
-
-
-def shell_source() -> bytes:
-    return (HDL / "lib/bench/shell.sv").read_bytes()
+    return router_of(device).command(device)
 
 
 def yosys_step(runner: Runner, design: Design, device: Device, strategy: Strategy = STRATEGIES[PLAIN]) -> Step:
-    sources = design.sources | {"shell.sv": shell_source()}
+    sources = prepared(runner, design).sources | {"shell.sv": shell_source()}
     synth = f"{synth_command(device, wide_luts=design.architecture.wide_luts and strategy.wide_luts)} -top shell"
-    unnamed = [f"{synth} -run map_ram:check", "hierarchy -check", "blackbox =A:whitebox", "write_json netlist.json"]
+    unnamed = [f"{synth} -run map_ffram:check", "hierarchy -check", "blackbox =A:whitebox", "write_json netlist.json"]
     script = [
         read_command(sources, "shell"),
+        f"dump -o {memories.ARRAYS} t:$*dff* t:$bmux t:$shiftx",
         *strategy.yosys,
         f"{synth} -run :map_ram",
-        "json -o memories.json t:$mem_v2",
-        *([f"{synth} -run map_ram: -json netlist.json"] if strategy.names_cells else unnamed),
+        f"json -o {memories.CELLS} t:$mem_v2",
+        f"tee -o {memories.MAPPING} {synth} -run map_ram:map_ffram",
+        f"tee -q -o {memories.DECIDED} log The memories are mapped.",
+        *([f"{synth} -run map_ffram: -json netlist.json"] if strategy.names_cells else unnamed),
         "tee -q -o cells.json stat -json",
     ]
     return Step(
         name="yosys",
-        stage="synthesize",
+        stage=SYNTHESIZE.kind,
         tools=("yosys",),
         files=sources | {"synth.ys": "".join(f"{line}\n" for line in script).encode()},
         commands=(["yosys", "-s", "synth.ys"],),
-        products={
-            "netlist.json": "netlist.json",
-            "cells.json": "cells.json",
-            "synth.ys": "synth.ys",
-            "memories.json": None,
-        },
+        products={name: name for name in ("netlist.json", "cells.json", "synth.ys")} | dict.fromkeys(memories.FILES),
         after=functools.partial(_drop_prefix, runner.toolchain.prefix),
+        early_warnings=functools.partial(memories.warnings, family_of(device)),
     )
 
 
@@ -76,36 +73,45 @@ def _drop_prefix(prefix: Path, folder: Path) -> None:
     netlist.write_bytes(netlist.read_bytes().replace(bytes(prefix.resolve()), b""))
 
 
-def _pack_step(netlist: Artifact, device: Device) -> Step:
-    command = nextpnr_command(device)
-    return Step(
+def netlist_of(runner: Runner, design: Design, spec: JobSpec, *, record: bool = False) -> Netlist:
+    device = DEVICES[spec.device]
+    yosys = runner.run(yosys_step(runner, design, device, STRATEGIES[spec.strategy]), record=record)
+    return Netlist(runner, family_of(device), yosys.products)
+
+
+def _pack(
+    runner: Runner, design: Design, netlist: Artifact, device: Device
+) -> tuple[dict[str, Usage], list[ModuleUse]]:
+    router = router_of(device)
+    step = Step(
         name="pack",
-        stage="synthesize",
-        tools=(command[0],),
-        files={"netlist.json": netlist},
-        commands=([*command, "--pack-only", "--report", "report.json", "--write", "packed.json"],),
-        products={"report.json": "pack.json", "modules.json": None},
-        after=functools.partial(layout.write_modules, device.family),
+        stage=SYNTHESIZE.kind,
+        tools=(router.program,),
+        files={nextpnr.NETLIST: netlist},
+        commands=(router.pack_command(device, "packed.json"),),
+        products={nextpnr.REPORT: "pack.json", placement.DESIGN: None},
+        after=functools.partial(placement.compress, "packed.json"),
     )
+    made = runner.run(step).products
+    modules = placement.modules(runner, made[placement.DESIGN], family_of(device), Hierarchy.of(design))
+    return nextpnr.usages(runner.read(made[nextpnr.REPORT])), modules
 
 
 def synthesize(runner: Runner, design: Design, spec: JobSpec) -> None:
     device = DEVICES[spec.device]
-    yosys = runner.run(yosys_step(runner, design, device, STRATEGIES[spec.strategy]))
-    log = "".join(line for line in runner.lines(yosys.log) if line.startswith("mapping memory"))
-    runner.outcome.warnings += reports.memory_warnings(runner.read(yosys.products["memories.json"]), log)
+    family, netlist = family_of(device), netlist_of(runner, design, spec, record=True)
+    with runner.laid_out({name: netlist.made[name] for name in memories.FILES}) as folder:
+        runner.warn(memories.warnings(family, folder) or [])
 
-    packed = runner.run(_pack_step(yosys.products["netlist.json"], device)).products
-    report = runner.read(packed["report.json"])
-    cells = reports.cell_counts(runner.read(yosys.products["cells.json"]))
-    utilization = reports.utilization(report, device.family, cells)
+    packed, modules = _pack(runner, design, netlist.routable, device) if family.router else ({}, [])
+    cells = json.loads(runner.read(netlist.made["cells.json"]))["design"]["num_cells_by_type"]
+    utilization = family.utilization(cells, packed)
     # Constant outputs can keep the shell's signature register, but nothing on the way in.
     if utilization.ff.used <= _SIGNATURE_BITS:
         raise StageFailedError("tool_error", "Synthesis removed the core: its outputs are constant.")
-    utilization.modules = [ModuleUse(**row) for row in json.loads(runner.read(packed["modules.json"]))]
-    utilization.chips = design.chips
-    runner.outcome.utilization = utilization
-    if exceeded := reports.exceeded(report, device.family):
+    utilization.modules, utilization.chips = modules, design.chips
+    runner.outcome.utilization, runner.outcome.netlist_hash = utilization, netlist.routable.sha256
+    if exceeded := family.exceeded(packed):
         needs = "; ".join(f"{usage.used:,} {name}, and it has {usage.available:,}" for name, usage in exceeded.items())
         message = (
             f"The design does not fit {device.name}: it needs {needs}. Choose a larger device or a smaller design."

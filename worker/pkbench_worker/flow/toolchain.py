@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-import pkbench_core
-from pkbench_core.designs.catalogue import HDL, library_python_files
-from pkbench_core.designs.design import digest_of
+from pkbench_core.designs.catalogue import HDL
+from pkbench_core.fingerprints.digest import digest_of
+from pkbench_core.fingerprints.python import code_of
 from pkbench_core.runtime.settings import Settings
+from pkbench_core.runtime.tool import base_environment
+from pkbench_core.targets.families import FAMILIES
 from pkbench_worker.flow.conda import Progress, ensure_prefix, once
 
 NATIVE = {
@@ -22,10 +24,7 @@ NATIVE = {
     "ccache": "4.14",
     "redis-server": "8.8.0",
 }
-NEXTPNR = ("nextpnr-ecp5", "nextpnr-ice40")
-
-# Tools see no other variable of the worker's, so CXXFLAGS or VERILATOR_ROOT cannot change a result.
-_INHERITED = ("HOME", "PYTHONPATH", "PYTHONUSERBASE")
+NEXTPNR = tuple(family.router.program for family in FAMILIES.values() if family.router)
 
 version = functools.cache(metadata.version)
 
@@ -48,15 +47,9 @@ def toolset(settings: Settings) -> dict[str, str]:
 @functools.cache
 def _own_version() -> str:
     """With a hash of the flow, which changes in a checkout while the version does not."""
-    core = Path(pkbench_core.__file__).parent
-    judging = (core / f"{name}.py" for name in ("fields", "figures", "plugin", "results", "vectors"))
-    files = [
-        *judging,
-        *sorted(Path(__file__).parent.glob("*.py")),
-        *sorted(HDL.glob("lib/bench/*")),
-        *library_python_files(),
-    ]
-    return f"{version('pkbench')}+{digest_of([path.read_bytes() for path in files])[:8]}"
+    flow = code_of("pkbench_worker.flow.stages", "pkbench_core.jobs.merge_outcomes", "pkbench_core.designs.child")
+    benches = [path.read_bytes() for folder in ("bench", "replay") for path in sorted((HDL / "lib" / folder).iterdir())]
+    return f"{version('pkbench')}+{digest_of([flow.digest, benches])[:8]}"
 
 
 @dataclass(frozen=True)
@@ -77,10 +70,8 @@ class Toolchain:
         return toolchain
 
     def environment(self, scratch: Path) -> dict[str, str]:
-        return {name: os.environ[name] for name in _INHERITED if name in os.environ} | {
+        return base_environment(scratch) | {
             "PATH": f"{self.prefix / 'bin'}{os.pathsep}{os.defpath}",
-            "TMPDIR": str(scratch),
-            "LC_ALL": "C",
             "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # Huge pages for Yosys's heap.
             "CCACHE_DIR": str(self.settings.toolchain / "ccache"),
             "CCACHE_MAXSIZE": "1G",
@@ -91,6 +82,8 @@ class Toolchain:
 
     def launcher(self, program: str) -> list[str]:
         """The start of the argument list that runs a program."""
+        if program == "python":
+            return [sys.executable, "-P"]
         if program == "zig":
             return [sys.executable, "-P", "-m", "ziglang"]
         if program not in NEXTPNR:
@@ -113,7 +106,7 @@ class Toolchain:
         return f"{version(f'yowasp-{tool}')} (YoWASP)"
 
     def _native_nextpnr(self, tool: str) -> Path | None:
-        return self.settings.nextpnr_ecp5 if tool == "nextpnr-ecp5" else self.settings.nextpnr_ice40
+        return getattr(self.settings, tool.replace("-", "_"), None)
 
     def _warm(self, tool: str, progress: Progress) -> None:
         """YoWASP compiles a tool on its first start, and writes the result without a lock."""

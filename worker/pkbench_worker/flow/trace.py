@@ -1,9 +1,11 @@
 """Runs a wrong case once more, in a simulator that records its signals."""
 
+from pkbench_core.bench.tasks import STIMULUS
 from pkbench_core.designs.design import Design
 from pkbench_core.jobs.record import Mismatch
+from pkbench_core.jobs.stages import SIMULATE
 from pkbench_worker.flow.runner import Runner
-from pkbench_worker.flow.simulator import build_step
+from pkbench_worker.flow.simulator import BENCH, REPLIES, build_step, make_executable, start_option
 from pkbench_worker.flow.step import Step
 
 
@@ -14,11 +16,11 @@ def trace(runner: Runner, design: Design, mismatch: Mismatch, limits: list[str])
     runner.run(
         Step(
             name="trace",
-            stage="simulate",
+            stage=SIMULATE.kind,
             tools=("verilator",),
-            files={"bench": simulator, "stimulus.txt": runner.outcome.artifacts["stimulus.txt"]},
-            commands=(["./bench", "stimulus.txt", "replies.txt", *limits, *cycles],),
+            files={BENCH: simulator, STIMULUS: runner.outcome.artifacts[STIMULUS]},
+            commands=([f"./{BENCH}", STIMULUS, REPLIES, *limits, *cycles, *start_option(mismatch.start)],),
             products={"failure.vcd": "failure.vcd", "ports.json": "failure-ports.json"},
-            before=lambda folder: (folder / "bench").chmod(0o755),
+            before=make_executable,
         )
     )

@@ -1,0 +1,114 @@
+"""What a submission must ask of a design's Python: whether it has a model, and whether that accepts a vector file."""
+
+import itertools
+import math
+import shutil
+import sys
+import tempfile
+import threading
+import time
+from collections import OrderedDict
+from pathlib import Path
+from typing import IO
+
+from pydantic import JsonValue
+
+from pkbench_core.designs import questions
+from pkbench_core.designs.design import Design
+from pkbench_core.designs.fields import Fields
+from pkbench_core.designs.task import TASK, Report, Task, Work, command_for, name_of, read_report
+from pkbench_core.errors import BadRequestError
+from pkbench_core.fingerprints.digest import digest_of
+from pkbench_core.jobs.stage_errors import StageFailedError
+from pkbench_core.runtime.settings import Settings
+from pkbench_core.runtime.tool import base_environment, run_tool
+from pkbench_core.vectors.cases import Checks
+
+MAX_SECONDS = 120
+"""A client is waiting. The limit of a simulation applies too."""
+_REMEMBERED = 4096
+_BRIEFLY_S = 10
+"""How long a fault is remembered, and an answer that rests on other files: enough to spare the rest of a sweep."""
+
+
+class _Replay:
+    """Stands in for a model that has refused one value, so that the file's reader can say where that value is."""
+
+    def __init__(self, refusal: questions.Refusal) -> None:
+        self._refusal = refusal
+        self._calls = itertools.count()
+
+    def check_key(self, key: Fields) -> None:
+        if next(self._calls) == self._refusal.call:
+            raise BadRequestError.of(self._refusal.problems)
+
+    def check_input(self, key: Fields, inputs: Fields) -> None:
+        self.check_key(key)
+
+
+class Inspector:
+    """It asks in a child process, under the tools' limits, and remembers the answers while the code is the same."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.stop = threading.Event()
+        """Set it to kill the children."""
+        self._settings = settings
+        self._room = threading.BoundedSemaphore(max(4, settings.concurrency))
+        self._answers: OrderedDict[str, tuple[Report, float]] = OrderedDict()
+        """Each with the time until which it holds."""
+
+    def has_model(self, design: Design) -> bool:
+        operations = self._ask(questions.modelled_operations, design, None)
+        return isinstance(operations, list) and design.operation_name in operations
+
+    def objection(self, design: Design, canonical: IO[bytes], sha256: str) -> Checks | None:
+        """None if the model accepts this vector file; else checks that refuse the value that it refused."""
+        refusal = self._ask(questions.first_refusal, design, sha256, canonical)
+        return _Replay(questions.Refusal.model_validate(refusal)) if refusal else None
+
+    def _ask(self, work: Work, design: Design, about: str | None, file: IO[bytes] | None = None) -> JsonValue:
+        if not (design.scheme.folder / "model.py").exists():
+            return None
+        key = digest_of([name_of(work), str(design.scheme.folder), design.code.digest, about])
+        report, until = self._answers.get(key, (None, 0))
+        if report is None or time.monotonic() > until:
+            try:
+                report = self._run(work, design, file)
+            except BadRequestError as error:
+                report = Report(problems=error.problems, repeatable=False)
+            self._answers[key] = report, math.inf if report.repeatable else time.monotonic() + _BRIEFLY_S
+            if len(self._answers) > _REMEMBERED:
+                self._answers.popitem(last=False)
+        if report.problems:
+            raise BadRequestError.of([problem.model_copy() for problem in report.problems])
+        return report.answer
+
+    def _run(self, work: Work, design: Design, file: IO[bytes] | None) -> Report:
+        task = Task(folder=design.scheme.folder.absolute(), contract=design.contract, tracked=sorted(design.code.files))
+        seconds = min(MAX_SECONDS, self._settings.simulate_timeout_s)
+        with self._room, tempfile.TemporaryDirectory(prefix="pkbench-") as name, tempfile.TemporaryFile() as log:
+            scratch = Path(name)
+            (scratch / TASK).write_text(task.model_dump_json(), encoding="utf-8")
+            if file:
+                file.seek(0)
+                with (scratch / questions.FILE).open("wb") as copy:
+                    shutil.copyfileobj(file, copy)
+            ending = run_tool(
+                [sys.executable, "-P", *command_for(work)[1:]],
+                folder=scratch,
+                env=base_environment(scratch),
+                log=log,
+                deadline=time.monotonic() + seconds,
+                memory_limit_mb=self._settings.memory_limit_mb,
+                stop=self.stop,
+            )
+            causes = {
+                "time": f"was stopped after {seconds:g} s",
+                "memory": f"was stopped for using over {self._settings.memory_limit_mb} MB of memory",
+                "stopped": "was stopped, since the service is stopping",
+                "exited": f"ended its process with status {ending.exit_status}",
+            }
+            try:
+                return read_report(scratch)
+            except StageFailedError as error:
+                raise BadRequestError(str(design.scheme.folder / "model.py"), causes[ending.reason]) from error

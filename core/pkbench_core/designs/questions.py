@@ -1,0 +1,44 @@
+"""The ``Work`` behind ``pkbench_core.designs.inspection``, which runs in a child process."""
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from pydantic import BaseModel, JsonValue
+
+from pkbench_core.designs import loading
+from pkbench_core.designs.task import Task
+from pkbench_core.errors import BadRequestError, Problem
+from pkbench_core.vectors.cases import Checks, Group
+from pkbench_core.vectors.json_file import read_canonical
+
+FILE = "vectors.json"
+
+
+class Refusal(BaseModel):
+    call: int
+    """Which of the calls to ``Checks`` raised it, from 0."""
+    problems: list[Problem]
+
+
+def modelled_operations(task: Task, scratch: Path) -> JsonValue:
+    return [str(operation) for operation in loading.models(task.folder)]
+
+
+def first_refusal(task: Task, scratch: Path) -> JsonValue:
+    if (model := loading.model(task.folder, task.contract)) is None:
+        return None
+    with (scratch / FILE).open("rb") as file:
+        groups = read_canonical(file).read(task.contract.signature)
+    for call, check in enumerate(_checks(model, groups)):
+        try:
+            check()
+        except BadRequestError as error:
+            return Refusal(call=call, problems=error.problems).model_dump()
+    return None
+
+
+def _checks(model: Checks, groups: Sequence[Group]) -> Iterator[Callable[[], None]]:
+    for group in groups:
+        yield functools.partial(model.check_key, group.key)
+        yield from (functools.partial(model.check_input, group.key, case.input) for case in group.cases)

@@ -1,0 +1,106 @@
+"""What slang finds in one file of Verilog or SystemVerilog, without elaborating it.
+
+What a file declares and needs comes from its tokens, so it covers every branch of an `ifdef: the simulator and the
+synthesizer may take different ones.
+"""
+
+import functools
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pyslang
+from pyslang.parsing import Lexer, PreprocessorOptions, Token, TokenKind, TriviaKind
+from pyslang.syntax import HierarchicalInstanceSyntax, HierarchyInstantiationSyntax, SyntaxKind, SyntaxTree
+
+from pkbench_core.fingerprints.digest import digest_of
+
+_DECLARING = (TokenKind.ModuleKeyword, TokenKind.MacromoduleKeyword, TokenKind.InterfaceKeyword)
+_LIFETIMES = (TokenKind.AutomaticKeyword, TokenKind.StaticKeyword)
+_AFTER_A_UNIT = (TokenKind.DoubleColon, TokenKind.Hash, TokenKind.Identifier, TokenKind.Directive)
+_COMMENTS = (TriviaKind.LineComment, TriviaKind.BlockComment)
+# The directives that neither define nor use a macro, nor reach past the file's end.
+_LOCAL = ("`ifdef", "`ifndef", "`elsif", "`else", "`endif", "`include")
+# Comments that the tools obey.
+_PRAGMA = re.compile(
+    r"/[/*]\s*(verilator|synopsys|synthesis|pragma|slang|cadence|ambit|xilinx|altera|exemplar)(?![a-z])", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Outline:
+    modules: frozenset[str]
+    packages: frozenset[str]
+    needs: frozenset[str]
+    """The names that it may use as a module or a package."""
+    includes: frozenset[str]
+    has_macros: bool
+    """If so, the order of the files may matter."""
+    fingerprint: str
+    """Equal for files that differ only in their layout, and in comments that no tool reads."""
+    lines: tuple[int, ...]
+    """The line of each token."""
+
+
+def _text(content: bytes) -> str:
+    return content.decode("latin-1")
+
+
+@functools.lru_cache(maxsize=1024)
+def outline(content: bytes) -> Outline:
+    # The tokens point into these.
+    sources, memory, diagnostics = pyslang.SourceManager(), pyslang.BumpAllocator(), pyslang.Diagnostics()
+    lexer = Lexer(sources.assignText(_text(content)), memory, diagnostics, sources)
+    tokens = [lexer.lex()]
+    while tokens[-1].kind != TokenKind.EndOfFile:
+        tokens.append(lexer.lex())
+    pairs = list(itertools.pairwise(token for token in tokens if token.kind not in _LIFETIMES))
+    directives = {token.rawText for token in tokens if token.kind == TokenKind.Directive}
+    has_macros = not directives.issubset(_LOCAL)
+    # Where slang stumbles, or a line's number is a value, every byte counts.
+    literal = len(diagnostics) > 0 or "`__LINE__" in directives
+    # A macro can put any name in a unit's place.
+    named = (token for token, after in pairs if has_macros or after.kind in _AFTER_A_UNIT)
+    return Outline(
+        modules=frozenset(name.valueText for word, name in pairs if word.kind in _DECLARING),
+        packages=frozenset(name.valueText for word, name in pairs if word.kind == TokenKind.PackageKeyword),
+        needs=frozenset(token.valueText for token in named if token.kind == TokenKind.Identifier),
+        includes=frozenset(name.rawText.strip('"') for word, name in pairs if word.rawText == "`include"),
+        has_macros=has_macros,
+        fingerprint=digest_of(content if literal else list(_meaning(tokens))),
+        lines=tuple(sources.getLineNumber(token.location) for token in tokens),
+    )
+
+
+def _meaning(tokens: list[Token]) -> Iterator[str]:
+    """Within a `define, spaces matter, and so does the end of the line."""
+    defining = continued = False
+    for token in tokens:
+        for trivia in token.trivia:
+            if trivia.kind in _COMMENTS and _PRAGMA.match(text := trivia.getRawText()):
+                yield text.strip()
+            elif defining:
+                yield trivia.getRawText().replace("\r", "")
+                defining = continued or trivia.kind != TriviaKind.EndOfLine
+                continued = trivia.getRawText().rstrip("\r").endswith("\\")
+        yield token.rawText
+        defining = defining or token.rawText == "`define"
+        continued = token.kind == TokenKind.LineContinuation
+
+
+@functools.lru_cache(maxsize=1024)
+def instances(content: bytes) -> frozenset[tuple[str, str]]:
+    """The name and the module of each instance, as synthesis reads the file."""
+    options = PreprocessorOptions()
+    options.predefines, options.ignoreDirectives = ["SYNTHESIS"], {"include"}
+    sources, found = pyslang.SourceManager(), set()
+
+    def add(node: HierarchyInstantiationSyntax) -> None:
+        for each in node.instances:
+            if isinstance(each, HierarchicalInstanceSyntax) and each.decl:
+                found.add((each.decl.name.valueText, node.type.valueText))
+
+    tree = SyntaxTree.fromText(_text(content), sources, options=pyslang.Bag([options]))
+    tree.root.visit(lookup_table={SyntaxKind.HierarchyInstantiation: add})
+    return frozenset(found)

@@ -1,0 +1,1 @@
+"""Hashes of what code means, which a comment or a move to another folder leaves as they are."""

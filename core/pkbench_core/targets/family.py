@@ -1,0 +1,44 @@
+"""What the flow needs to know of a family of FPGAs. A new one is a subclass, listed in ``families``."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from pkbench_core.jobs.record import Usage, Utilization
+from pkbench_core.netlist.cell import CellModel
+from pkbench_core.targets.devices import Device
+from pkbench_core.targets.nextpnr import Nextpnr
+
+
+class Family(ABC):
+    name: ClassVar[str]
+    router: ClassVar[Nextpnr | None]
+    """Without one, a job ends at synthesis."""
+    resources: ClassVar[Mapping[str, str]]
+    """The router's cell for each field of ``Utilization``."""
+    blocks: ClassVar[Mapping[str, str]]
+    """Yosys's cells that are hard blocks, each with its resource."""
+    lut_ram: ClassVar[str | None] = None
+    """Part of the name by which Yosys maps a memory to LUT RAM."""
+    untimed: ClassVar[Mapping[str, str]] = {}
+    """Yosys's cells through which the router times no path, each with the reason. A netlist with one gets no Fmax."""
+    cell_models: ClassVar[Mapping[str, CellModel]]
+    """For the netlist check."""
+    clock_pins: ClassVar[Mapping[str, Sequence[str]]]
+
+    @abstractmethod
+    def synth_command(self, device: Device, *, wide_luts: bool) -> str:
+        """Yosys's. It must have the labels map_ram, map_ffram and check."""
+
+    def utilization(self, cells: Mapping[str, int], packed: Mapping[str, Usage]) -> Utilization:
+        """From Yosys's counts of cells, and the router's after packing, if there is a router."""
+        none = Usage(used=0, available=0)
+        return Utilization.model_validate({name: packed.get(cell, none) for name, cell in self.resources.items()})
+
+    def exceeded(self, packed: Mapping[str, Usage]) -> dict[str, Usage]:
+        names = {cell: name for name, cell in self.resources.items()}
+        return {names.get(cell, cell): usage for cell, usage in packed.items() if usage.used > usage.available}
+
+    def resources_of(self, cell: Mapping[str, Any]) -> list[str]:
+        """What one of the router's cells takes up."""
+        return [name for name, kind in self.resources.items() if kind == cell["type"]]

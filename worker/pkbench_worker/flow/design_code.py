@@ -1,0 +1,78 @@
+"""The steps that run a design's Python, each in a child process under the tools' limits."""
+
+import dataclasses
+import functools
+from collections.abc import Mapping
+from pathlib import Path
+
+from pydantic import BaseModel, JsonValue
+
+from pkbench_core.bench import tasks
+from pkbench_core.designs.design import Design
+from pkbench_core.designs.task import REPORT, TASK, Report, Task, Work, command_for, name_of, read_report
+from pkbench_core.files.artifacts import Artifact
+from pkbench_core.fingerprints.python import code_in, code_of
+from pkbench_core.jobs.stage_errors import StageFailedError
+from pkbench_core.jobs.stages import SIMULATE
+from pkbench_worker.flow.runner import Runner
+from pkbench_worker.flow.step import Step
+
+
+def task_of(design: Design, arguments: BaseModel | None = None) -> Task:
+    given = arguments.model_dump() if arguments else {}
+    folder = design.scheme.folder.absolute()
+    return Task(folder=folder, contract=design.contract, arguments=given, tracked=sorted(design.code.files))
+
+
+def has_driver(design: Design) -> bool:
+    return (design.scheme.folder / "driver.py").exists()
+
+
+def run_python(
+    runner: Runner,
+    design: Design,
+    name: str,
+    work: Work,
+    *,
+    arguments: BaseModel | None = None,
+    files: Mapping[str, Artifact] | None = None,
+    products: Mapping[str, str | None] | None = None,
+    record: bool = True,
+) -> tuple[JsonValue, dict[str, Artifact]]:
+    """Returns the work's answer and its products."""
+    task = task_of(design, arguments)
+    step = Step(
+        name=name,
+        stage=SIMULATE.kind,
+        tools=(),
+        files=files or {},
+        commands=[command_for(work)],
+        products={REPORT: None, **(products or {})},
+        before=functools.partial(_write_task, task.model_dump_json()),
+        after=functools.partial(_check_ending, design.scheme.python_files, design.code.digest),
+        depends_on={
+            "task": task.model_dump(mode="json", include={"contract", "arguments"}),
+            "code": [design.code.digest, code_of(name_of(work)).digest],
+        },
+        is_repeatable=lambda scratch: read_report(scratch).repeatable,
+    )
+    made = runner.run(step, record=record).products
+    return Report.model_validate_json(runner.read(made[REPORT])).answer, made
+
+
+def _write_task(text: str, scratch: Path) -> None:
+    (scratch / TASK).write_text(text, encoding="utf-8")
+
+
+def _check_ending(files: list[Path], digest: str, scratch: Path) -> None:
+    read_report(scratch)
+    if code_in(files).digest != digest:
+        raise StageFailedError("tool_error", "The design's Python was edited while it ran. Submit the job again.")
+
+
+def prepared(runner: Runner, design: Design, *, record: bool = False) -> Design:
+    """With what its driver generates, so that its ``sources`` are whole without importing anything here."""
+    if design.generated:
+        return design
+    answer = run_python(runner, design, "driver", tasks.generate, record=record)[0] if has_driver(design) else {}
+    return dataclasses.replace(design, generated=tasks.Generated.model_validate(answer))

@@ -1,0 +1,155 @@
+"""The netlist stage: the circuit that is routed must do what the RTL does, cycle for cycle.
+
+The bench runs the start of the job's stimulus on the RTL once more, from the FPGA's zero start, and records the ports.
+One interpreter, the same for every design, then drives the netlist with those inputs and compares its outputs.
+"""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from pkbench_core.bench.expectations import Expectation, read_expectations
+from pkbench_core.bench.packets import Reply, read_replies
+from pkbench_core.designs.catalogue import HDL
+from pkbench_core.designs.design import Design, bench_sources
+from pkbench_core.files.artifacts import Artifact
+from pkbench_core.fingerprints.python import code_of
+from pkbench_core.jobs.record import Failure, NetlistCheck
+from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES, JobSpec
+from pkbench_core.jobs.stage_errors import StageFailedError
+from pkbench_core.jobs.stages import NETLIST
+from pkbench_core.targets.devices import DEVICES
+from pkbench_worker.flow.design_code import prepared
+from pkbench_worker.flow.runner import Runner
+from pkbench_worker.flow.simulate import Simulator
+from pkbench_worker.flow.simulator import REPLIES, bench_command, make_executable
+from pkbench_worker.flow.step import Step
+from pkbench_worker.flow.synthesize import netlist_of
+
+USUAL_CYCLES = 200_000
+"""Past the first operation, the check goes on through the packets that end within these cycles."""
+_LOWERING = "pkbench_worker.flow.lowering"
+_EXPECTED = "expected.jsonl"
+
+
+class _Difference(BaseModel):
+    cycle: int
+    port: str
+    rtl: str
+    netlist: str
+
+
+class _Result(BaseModel):
+    cycles: int
+    words: int
+    difference: _Difference | None
+
+
+@dataclass(frozen=True)
+class Coverage:
+    packets: int
+    stop: int | None = None
+    """The cycle at which to give up, if the first operation does not end within the budget."""
+
+
+def coverage(ends: Sequence[int], first_operation: int, budget: int) -> Coverage:
+    """``ends`` has the last cycle of each reply."""
+    if ends[first_operation - 1] < budget:
+        return Coverage(max(first_operation, sum(end < min(budget, USUAL_CYCLES) for end in ends)))
+    # A core that computes shows nothing at its ports, so more of that would tell little.
+    last_reply = max((end for end in ends if end < budget), default=0)
+    return Coverage(first_operation, stop=min(budget, last_reply + USUAL_CYCLES))
+
+
+def replay_build_step() -> Step:
+    files = {path.name: path.read_bytes() for path in sorted((HDL / "lib/replay").iterdir())}
+    compiler = ["x86_64-conda-linux-gnu-g++", "-std=c++17", "-O2", "-static-libstdc++", "-static-libgcc"]
+    return Step(
+        name="replay-build",
+        stage=NETLIST.kind,
+        tools=("gxx_impl_linux-64",),
+        files=files | {"port_trace.h": bench_sources()["port_trace.h"]},
+        # Compiled apart from linking, so that ccache serves it.
+        commands=(["ccache", *compiler, "-c", "replay.cpp"], [*compiler, "-o", "replay", "replay.o"]),
+        products={"replay": None},
+    )
+
+
+def _make_executables(folder: Path) -> None:
+    make_executable(folder)
+    make_executable(folder, "replay")
+
+
+def _replay(
+    runner: Runner, design: Design, spec: JobSpec, files: dict[str, Artifact], covered: Coverage
+) -> dict[str, Artifact]:
+    options = [f"+packets={covered.packets}", *([f"+stop={covered.stop}"] if covered.stop else []), "+ports=ports.bin"]
+    step = Step(
+        name=NETLIST.name,
+        stage=NETLIST.kind,
+        tools=(),
+        files=files | {"replay": runner.run(replay_build_step()).products["replay"]},
+        commands=(
+            ["python", "-m", _LOWERING, DEVICES[spec.device].family, "netlist.json", "program.bin"],
+            [*bench_command(design, spec, "zeros"), *options],
+            ["./replay", "program.bin", "ports.bin", "result.json"],
+        ),
+        products={"result.json": "netlist-check.json", REPLIES: None},
+        before=_make_executables,
+        depends_on={"code": code_of(_LOWERING).digest},
+    )
+    try:
+        return runner.run(step).products
+    except StageFailedError as error:
+        advice = "There are no figures of it; --netlist-cycles 0 measures it unchecked."
+        message = f"The netlist could not be checked: {error.failure.message} {advice}"
+        raise StageFailedError(error.failure.kind, message) from error
+
+
+def _replies(runner: Runner, file: Artifact) -> list[Reply]:
+    with runner.laid_out({REPLIES: file}) as folder:
+        return [reply for reply in read_replies(folder / REPLIES) if isinstance(reply, Reply)]
+
+
+def check_netlist(runner: Runner, design: Design, spec: JobSpec) -> None:
+    design, budget = prepared(runner, design), spec.netlist_cycles or DEFAULT_NETLIST_CYCLES
+    simulator = Simulator(runner, design, spec, record=False)
+    with runner.laid_out({REPLIES: simulator.replies[REPLIES]}) as folder:
+        ends = [reply.last_out for reply in read_replies(folder / REPLIES) if isinstance(reply, Reply)]
+    covered = coverage(ends, simulator.extent.first_operation, budget)
+
+    files = simulator.files | {"netlist.json": netlist_of(runner, design, spec).routable}
+    made = _replay(runner, design, spec, files, covered)
+    result, replies = _Result.model_validate_json(runner.read(made["result.json"])), _replies(runner, made[REPLIES])
+    until = result.difference.cycle if result.difference else result.cycles
+    agreed = sum(reply.last_out < until for reply in replies)
+    with runner.laid_out({_EXPECTED: simulator.expected}) as folder:
+        packets = list(itertools.islice(read_expectations(folder / _EXPECTED), agreed + 1))
+    cases = len({(each.packet.group, each.packet.index) for each in packets[:agreed] if each.case})
+
+    check = runner.outcome.netlist_check = NetlistCheck(passed=None, cases=cases, cycles=result.cycles)
+    if result.difference:
+        check.passed, check.note = False, _describe(result.difference, packets[agreed:], design.chips)
+        runner.outcome.failure = Failure(kind="wrong_result", message=check.note)
+    elif agreed >= simulator.extent.first_operation and result.words:
+        extent = "The whole run" if agreed == len(ends) else f"The first {agreed:,} of the run's {len(ends):,} packets"
+        check.passed, check.note = True, f"{extent}, with {result.words:,} words of replies."
+    else:
+        needed = ends[simulator.extent.first_operation - 1] + 1
+        check.note = (
+            f"Only the first {result.cycles:,} cycles were compared, and no operation's result: the first ends after"
+            f" {needed:,}, and netlist_cycles is {budget:,}."
+        )
+        runner.warn([f"The netlist is not checked. {check.note}"])
+
+
+def _describe(difference: _Difference, pending: Sequence[Expectation], chips: int) -> str:
+    where = pending[0].describe(chips) if pending else "After the last reply"
+    return (
+        f"The netlist differs from the RTL. {where}: in cycle {difference.cycle}, {difference.port} is"
+        f" {difference.rtl} in the RTL and {difference.netlist} in the netlist. Look for code that the simulator and"
+        " Yosys read differently, such as `ifdef SYNTHESIS, translate_off or an x."
+    )

@@ -1,0 +1,20 @@
+"""Runs a stage of a job."""
+
+from pkbench_core.designs.design import Design
+from pkbench_core.jobs.request import JobSpec
+from pkbench_core.jobs.stages import NETLIST, SIMULATE, SYNTHESIZE, StageType
+from pkbench_worker.flow.netlist_check import check_netlist
+from pkbench_worker.flow.route import route
+from pkbench_worker.flow.runner import Runner
+from pkbench_worker.flow.simulate import simulate
+from pkbench_worker.flow.synthesize import synthesize
+
+_UNSEEDED = {SIMULATE: simulate, SYNTHESIZE: synthesize, NETLIST: check_netlist}
+
+
+def run_stage(runner: Runner, design: Design, spec: JobSpec, stage: StageType, seed: int | None) -> None:
+    """What it finds is in the runner's outcome."""
+    if seed is None:
+        _UNSEEDED[stage](runner, design, spec)
+    else:
+        route(runner, design, spec, seed)
