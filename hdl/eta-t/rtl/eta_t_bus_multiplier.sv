@@ -1,16 +1,19 @@
 // The multiplier as a device: words 0 to 6 are a, and 8 to 14 are b, whose last starts it. Reading 0 to 6 gives
 // the product. Every access waits while it runs.
+//
+// Latency: the product can be read ceil(97 / Digit) + 1 cycles after the write of word 14.
+// Back-pressure: `wait_o` is high until then, and the bus must hold its access.
 module eta_t_bus_multiplier
   import gf3_pkg::*;
 #(
-    parameter int Digit = 3
+    parameter int Digit = 3  // trits that the multiplier takes in a cycle
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
-    input  logic        write_i,
-    input  logic [ 3:0] addr_i,
+    input  logic        write_i,  // held until `wait_o` is low
+    input  logic [ 3:0] addr_i,   // in words; gf3_pkg::from_words gives their layout
     input  logic [31:0] data_i,
-    output logic [31:0] data_o,
+    output logic [31:0] data_o,   // the product's word at `addr_i`, in the same cycle
     output logic        wait_o
 );
 

@@ -1,9 +1,14 @@
 // The cuber, alone between registers.
+//
+// Latency: 3 from a request's last word to its reply's first.
+// Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
+// begun.
 module eta_t_cube
   import gf3_pkg::*;
 (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,

@@ -1,12 +1,15 @@
 // Cubing as custom instructions: functions 0 to 3 load two words each, 4 computes, and 8 to 14 read a word.
+//
+// Latency: 0 for a read. A load or a cubing takes effect in the next cycle.
+// Back-pressure: none; every instruction is done in its own cycle.
 module eta_t_cube_instruction
   import gf3_pkg::*;
 (
     input  logic        clk_i,
-    input  logic        valid_i,
+    input  logic        valid_i,     // high for one cycle for each instruction
     input  logic [ 3:0] function_i,
-    input  logic [31:0] a_i,
-    input  logic [31:0] b_i,
+    input  logic [31:0] a_i,         // the lower word of a load; gf3_pkg::from_words gives the layout
+    input  logic [31:0] b_i,         // the upper word
     output logic [31:0] result_o
 );
 

@@ -1,15 +1,20 @@
-// The ternary engine's 256 slots, its adder, its cuber and its multiplier. It takes an instruction a cycle.
-// A sum or a cube can be read 4 cycles later. Take follows Multiply by ceil(97 / Digit) + 4, and adds two zeros.
+// The ternary engine's 256 slots, its adder, its cuber and its multiplier.
+// Take adds two zeros to the product.
+//
+// Latency: a sum or a cube can be read 4 cycles after its instruction. Take must follow Multiply by exactly
+// ceil(97 / Digit) + 4.
+// Back-pressure: none. It takes an instruction a cycle and has no interlocks, so the program must keep these
+// distances.
 module eta_t_datapath
   import engine_pkg::*, gf3_pkg::*;
 #(
-    parameter int Digit = 10
+    parameter int Digit = 10  // trits that the multiplier takes in a cycle
 ) (
     input  logic         clk_i,
     input  instruction_t instruction_i,
     input  element_t     field_i,        // read a cycle after Input
     output element_t     result_o,       // of the instruction 3 cycles ago
-    output logic         send_o
+    output logic         send_o          // a pulse: `result_o` is the sum of a Send
 );
 
   opcode_e opcode;

@@ -1,13 +1,17 @@
 // A whole core for GF(3^97): a wide multiplier, with sums and cubes between its products, under a program whose
 // every cycle is planned. See docs/engine.md.
+//
+// Latency: set by the program, and the same for all data.
+// Back-pressure: one packet at a time. The program waits while either stream stalls a transfer.
 module eta_t_engine
   import engine_pkg::*, gf3_pkg::*;
 #(
-    parameter int Digit      = 10,
-    parameter int Operations = 1
+    parameter int Digit      = 10,  // trits that the multiplier takes in a cycle
+    parameter int Operations = 1    // how many the firmware describes
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -17,7 +21,7 @@ module eta_t_engine
     output logic [31:0] out_data_o,
     output logic        out_last_o,
     output logic [ 1:0] activity_o,       // from bit 0: a product, a cubing
-    output logic [ 1:0] activity_start_o
+    output logic [ 1:0] activity_start_o  // a pulse as each activity starts
 );
 
   instruction_t instruction;

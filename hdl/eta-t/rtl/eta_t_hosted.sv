@@ -1,10 +1,15 @@
 // The engine with a CPU beside it, which hashes and speaks to it in packets. Writing word 0 of the device sends
 // it a word, writing word 1 sends the last, and reading takes a word of its reply.
+//
+// Latency: set by the CPU's firmware and the engine's program.
+// Back-pressure: as cpu_system: one packet at a time. The CPU waits while the engine can take no word, or has none
+// to give.
 module eta_t_hosted #(
-    parameter int Digit = 10
+    parameter int Digit = 10  // trits that the multiplier takes in a cycle
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -13,8 +18,8 @@ module eta_t_hosted #(
     input  logic        out_ready_i,
     output logic [31:0] out_data_o,
     output logic        out_last_o,
-    output logic [ 1:0] activity_o,       // the engine's
-    output logic [ 1:0] activity_start_o
+    output logic [ 1:0] activity_o,       // the engine's, from bit 0: a product, a cubing
+    output logic [ 1:0] activity_start_o  // a pulse as each activity starts
 );
 
   logic reset, read, write, ready, valid, unused_flag, unused_last, unused_addr;

@@ -1,11 +1,16 @@
 // The paper's multiplier, alone on the streams.
+//
+// Latency: ceil(97 / Digit) + 2 from a request's last word to its reply's first.
+// Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
+// begun.
 module eta_t_multiply
   import gf3_pkg::*;
 #(
-    parameter int Digit = 3
+    parameter int Digit = 3  // trits that the multiplier takes in a cycle
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,

@@ -1,11 +1,15 @@
 // The paper's four designs: a CPU, and beside it whichever units the parameters ask for.
+//
+// Latency: set by the firmware.
+// Back-pressure: as cpu_system: one packet at a time. The CPU waits at an access to the multiplier while that runs.
 module eta_t_system #(
-    parameter int Digit   = 0,     // of the multiplier on the bus; zero for none
-    parameter bit Cuber   = 1'b0,
-    parameter bit Generic = 1'b0
+    parameter int Digit   = 0,     // trits a cycle of the multiplier on the bus; zero for none
+    parameter bit Cuber   = 1'b0,  // adds eta_t_cube_instruction
+    parameter bit Generic = 1'b0   // adds eta_t_generic_instruction, unless `Cuber` is set
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -14,8 +18,8 @@ module eta_t_system #(
     input  logic        out_ready_i,
     output logic [31:0] out_data_o,
     output logic        out_last_o,
-    output logic [ 1:0] activity_o,       // the firmware's flags
-    output logic [ 1:0] activity_start_o
+    output logic [ 1:0] activity_o,       // the firmware's flags, from bit 0: a product, a cubing
+    output logic [ 1:0] activity_start_o  // a pulse as each activity starts
 );
 
   logic reset, read, write, waiting, valid, unused_ports;

@@ -1,4 +1,5 @@
 // Cubing is linear, and each trit of the cube is the sum of at most three trits of the operand.
+// Latency: 0. Back-pressure: none.
 module gf3_cuber
   import gf3_pkg::*;
 (

@@ -1,14 +1,17 @@
-// An element times a polynomial of `Digit` trits, not reduced. Latency: 1 if `Registered`, else 0.
+// An element times a polynomial of `Digit` trits, not reduced.
+//
+// Latency: 1 if `Registered`, else 0.
+// Back-pressure: none.
 module gf3_digit_product
   import gf3_pkg::*;
 #(
-    parameter int Digit      = 3,
+    parameter int Digit      = 3,    // at most 31
     parameter bit Registered = 1'b0
 ) (
-    input  logic             clk_i,
+    input  logic             clk_i,     // unused unless `Registered`
     input  element_t         a_i,
-    input  logic [Digit-1:0] twos_i,
-    input  logic [Digit-1:0] ones_i,
+    input  logic [Digit-1:0] twos_i,    // bit i: the coefficient of x^i is 2
+    input  logic [Digit-1:0] ones_i,    // bit i: it is 1; never set in both
     output wide_t            product_o
 );
 

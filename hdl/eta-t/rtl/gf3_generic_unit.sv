@@ -1,8 +1,9 @@
 // The product and the sum of two polynomials of 16 trits, each interleaved in a word. They suit any degree.
+// Latency: 0. Back-pressure: none.
 module gf3_generic_unit (
-    input  logic [15:0][1:0] a_i,
+    input  logic [15:0][1:0] a_i,        // entry i is the coefficient of x^i: 0, 1 or 2
     input  logic [15:0][1:0] b_i,
-    output logic [30:0][1:0] product_o,
+    output logic [30:0][1:0] product_o,  // not reduced
     output logic [15:0][1:0] sum_o
 );
 

@@ -1,15 +1,17 @@
-// Takes `Digit` trits of b a cycle, from the top; a product may start every Steps = ceil(97 / Digit) cycles.
-// It is on `product_o` Steps + 3 cycles after `start_i`. At all other times that is zero.
+// The product in GF(3^97). It takes `Digit` trits of b a cycle, from the top, in Steps = ceil(97 / Digit) steps.
+//
+// Latency: Steps + 3 from `start_i` to `product_o`.
+// Back-pressure: none. A product may start every Steps cycles.
 module gf3_pipelined_multiplier
   import gf3_pkg::*;
 #(
-    parameter int Digit = 10
+    parameter int Digit = 10  // at most 31
 ) (
     input  logic     clk_i,
-    input  logic     start_i,
+    input  logic     start_i,   // a pulse, which copies `a_i` and `b_i`
     input  element_t a_i,
     input  element_t b_i,
-    output element_t product_o
+    output element_t product_o  // for one cycle; zero at all other times
 );
 
   localparam int Steps = math_pkg::ceil_div(Degree, Digit);

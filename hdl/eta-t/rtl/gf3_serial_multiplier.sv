@@ -1,18 +1,20 @@
-// The paper's multiplier: `Digit` trits of b a cycle, from the top, and not pipelined. The operands hold still
-// from `start_i`, which takes the top digit. `done_o` comes ceil(97 / Digit) cycles later, and the product stays.
+// The paper's multiplier: `Digit` trits of b a cycle, from the top, and not pipelined.
+//
+// Latency: ceil(97 / Digit) from `start_i`, which takes the top digit, to `done_o`.
+// Back-pressure: none. Do not start it again before `done_o`.
 module gf3_serial_multiplier
   import gf3_pkg::*;
 #(
-    parameter int Digit = 3
+    parameter int Digit = 3  // at most 31
 ) (
     input  logic     clk_i,
     input  logic     rst_i,
-    input  logic     start_i,
-    input  element_t a_i,
+    input  logic     start_i,   // a pulse
+    input  element_t a_i,       // not copied: both operands hold still while `busy_o` is high
     input  element_t b_i,
-    output logic     busy_o,
-    output logic     done_o,
-    output element_t product_o
+    output logic     busy_o,    // high from `start_i` until the cycle before `done_o`
+    output logic     done_o,    // a pulse
+    output element_t product_o  // holds from `done_o` until the next start
 );
 
   localparam int Steps = math_pkg::ceil_div(Degree, Digit);

@@ -1,18 +1,20 @@
 // The chain of left divisions, one a cycle: each quotient goes straight back into the table's address.
-// It copies `y_i` at `start_i`, and streams the pieces of x from 2 cycles later.
+//
+// Latency: the first piece of x comes 2 cycles after `start_i`, and the others follow one a cycle.
+// Back-pressure: none. The next start may come `Pieces` + 1 cycles after the last, and no sooner.
 module mqq_chain #(
-    parameter  int Pieces    = 9,
+    parameter  int Pieces    = 9,              // of 5 bits each
     localparam int IndexBits = $clog2(Pieces)
 ) (
     input  logic                   clk_i,
     input  logic                   rst_i,
-    input  logic                   key_start_i,
-    input  logic                   key_valid_i,
+    input  logic                   key_start_i,  // comes before a key's first word; see key_loader
+    input  logic                   key_valid_i,  // a key word is on `key_word_i`; it cannot be stalled
     input  logic [31:0]            key_word_i,
-    input  logic                   start_i,
+    input  logic                   start_i,      // a pulse, which copies `y_i`
     input  logic [Pieces-1:0][4:0] y_i,
-    output logic                   valid_o,
-    output logic [IndexBits-1:0]   index_o,
+    output logic                   valid_o,      // high without a gap, for the pieces in order
+    output logic [IndexBits-1:0]   index_o,      // which piece this is, from 0
     output logic [4:0]             piece_o
 );
 

@@ -1,10 +1,15 @@
 // MQQ decryption at a piece a cycle, with two blocks in flight. The front applies T^-1 by table and undoes
 // Dob. The back runs the divisions, and adds each quotient's share of S^-1 as soon as it appears.
+//
+// Latency: 2 N / 5 + 10 from a request's last word to its reply's first.
+// Back-pressure: each half keeps its block until the next stage is free. `in_ready_o` is low while a whole request
+// waits for the front.
 module mqq_decrypt_fast #(
-    parameter int N = 160
+    parameter int N = 160  // bits of a block: a multiple of 5
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -13,8 +18,8 @@ module mqq_decrypt_fast #(
     input  logic        out_ready_i,
     output logic [31:0] out_data_o,
     output logic        out_last_o,
-    output logic [ 1:0] activity_o,
-    output logic [ 1:0] activity_start_o
+    output logic [ 1:0] activity_o,       // from bit 0: the front holds a block, the back holds one
+    output logic [ 1:0] activity_start_o  // a pulse as each activity starts
 );
 
   localparam int Pieces = N / 5;

@@ -1,10 +1,15 @@
 // MQQ decryption as published: T^-1 and S^-1 as N parallel dot products each, the Dobbertin table, and the
 // sequencer, one block at a time. The matrices are read whole in a cycle, so they sit in flip-flops.
+//
+// Latency: 3 N / 5 + 3 from a request's last word to its reply's first.
+// Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
+// begun.
 module mqq_decrypt_paper #(
-    parameter int N = 160
+    parameter int N = 160  // bits of a block: a multiple of 5
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -13,8 +18,8 @@ module mqq_decrypt_paper #(
     input  logic        out_ready_i,
     output logic [31:0] out_data_o,
     output logic        out_last_o,
-    output logic [ 3:0] activity_o,
-    output logic [ 3:0] activity_start_o
+    output logic [ 3:0] activity_o,       // from bit 0: T^-1, the Dobbertin table, the divisions, S^-1
+    output logic [ 3:0] activity_start_o  // a pulse as each activity starts
 );
 
   localparam int Pieces = N / 5;

@@ -1,14 +1,16 @@
 // The last part of a private key: the quasigroups' tables of left division, and which one each piece uses.
-// Latency: 1.
+//
+// Latency: 1 from `division_i` to `quotient_o`.
+// Back-pressure: none; it takes a division in every cycle.
 module mqq_quasigroups #(
-    parameter int Pieces = 9
+    parameter int Pieces = 9  // of 5 bits each
 ) (
     input  logic                   clk_i,
-    input  logic                   key_start_i,
-    input  logic                   key_valid_i,
+    input  logic                   key_start_i,  // comes before a key's first word; see key_loader
+    input  logic                   key_valid_i,  // a key word is on `key_word_i`; it cannot be stalled
     input  logic [31:0]            key_word_i,
-    output logic [Pieces-2:0][2:0] schedule_o,
-    input  logic [12:0]            division_i,  // the table, the divisor and the dividend
+    output logic [Pieces-2:0][2:0] schedule_o,   // entry i is the table for piece i + 1; it holds until the next key
+    input  logic [12:0]            division_i,   // from the top: the table (3 bits), the divisor (5), the dividend (5)
     output logic [4:0]             quotient_o
 );
 

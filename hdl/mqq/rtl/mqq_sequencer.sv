@@ -1,19 +1,22 @@
 // The paper's sequencer: a register for each piece, two multiplexers that fetch a division's operands, the
 // quasigroups' tables, and a demultiplexer that stores the quotient. A division takes three cycles: fetch,
-// look up, store. It copies `y_i` at `start_i`; `done_o` comes 3 (Pieces - 1) + 1 cycles later.
+// look up, store.
+//
+// Latency: 3 (Pieces - 1) + 1 from `start_i` to `done_o`.
+// Back-pressure: none. Do not start it again before `done_o`.
 module mqq_sequencer #(
-    parameter int Pieces = 9
+    parameter int Pieces = 9  // of 5 bits each
 ) (
     input  logic                   clk_i,
     input  logic                   rst_i,
-    input  logic                   key_start_i,
-    input  logic                   key_valid_i,
+    input  logic                   key_start_i,  // comes before a key's first word; see key_loader
+    input  logic                   key_valid_i,  // a key word is on `key_word_i`; it cannot be stalled
     input  logic [31:0]            key_word_i,
-    input  logic                   start_i,
+    input  logic                   start_i,      // a pulse, which copies `y_i`
     input  logic [Pieces-1:0][4:0] y_i,
-    output logic                   running_o,
-    output logic                   done_o,
-    output logic [Pieces-1:0][4:0] x_o
+    output logic                   running_o,    // high between `start_i` and `done_o`
+    output logic                   done_o,       // a pulse
+    output logic [Pieces-1:0][4:0] x_o           // holds from `done_o` until the next start
 );
 
   localparam int IndexBits = $clog2(Pieces);

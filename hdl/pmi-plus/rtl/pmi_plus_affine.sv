@@ -1,19 +1,21 @@
 // The paper's affine unit: one dot product, and a row of the key a cycle. A row's top bit is its offset.
-// `x_i` holds still from `start_i` to `done_o`, `Outputs` + 1 cycles later; `y_o` holds until the next start.
+//
+// Latency: `Outputs` + 1 from `start_i` to `done_o`.
+// Back-pressure: none. Do not start it again before `done_o`.
 module pmi_plus_affine #(
     parameter int Inputs  = 20,
     parameter int Outputs = 20
 ) (
     input  logic               clk_i,
     input  logic               rst_i,
-    input  logic               key_start_i,
-    input  logic               key_valid_i,
+    input  logic               key_start_i,  // comes before a key's first word; see key_loader
+    input  logic               key_valid_i,  // a key word is on `key_word_i`; it cannot be stalled
     input  logic [       31:0] key_word_i,
-    output logic               key_next_o,
-    input  logic               start_i,
-    input  logic [ Inputs-1:0] x_i,
-    output logic               done_o,
-    output logic [Outputs-1:0] y_o
+    output logic               key_next_o,   // this part is full: the word is for the next part of the key
+    input  logic               start_i,      // a pulse
+    input  logic [ Inputs-1:0] x_i,          // not copied: it holds still from `start_i` to `done_o`
+    output logic               done_o,       // a pulse
+    output logic [Outputs-1:0] y_o           // holds from `done_o` until the next start
 );
 
   localparam int RowBits = math_pkg::index_bits(Outputs);

@@ -1,17 +1,23 @@
 // PMI+ decryption in constant time: every guess is tried, and the plus equations are always evaluated
 // `Checks` times. Only if none of that many survivors matches, and there are more, does it go on for longer.
 // It computes in a sparse field; the driver folds the change of basis into the key's maps.
+//
+// Latency: from a request's last word to its reply's first, ceil((N + A) / 4) + ceil(N / 4) + 9, plus that of
+// pmi_plus_guesses, plus quadratic_pkg::steps + 8 for each evaluation of the plus equations.
+// Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
+// begun.
 module pmi_plus_decrypt_fast #(
-    parameter int         N       = 20,
-    parameter int         Theta   = 4,
-    parameter int         R       = 3,
-    parameter int         A       = 6,
-    parameter logic [N:0] Modulus = 21'h100009,
-    parameter int         Columns = 16,
-    parameter int         Checks  = 8
+    parameter int         N       = 20,          // the degree of the field
+    parameter int         Theta   = 4,           // the central map raises to the power 2^Theta + 1
+    parameter int         R       = 3,           // the dimension of the perturbation
+    parameter int         A       = 6,           // plus equations: the ciphertext's extra bits
+    parameter logic [N:0] Modulus = 21'h100009,  // the field's polynomial; bit i is the coefficient of x^i
+    parameter int         Columns = 16,          // monomials of the plus equations summed in a cycle
+    parameter int         Checks  = 8            // evaluations of the plus equations that always run; at most 2^R count
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -20,8 +26,8 @@ module pmi_plus_decrypt_fast #(
     input  logic        out_ready_i,
     output logic [31:0] out_data_o,
     output logic        out_last_o,
-    output logic [ 3:0] activity_o,
-    output logic [ 3:0] activity_start_o
+    output logic [ 3:0] activity_o,       // from bit 0: L1^-1, the guesses, the plus equations, L2^-1
+    output logic [ 3:0] activity_start_o  // a pulse as each activity starts
 );
 
   localparam int Group = 4;

@@ -1,15 +1,21 @@
 // PMI+ decryption as published: L1^-1; then for one guess after another the perturbator, the power unit, Z
 // and, if that agrees, the plus equations; then L2^-1 of the first match. Its time tells the guess.
+//
+// Latency: from a request's last word to its plaintext's first, 2 N + A + 4; plus, for each guess tried, R + 2 and
+// that of pmi_plus_power_chain; plus quadratic_pkg::steps + 2 for each guess that Z agrees with.
+// Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
+// begun.
 module pmi_plus_decrypt_paper #(
-    parameter int         N       = 20,
-    parameter int         Theta   = 4,
-    parameter int         R       = 3,
-    parameter int         A       = 6,
-    parameter logic [N:0] Modulus = 21'h100009,
-    parameter int         Columns = 16
+    parameter int         N       = 20,          // the degree of the field
+    parameter int         Theta   = 4,           // the central map raises to the power 2^Theta + 1
+    parameter int         R       = 3,           // the dimension of the perturbation
+    parameter int         A       = 6,           // plus equations: the ciphertext's extra bits
+    parameter logic [N:0] Modulus = 21'h100009,  // the field's polynomial; bit i is the coefficient of x^i
+    parameter int         Columns = 16           // monomials of the plus equations summed in a cycle
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -18,8 +24,8 @@ module pmi_plus_decrypt_paper #(
     input  logic        out_ready_i,
     output logic [31:0] out_data_o,
     output logic        out_last_o,
-    output logic [ 5:0] activity_o,
-    output logic [ 5:0] activity_start_o
+    output logic [ 5:0] activity_o,       // from bit 0: L1^-1, the perturbator, the power, Z, the plus equations, L2^-1
+    output logic [ 5:0] activity_start_o  // a pulse as each activity starts
 );
 
   localparam int KeyWords = (N + A) * stream_pkg::words(N + A + 1) + 2 ** R * stream_pkg::words(N)

@@ -1,27 +1,30 @@
 // Tries all 2^R guesses of the perturbation, and keeps those that agree with it, in order of z.
 // The guesses are independent, so they fill one pipeline, a pass of the addition chain at a time.
 //
-// It works on u^2 in place of u; the key's maps undo the square. `v_i` holds still from `start_i` to
-// `done_o`. After that, survivor `index_i` appears on `survivor_o` with a latency of 2.
+// It works on u^2 in place of u; the key's maps undo the square.
+//
+// Latency: (Passes - 1) PassCycles + 2^R + 14 from `start_i` to `done_o`. After that, 2 from `index_i` to
+// `survivor_o`.
+// Back-pressure: none. Do not start it again before `done_o`.
 module pmi_plus_guesses
   import pmi_plus_chain_pkg::*;
 #(
-    parameter int         N       = 20,
-    parameter int         Theta   = 4,
-    parameter int         R       = 3,
-    parameter logic [N:0] Modulus = 21'h100009
+    parameter int         N       = 20,         // the degree of the field
+    parameter int         Theta   = 4,          // the central map raises to the power 2^Theta + 1
+    parameter int         R       = 3,          // the dimension of the perturbation
+    parameter logic [N:0] Modulus = 21'h100009  // the field's polynomial; bit i is the coefficient of x^i
 ) (
     input  logic         clk_i,
     input  logic         rst_i,
-    input  logic         key_start_i,
-    input  logic         key_valid_i,
+    input  logic         key_start_i,  // comes before a key's first word; see key_loader
+    input  logic         key_valid_i,  // a key word is on `key_word_i`; it cannot be stalled
     input  logic [ 31:0] key_word_i,
-    output logic         key_next_o,
-    input  logic         start_i,
-    input  logic [N-1:0] v_i,
-    output logic         done_o,
-    output logic [  R:0] survivors_o,
-    input  logic [R-1:0] index_i,
+    output logic         key_next_o,   // this part is full: the word is for the next part of the key
+    input  logic         start_i,      // a pulse
+    input  logic [N-1:0] v_i,          // not copied: it holds still from `start_i` to `done_o`
+    output logic         done_o,       // a pulse
+    output logic [  R:0] survivors_o,  // how many guesses agree; holds from `done_o` until the next start
+    input  logic [R-1:0] index_i,      // which survivor to read, from 0
     output logic [N-1:0] survivor_o
 );
 

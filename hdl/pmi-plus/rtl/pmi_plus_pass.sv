@@ -1,15 +1,18 @@
-// One pass of the addition chain: y^(2^squarings) x factor, for one guess a cycle. Latency: 8.
+// One pass of the addition chain: y^(2^squarings) x factor, for one guess a cycle.
+//
+// Latency: 8.
+// Back-pressure: none.
 module pmi_plus_pass
   import pmi_plus_chain_pkg::*;
 #(
-    parameter int         N       = 20,
-    parameter logic [N:0] Modulus = 21'h100009,
-    parameter chain_t     Chain   = '0
+    parameter int         N       = 20,          // the degree of the field
+    parameter logic [N:0] Modulus = 21'h100009,  // the field's polynomial; bit i is the coefficient of x^i
+    parameter chain_t     Chain   = '0           // from pmi_plus_chain_pkg::addition_chain
 ) (
     input  logic                   clk_i,
-    input  logic [Chain.count-1:0] pass_i,  // one-hot; it holds still while its guesses are in flight
+    input  logic [Chain.count-1:0] pass_i,    // one-hot; it holds still while its guesses are in flight
     input  logic [N-1:0]           y_i,
-    input  logic [N-1:0]           factor_i,
+    input  logic [N-1:0]           factor_i,  // in the same cycle as `y_i`
     output logic [N-1:0]           product_o
 );
 

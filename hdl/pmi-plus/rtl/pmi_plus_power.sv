@@ -1,12 +1,18 @@
 // The inverse of PMI+'s monomial map alone: by the paper's chain, or, given `Exponent`, by its baseline.
+//
+// Latency: that of pmi_plus_power_chain or pmi_plus_square_multiply plus 2, from a request's last word to its
+// reply's first.
+// Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
+// begun.
 module pmi_plus_power #(
-    parameter int           N        = 20,
-    parameter int           Theta    = 4,
-    parameter logic [  N:0] Modulus  = 21'h100009,
-    parameter logic [N-1:0] Exponent = '0
+    parameter int           N        = 20,          // the degree of the field
+    parameter int           Theta    = 4,           // the central map raises to the power 2^Theta + 1
+    parameter logic [  N:0] Modulus  = 21'h100009,  // the field's polynomial; bit i is the coefficient of x^i
+    parameter logic [N-1:0] Exponent = '0           // for square and multiply; zero chooses the chain
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -15,8 +21,8 @@ module pmi_plus_power #(
     input  logic        out_ready_i,
     output logic [31:0] out_data_o,
     output logic        out_last_o,
-    output logic        activity_o,
-    output logic        activity_start_o
+    output logic        activity_o,       // high while the power unit runs
+    output logic        activity_start_o  // a pulse as each activity starts
 );
 
   logic start, done, unused_key_start, unused_key_valid;

@@ -1,20 +1,22 @@
 // The paper's power unit: X^t, where t inverts 2^Theta + 1, on one multiplier and three Frobenius networks.
-// It copies `x_i` at `start_i`, and takes Theta + 2 + k cycles, where 2 k + 1 = N / gcd(N, Theta): 16 for
-// the paper's set. Then `done_o` pulses, and `power_o` holds until the next start.
+// It takes Theta + 2 + k steps, where 2 k + 1 = N / gcd(N, Theta): 16 for the paper's set.
 //
 //   t = 2^(Theta-1) + B (2^Theta + 2^(3 Theta) + ...), with k terms, and B = 2^(2 Theta - 1) + 2^(Theta-1) - 1
+//
+// Latency: Theta + 3 + k from `start_i` to `done_o`.
+// Back-pressure: none. Do not start it again before `done_o`.
 module pmi_plus_power_chain #(
-    parameter int         N       = 20,
-    parameter int         Theta   = 4,
-    parameter logic [N:0] Modulus = 21'h100009
+    parameter int         N       = 20,         // the degree of the field
+    parameter int         Theta   = 4,          // the central map raises to the power 2^Theta + 1
+    parameter logic [N:0] Modulus = 21'h100009  // the field's polynomial; bit i is the coefficient of x^i
 ) (
     input  logic         clk_i,
     input  logic         rst_i,
-    input  logic         start_i,
+    input  logic         start_i,    // a pulse, which copies `x_i`
     input  logic [N-1:0] x_i,
-    output logic         running_o,
-    output logic         done_o,
-    output logic [N-1:0] power_o
+    output logic         running_o,  // high between `start_i` and `done_o`
+    output logic         done_o,     // a pulse
+    output logic [N-1:0] power_o     // holds from `done_o` until the next start
 );
 
   localparam int Steps = Theta + 2 + pmi_plus_pkg::half_turns(N, Theta);

@@ -1,17 +1,19 @@
-// X^Exponent by square and multiply, a bit a cycle from the lowest: the paper's baseline. It copies `x_i`
-// at `start_i` and takes N cycles. Then `done_o` pulses, and `power_o` holds until the next start.
+// X^Exponent by square and multiply, a bit a cycle from the lowest: the paper's baseline.
+//
+// Latency: N + 1 from `start_i` to `done_o`.
+// Back-pressure: none. Do not start it again before `done_o`.
 module pmi_plus_square_multiply #(
-    parameter int           N        = 20,
-    parameter logic [  N:0] Modulus  = 21'h100009,
+    parameter int           N        = 20,          // the degree of the field
+    parameter logic [  N:0] Modulus  = 21'h100009,  // the field's polynomial; bit i is the coefficient of x^i
     parameter logic [N-1:0] Exponent = 20'h87878
 ) (
     input  logic         clk_i,
     input  logic         rst_i,
-    input  logic         start_i,
+    input  logic         start_i,    // a pulse, which copies `x_i`
     input  logic [N-1:0] x_i,
-    output logic         running_o,
-    output logic         done_o,
-    output logic [N-1:0] power_o
+    output logic         running_o,  // high between `start_i` and `done_o`
+    output logic         done_o,     // a pulse
+    output logic [N-1:0] power_o     // holds from `done_o` until the next start
 );
 
   logic [$clog2(N)-1:0] step;

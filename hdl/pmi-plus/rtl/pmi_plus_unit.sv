@@ -1,12 +1,17 @@
 // One of the paper's arithmetic units, alone between registers. `Operation` is its number in the manifest.
+//
+// Latency: 3 from a request's last word to its reply's first.
+// Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
+// begun.
 module pmi_plus_unit #(
-    parameter int         N         = 20,
-    parameter logic [N:0] Modulus   = 21'h100009,
-    parameter int         Operation = 4,
-    parameter int         Squarings = 0            // of a Frobenius network
+    parameter int         N         = 20,          // the degree of the field
+    parameter logic [N:0] Modulus   = 21'h100009,  // the field's polynomial; bit i is the coefficient of x^i
+    parameter int         Operation = 4,           // 4 multiplies, 5 is the dot product, others are Frobenius networks
+    parameter int         Squarings = 0            // of a Frobenius network; zero for the units with two operands
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,

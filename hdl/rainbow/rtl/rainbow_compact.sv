@@ -1,17 +1,23 @@
 // Rainbow signing on one row of multipliers, one for each oil variable of the larger layer.
 // Every attempt takes the same time. If either system is singular, the reply is a bare refusal.
+//
+// Latency: from a request's last word to its reply's first, KeyColumns + N + O1 + 10 M + 34, plus o (o + 1) / 2 for
+// each layer's o oil variables.
+// Back-pressure: one operation at a time, and its result waits for the last reply to leave. `in_ready_o` is low
+// from a request's last word until its bytes are loaded.
 module rainbow_compact
   import gf256_pkg::*;
   import rainbow_compact_pkg::*;
 #(
-    parameter int Polynomial = 'h14d,
-    parameter int V1         = 17,
-    parameter int O1         = 12,
-    parameter int V2         = 1,
-    parameter int O2         = 12
+    parameter int Polynomial = 'h14d,  // the field's; bit i is the coefficient of x^i
+    parameter int V1         = 17,     // vinegar variables of layer 1
+    parameter int O1         = 12,     // oil variables of layer 1: the size of its system
+    parameter int V2         = 1,      // new vinegar variables of layer 2
+    parameter int O2         = 12      // oil variables of layer 2
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -20,8 +26,8 @@ module rainbow_compact
     input  logic        out_ready_i,
     output logic [31:0] out_data_o,
     output logic        out_last_o,
-    output logic [ 5:0] activity_o,
-    output logic [ 5:0] activity_start_o
+    output logic [ 5:0] activity_o,       // from bit 0: load, layer 1, solve 1, layer 2, solve 2, L2^-1
+    output logic [ 5:0] activity_start_o  // a pulse as each activity starts
 );
 
   localparam int M = O1 + O2;

@@ -1,31 +1,34 @@
 // The arithmetic of the compact signer: sum = base + (lhs x rhs) x vector, `Lanes` bytes wide.
-// It takes one command a cycle and never stalls. A name's digit is the cycles since its command.
+// A name's digit is the cycles since its command.
 //
 // A term scales a column of the key by two variables. An elimination is the same step: with pivot column
 // C and pivot row p, a later column X becomes X + (X[p] / C[p]) x C', where C' is C with 1 added in row p.
 // That clears C from the other rows and divides row p by the pivot at once.
+//
+// Latency: 5 from a command to its `sum_o`. rainbow_compact_pkg has the distances that commands must keep.
+// Back-pressure: none; it takes a command in every cycle.
 module rainbow_compact_datapath
   import gf256_pkg::*;
   import rainbow_compact_pkg::*;
 #(
-    parameter  int Polynomial = 'h14d,
-    parameter  int Lanes      = 12,
-    parameter  int Variables  = 67,
+    parameter  int Polynomial = 'h14d,                            // the field's; bit i is the coefficient of x^i
+    parameter  int Lanes      = 12,                               // multipliers, and rows of the largest system
+    parameter  int Variables  = 67,                               // bytes of the variables' memory
     localparam int IndexBits  = math_pkg::index_bits(Variables),
     localparam int ColumnBits = math_pkg::index_bits(Lanes + 1)
 ) (
     input  logic                     clk_i,
     input  logic                     rst_i,
     input  control_t                 control_i,
-    input  logic [ IndexBits-1:0]    a_i,
-    input  logic [ IndexBits-1:0]    b_i,
-    input  logic [ColumnBits-1:0]    column_i,
+    input  logic [ IndexBits-1:0]    a_i,           // with the command: the number of variable a
+    input  logic [ IndexBits-1:0]    b_i,           // that of variable b; for OpExtract, of a pivot
+    input  logic [ColumnBits-1:0]    column_i,      // with the command: a column of the system
     input  element_t                 load_i,        // with OpLoad
     output logic                     key_next_o,    // the key's present column is wanted in the next cycle
-    input  element_t [Lanes-1:0]     key_i,
+    input  element_t [Lanes-1:0]     key_i,         // read a cycle after `key_next_o`
     output element_t [Lanes-1:0]     sum_o,
     output logic                     part_valid_o,  // `sum_o` is the next part of the signature
-    output logic                     singular_o     // a pulse
+    output logic                     singular_o     // a pulse: a column had no pivot
 );
 
   localparam element_t Modulus = 8'(Polynomial);

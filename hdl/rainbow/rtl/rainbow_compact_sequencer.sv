@@ -3,28 +3,32 @@
 // Variables are numbered: the digest's bytes, the constant 1, then u. Each sum is one run of variable b
 // against the constant; a right-hand side starts that run at the digest, which applies L1^-1, and goes
 // on through all the pairs of known variables.
+//
+// Latency: fixed by the parameters; rainbow_compact gives the count.
+// Back-pressure: a request waits until the sequencer is idle and has loaded it. `result_valid_o` holds until
+// `result_ready_i`. Nothing stalls the commands between.
 module rainbow_compact_sequencer
   import rainbow_compact_pkg::*;
 #(
-    parameter int V1         = 17,
-    parameter int O1         = 12,
-    parameter int V2         = 1,
-    parameter int O2         = 12,
+    parameter int V1         = 17,  // vinegar variables of layer 1
+    parameter int O1         = 12,  // oil variables of layer 1: the size of its system
+    parameter int V2         = 1,   // new vinegar variables of layer 2
+    parameter int O2         = 12,  // oil variables of layer 2
     parameter int Parts      = 4,   // sums that make up the signature
-    parameter int IndexBits  = 7,
-    parameter int ColumnBits = 6
+    parameter int IndexBits  = 7,   // of a variable's number
+    parameter int ColumnBits = 6    // enough to count a system's columns, and the parts
 ) (
     input  logic                  clk_i,
     input  logic                  rst_i,
-    input  logic                  request_valid_i,
-    output logic                  request_ready_o,
+    input  logic                  request_valid_i,  // held, with the request, until `request_ready_o`
+    output logic                  request_ready_o,  // a pulse, with the last OpLoad
     output logic                  result_valid_o,
     input  logic                  result_ready_i,
     output control_t              control_o,
-    output logic [ IndexBits-1:0] a_o,
-    output logic [ IndexBits-1:0] b_o,
-    output logic [ColumnBits-1:0] column_o,
-    output logic [           5:0] activity_o  // load, layer 1, solve 1, layer 2, solve 2, L2^-1
+    output logic [ IndexBits-1:0] a_o,              // with the command: the number of variable a
+    output logic [ IndexBits-1:0] b_o,              // that of variable b; for OpExtract, of a pivot
+    output logic [ColumnBits-1:0] column_o,         // with the command: a column of the system
+    output logic [           5:0] activity_o        // from bit 0: load, layer 1, solve 1, layer 2, solve 2, L2^-1
 );
 
   typedef logic [IndexBits-1:0] index_t;

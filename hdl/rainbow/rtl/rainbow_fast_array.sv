@@ -4,12 +4,16 @@
 // Every update moves the matrix's columns one place down, round a ring; the right-hand side stays. So the
 // pivot column is always column 0, with no multiplexer. Rows are never moved: the pivots' rows are
 // remembered, and the solution is sorted at the end. See rainbow_fast_pkg for the timing.
+//
+// Latency: an update is in the columns, and in `solution_o`, 1 cycle after its command. With `fold` 2 cycles after
+// that command, it is in `total_o` after 3.
+// Back-pressure: none; it takes a command in every cycle.
 module rainbow_fast_array
   import gf256_pkg::*;
   import rainbow_fast_pkg::*;
 #(
-    parameter int Polynomial = 'h14d,
-    parameter int Lanes      = 12
+    parameter int Polynomial = 'h14d,  // the field's; bit i is the coefficient of x^i
+    parameter int Lanes      = 12      // rows of the largest system
 ) (
     input  logic                          clk_i,
     input  command_t                      command_i,
@@ -18,7 +22,7 @@ module rainbow_fast_array
     input  element_t [Lanes:0][Lanes-1:0] vectors_i,   // 1 cycle before it; zero in a step that solves
     output element_t [Lanes-1:0]          total_o,     // zero unless `fold` came just before
     output element_t [Lanes-1:0]          solution_o,  // the last pivots' unknowns; the latest at the top
-    output logic                          singular_o   // a pulse
+    output logic                          singular_o   // a pulse, with `pivot`: the column had no pivot
 );
 
   typedef element_t [Lanes-1:0] column_t;

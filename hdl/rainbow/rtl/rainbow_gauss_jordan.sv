@@ -4,19 +4,22 @@
 // The system moves through fixed cells. In each step the columns shift left, the top row takes the pivot
 // row's place, and the rows shift up, with the pivot row entering at the bottom. So after `size` steps the
 // solution stands in column 0 of the last `size` rows.
+//
+// Latency: 1 for a load, an addition or a step.
+// Back-pressure: none. It takes one of them a cycle: `load_i` overrides `add_i`, and that `step_i`.
 module rainbow_gauss_jordan
   import gf256_pkg::*;
 #(
-    parameter int Polynomial = 'h14d,
-    parameter int Rows       = 12
+    parameter int Polynomial = 'h14d,  // the field's; bit i is the coefficient of x^i
+    parameter int Rows       = 12      // of the largest system
 ) (
     input  logic                        clk_i,
     input  logic                        load_i,      // the system becomes `addend_i`
     input  logic                        add_i,       // `addend_i` is added to the system
-    input  logic                        step_i,
+    input  logic                        step_i,      // eliminates one column
     input  logic [Rows-1:0]             rows_i,      // with `load_i`: a one for each of the top `size` rows
     input  element_t [Rows-1:0][Rows:0] addend_i,    // [A b], with b in column `size`
-    output element_t [Rows-1:0]         solution_o,
+    output element_t [Rows-1:0]         solution_o,  // after `size` steps, the last `size` entries
     output logic                        singular_o   // from the step that finds it, until the next load
 );
 

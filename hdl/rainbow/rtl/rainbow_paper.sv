@@ -3,18 +3,23 @@
 //
 // The key is a program with a line for each cycle: the coefficients for the multipliers, the variable that
 // each group of them takes, and a command. schedule_paper.py writes it.
+//
+// Latency: `Lines` + 2 from a request's last word to its reply's first.
+// Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
+// begun.
 module rainbow_paper
   import gf256_pkg::*;
 #(
-    parameter int Polynomial = 'h14d,
-    parameter int V1         = 17,
-    parameter int O1         = 12,
-    parameter int V2         = 1,
-    parameter int O2         = 12,
-    parameter int Lines      = 198
+    parameter int Polynomial = 'h14d,  // the field's; bit i is the coefficient of x^i
+    parameter int V1         = 17,     // vinegar variables of layer 1
+    parameter int O1         = 12,     // oil variables of layer 1: the size of its system
+    parameter int V2         = 1,      // new vinegar variables of layer 2
+    parameter int O2         = 12,     // oil variables of layer 2
+    parameter int Lines      = 198     // of the program
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -23,8 +28,8 @@ module rainbow_paper
     input  logic        out_ready_i,
     output logic [31:0] out_data_o,
     output logic        out_last_o,
-    output logic [ 5:0] activity_o,
-    output logic [ 5:0] activity_start_o
+    output logic [ 5:0] activity_o,       // set by the program, in the order of the manifest's `activities`
+    output logic [ 5:0] activity_start_o  // a pulse as each activity starts
 );
 
   localparam int M = O1 + O2;

@@ -1,12 +1,13 @@
 // The paper's partial inverter: b^-1 = b^254 = s1 s2 s3, with s1 = b^2 b^4 b^8, s2 = b^16 b^32 b^64 and
-// s3 = b^128. The three are left for the next three-input multipliers to join. Latency: 0.
+// s3 = b^128. The three are left for the next three-input multipliers to join.
+// Latency: 0. Back-pressure: none.
 module rainbow_partial_inverter
   import gf256_pkg::*;
 #(
-    parameter int Polynomial = 'h14d
+    parameter int Polynomial = 'h14d  // the field's; bit i is the coefficient of x^i
 ) (
     input  element_t       b_i,
-    output element_t [2:0] factors_o
+    output element_t [2:0] factors_o  // s1, s2 and s3, from index 0
 );
 
   element_t [7:1] squares;  // b^(2^i), each a network of XOR gates straight from b

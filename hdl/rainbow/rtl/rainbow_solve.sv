@@ -1,12 +1,17 @@
 // The paper's Gauss-Jordan array alone: one system of `Size` equations in `Size` cycles.
+//
+// Latency: `Size` + 3 from a request's last word to its reply's first.
+// Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
+// begun.
 module rainbow_solve
   import gf256_pkg::*;
 #(
-    parameter int Polynomial = 'h14d,
+    parameter int Polynomial = 'h14d,  // the field's; bit i is the coefficient of x^i
     parameter int Size       = 12
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -15,8 +20,8 @@ module rainbow_solve
     input  logic        out_ready_i,
     output logic [31:0] out_data_o,
     output logic        out_last_o,
-    output logic        activity_o,
-    output logic        activity_start_o
+    output logic        activity_o,       // high for each step of the elimination
+    output logic        activity_start_o  // a pulse as each activity starts
 );
 
   localparam int RowBytes = 4 * stream_pkg::words(8 * (Size + 1));

@@ -1,12 +1,17 @@
 // One of the paper's arithmetic units, alone between registers. `Operation` is its number in the manifest.
+//
+// Latency: 3 from a request's last word to its reply's first.
+// Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
+// begun.
 module rainbow_unit
   import gf256_pkg::*;
 #(
-    parameter int Polynomial = 'h14d,
-    parameter int Operation  = 4
+    parameter int Polynomial = 'h14d,  // the field's; bit i is the coefficient of x^i
+    parameter int Operation  = 4       // 4 multiplies two elements, 5 three, and 6 is the partial inverter
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,

@@ -1,16 +1,22 @@
 // Rainbow verification: evaluates the public key at the signature, `Columns` monomials a cycle, and
 // compares with the digest, in constant time. Unless `Pipelined`, each term is one three-input product.
+//
+// Latency: quadratic_pkg::steps(N + 1, Columns) + 5 from a request's last word to its reply's first, and 2 more if
+// `Pipelined`.
+// Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
+// begun.
 module rainbow_verify
   import gf256_pkg::*;
 #(
-    parameter int Polynomial = 'h14d,
-    parameter int N          = 42,
-    parameter int M          = 24,
+    parameter int Polynomial = 'h14d,  // the field's; bit i is the coefficient of x^i
+    parameter int N          = 42,     // bytes of a signature
+    parameter int M          = 24,     // bytes of a digest
     parameter int Columns    = 4,
     parameter bit Pipelined  = 1'b1
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -19,8 +25,8 @@ module rainbow_verify
     input  logic        out_ready_i,
     output logic [31:0] out_data_o,
     output logic        out_last_o,
-    output logic        activity_o,
-    output logic        activity_start_o
+    output logic        activity_o,       // high for each step that joins the sum
+    output logic        activity_start_o  // a pulse as each activity starts
 );
 
   localparam int Steps = quadratic_pkg::steps(N + 1, Columns);  // the constant 1 is a variable too

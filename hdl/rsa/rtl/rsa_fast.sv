@@ -1,13 +1,19 @@
 // Modular exponentiation in constant time, on a ring of multiplier stages.
 // The key is the exponent, and then R^3, R^2, 1 and the modulus: each a limb a word, in 2^IndexBits words.
+//
+// Latency: 5 Bits / 4 + 16 products of 36 `Stages` cycles each, whatever the data. The base enters and the power
+// leaves at about a bit a cycle.
+// Back-pressure: one packet at a time. `in_ready_o` is low while a word of the base is shifted in, and until the
+// reply has left; a stalled reply just waits.
 module rsa_fast
   import rsa_pkg::*;
 #(
-    parameter int Bits   = 256,
-    parameter int Stages = 3
+    parameter int Bits   = 256,  // of the modulus: a multiple of 32
+    parameter int Stages = 3     // of the ring; a number has 6 x Stages limbs of 18 bits
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -17,7 +23,7 @@ module rsa_fast
     output logic [31:0] out_data_o,
     output logic        out_last_o,
     output logic [ 1:0] activity_o,       // from bit 0: a squaring, another product
-    output logic [ 1:0] activity_start_o
+    output logic [ 1:0] activity_start_o  // a pulse as each activity starts
 );
 
   localparam int Words = Bits / 32;

@@ -1,16 +1,21 @@
 // Turns a stream of `In`-bit pieces into one of `Out`-bit pieces, a bit a cycle, lowest bit first.
+//
+// Latency: `Out` cycles of shifting for each output piece. Shifting pauses for at least a cycle whenever a piece
+// enters or leaves.
+// Back-pressure: `ready_o` is high only when the last input piece is used up. Nothing shifts while an output piece
+// waits for `ready_i`.
 module rsa_regroup #(
     parameter int In  = 32,
     parameter int Out = 18
 ) (
     input  logic           clk_i,
-    input  logic           run_i,
+    input  logic           run_i,    // a level; low drops the bits that it holds
     input  logic           valid_i,
     output logic           ready_o,
     input  logic [ In-1:0] data_i,
     output logic           valid_o,
     input  logic           ready_i,
-    output logic [Out-1:0] data_o
+    output logic [Out-1:0] data_o    // only with `valid_o`; it shifts at other times
 );
 
   logic [In-1:0] data_q;

@@ -1,6 +1,9 @@
 // Montgomery products back to back, in a ring of `Stages` stages that is as long as a number: 6 x Stages limbs.
 // A product is six turns. Each multiplies the last one's result, or else 1, by a number Y in memory, and divides
 // by R = 2^(18 (Limbs - 2)). Results are below 2 P, and pass `result_o` in the first turn of the next product.
+//
+// Latency: 6 `Limbs` cycles for a product.
+// Back-pressure: none; the ring turns in every cycle while `run_i` is high.
 module rsa_ring
   import rsa_pkg::*;
 #(
@@ -9,14 +12,14 @@ module rsa_ring
     localparam int IndexBits = $clog2(Limbs)
 ) (
     input  logic                 clk_i,
-    input  logic                 run_i,
-    input  logic                 restart_i,       // this product takes 1
+    input  logic                 run_i,           // a level; low holds the ring at the start of a product
+    input  logic                 restart_i,       // a level: this product takes 1
     output logic                 last_o,          // the last cycle of a product
     output logic [IndexBits-1:0] index_o,         // of the result's limb, and of the modulus's, due in a cycle
-    input  limb_t                modulus_i,
+    input  limb_t                modulus_i,       // the limb for the last cycle's `index_o`
     output logic [IndexBits-1:0] y_index_o,       // its limb is due in five cycles
     input  limb_t                y_i,
-    output logic                 result_valid_o,
+    output logic                 result_valid_o,  // high for the first turn: a limb a cycle, lowest first
     output limb_t                result_o,
     output logic                 is_modulus_o     // from the second turn on: the result that passed equals P
 );

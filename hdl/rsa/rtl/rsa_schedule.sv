@@ -1,20 +1,23 @@
 // The products of an exponentiation with fixed windows of four bits. The exponent only chooses a factor.
+//
+// Latency: the outputs describe the next product 1 cycle after `next_i`.
+// Back-pressure: none; it stays at a product until `next_i`.
 module rsa_schedule
   import rsa_pkg::*;
 #(
-    parameter  int Digits    = 32,
+    parameter  int Digits    = 32,             // of the exponent, four bits each
     localparam int IndexBits = $clog2(Digits)
 ) (
     input  logic                 clk_i,
-    input  logic                 run_i,
-    input  logic                 next_i,
-    output logic [IndexBits-1:0] digit_index_o,
-    input  logic [          3:0] digit_i,
-    output logic                 restart_o,   // this product takes 1, and not the last result
-    output slot_t                factor_o,
-    output slot_t                store_o,     // where the last product's result goes
-    output logic                 squaring_o,
-    output logic                 done_o
+    input  logic                 run_i,          // a level; low goes back to the first product
+    input  logic                 next_i,         // a pulse, in the last cycle of a product
+    output logic [IndexBits-1:0] digit_index_o,  // counts down from the top digit
+    input  logic [          3:0] digit_i,        // the digit at `digit_index_o`; read with `next_i`
+    output logic                 restart_o,      // this product takes 1, and not the last result
+    output slot_t                factor_o,       // the slot that this product multiplies by
+    output slot_t                store_o,        // where the last product's result goes
+    output logic                 squaring_o,     // a level: this product is a squaring
+    output logic                 done_o          // a level, until `run_i` falls
 );
 
   typedef enum logic [3:0] {

@@ -1,15 +1,18 @@
 // One step of a Montgomery product, a limb a cycle: Z' = (Z + q P) / 2^18 + X y, where q makes the division exact.
 // Limb j of Z comes j cycles after `token_i`, and those of X and P two cycles later. The two limbs of P before
-// limb 0 are -1 / P mod 2^18 and zero, so the multiplier for q P also finds q. Every output follows its input by 6.
+// limb 0 are -1 / P mod 2^18 and zero, so the multiplier for q P also finds q.
+//
+// Latency: every output follows its input by 6.
+// Back-pressure: none.
 module rsa_stage
   import rsa_pkg::*;
 (
     input  logic  clk_i,
     input  limb_t y_i,      // taken two cycles after the token
-    input  logic  token_i,
-    input  limb_t z_i,
-    input  limb_t x_i,
-    input  limb_t p_i,
+    input  logic  token_i,  // a pulse, with limb 0 of Z
+    input  limb_t z_i,      // the running sum
+    input  limb_t x_i,      // the multiplicand, which passes through unchanged
+    input  limb_t p_i,      // the modulus, likewise
     output logic  token_o,
     output limb_t z_o,
     output limb_t x_o,

@@ -1,24 +1,29 @@
 // The multicore Montgomery coprocessor of Fan, Batina, Sakiyama and Verbauwhede (DATE 2008).
 // Its host writes a command to register A, and gets an interrupt when it is done; reading A clears that.
 // After a seek command, each write of B stores the next word, and each read of C fetches the next.
+//
+// Latency: a command for one routine of n words of microcode raises `interrupt_o` n + 3 cycles after its write.
+// `data_o` follows a seek, or a read of C, by 2.
+// Back-pressure: none; an access never waits. So the host must wait for the interrupt before it uses the
+// coprocessor again.
 module coprocessor
   import coprocessor_pkg::*;
 #(
-    parameter int Cores          = 4,
-    parameter int RegisterBits   = 6,
+    parameter int Cores          = 4,    // that share a modular product
+    parameter int RegisterBits   = 6,    // a core has 2^RegisterBits registers
     parameter int OffsetBits     = 5,    // a slot has 2^OffsetBits words
     parameter int MicrocodeWords = 1024
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
-    input  logic        read_i,
-    input  logic        write_i,
-    input  logic [ 1:0] register_i,
-    input  logic [31:0] data_i,
-    output logic [31:0] data_o,
-    output logic        interrupt_o,
-    output logic [ 2:0] activity_o,
-    output logic [ 2:0] activity_start_o
+    input  logic        read_i,           // one cycle for each access
+    input  logic        write_i,          // one cycle for each access
+    input  logic [ 1:0] register_i,       // 0 is A, 1 is B, 2 is C
+    input  logic [31:0] data_i,           // with `write_i`; for A, a command_t or a seek_t
+    output logic [31:0] data_o,           // the word that a read of C fetches
+    output logic        interrupt_o,      // a level
+    output logic [ 2:0] activity_o,       // from bit 0: a product, a sum, a difference
+    output logic [ 2:0] activity_start_o  // a pulse as each activity starts
 );
 
   localparam int AddrBits = $bits(slot_t) + OffsetBits;

@@ -1,17 +1,20 @@
 // One core: seven instructions, no branches, and no interlocks. An instruction reads its registers, then
-// multiplies or uses the memory, then adds and writes. Its result can be operand a or b 3 cycles later, and
-// operand c after 2; the high word and the carry serve the very next instruction. Register 0 is zero.
+// multiplies or uses the memory, then adds and writes. Register 0 is zero.
+//
+// Latency: a result can be operand a or b 3 cycles after its instruction, and operand c after 2. The high word and
+// the carry serve the very next instruction.
+// Back-pressure: none. It takes an instruction a cycle, so the microcode must keep these distances.
 module coprocessor_core
   import coprocessor_pkg::*;
 #(
-    parameter int RegisterBits = 6
+    parameter int RegisterBits = 6  // it has 2^RegisterBits registers
 ) (
     input  logic                        clk_i,
     input  logic                        rst_i,
-    input  logic [4*RegisterBits+3:0]   instruction_i,
-    output logic                        store_o,        // a cycle after the instruction
-    output logic [              31:0]   store_word_o,
-    input  logic [              31:0]   load_word_i     // two cycles after it
+    input  logic [4*RegisterBits+3:0]   instruction_i,  // an instruction_t, below; all zeros does nothing
+    output logic                        store_o,        // a pulse, a cycle after a St
+    output logic [              31:0]   store_word_o,   // with `store_o`
+    input  logic [              31:0]   load_word_i     // read two cycles after a Ld
 );
 
   typedef struct packed {

@@ -1,25 +1,28 @@
 // The second level of microcode. It runs the routine of each call, with no gap between two, and gives every
 // core its instruction. A word of microcode has one address, so the cores cannot contend for the memory.
+//
+// Latency: 2 from taking a call to its first word on `issue_o`; then a word a cycle.
+// Back-pressure: `call_ready_o` is low during a routine, but for its last word. Nothing stalls a routine.
 module coprocessor_decoder
   import coprocessor_pkg::*;
 #(
-    parameter int IssueBits      = 28,  // the instructions of all the cores
-    parameter int OffsetBits     = 5,
+    parameter int IssueBits      = 28,   // the instructions of all the cores
+    parameter int OffsetBits     = 5,    // a slot has 2^OffsetBits words
     parameter int MicrocodeWords = 1024
 ) (
     input  logic                  clk_i,
     input  logic                  rst_i,
-    input  logic                  key_start_i,
-    input  logic                  key_valid_i,
+    input  logic                  key_start_i,      // a pulse: the microcode is stored from its start
+    input  logic                  key_valid_i,      // a word of microcode is on `key_word_i`
     input  logic [          31:0] key_word_i,
     input  logic                  call_valid_i,
     output logic                  call_ready_o,
     input  call_t                 call_i,
-    output logic                  busy_o,
-    output logic [ IssueBits-1:0] issue_o,
-    output logic [OffsetBits+6:0] addr_o,           // a cycle after `issue_o`
-    output logic [           2:0] activity_o,
-    output logic [           2:0] activity_start_o
+    output logic                  busy_o,           // high for each word of a routine, a cycle ahead of `issue_o`
+    output logic [ IssueBits-1:0] issue_o,          // core 0 in the low bits; zero while idle
+    output logic [OffsetBits+6:0] addr_o,           // in the data memory, in words; a cycle after `issue_o`
+    output logic [           2:0] activity_o,       // from bit 0: a product, a sum, a difference
+    output logic [           2:0] activity_start_o  // a pulse as each activity starts
 );
 
   localparam int AddrBits = $clog2(MicrocodeWords);

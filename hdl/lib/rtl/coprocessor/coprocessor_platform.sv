@@ -1,12 +1,17 @@
 // A whole core: the CPU with the Montgomery coprocessor on its bus. What it computes is up to its firmware.
+//
+// Latency: set by the firmware.
+// Back-pressure: one packet at a time; the input waits for the firmware to read it, and the firmware for the output
+// to be taken.
 module coprocessor_platform #(
-    parameter int Cores          = 4,
-    parameter int RegisterBits   = 6,
-    parameter int OffsetBits     = 5,
+    parameter int Cores          = 4,    // that share a modular product
+    parameter int RegisterBits   = 6,    // a core has 2^RegisterBits registers
+    parameter int OffsetBits     = 5,    // a slot has 2^OffsetBits words
     parameter int MicrocodeWords = 1024
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -16,7 +21,7 @@ module coprocessor_platform #(
     output logic [31:0] out_data_o,
     output logic        out_last_o,
     output logic [ 4:0] activity_o,       // from bit 0: a product, a sum, a difference, the firmware's two flags
-    output logic [ 4:0] activity_start_o
+    output logic [ 4:0] activity_start_o  // a pulse as each activity starts
 );
 
   logic read, write, done, reset;

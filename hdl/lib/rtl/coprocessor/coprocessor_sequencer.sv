@@ -1,15 +1,20 @@
 // The first level of microcode. It turns a command into calls of field operations: one, or a stored sequence.
+//
+// Latency: 1 from `start_i` to a lone call, or 3 to the first of a sequence. Each later call comes 2 cycles after
+// the one before is taken.
+// Back-pressure: a call waits for `call_ready_i`. A command cannot be stalled, so it must not come while `busy_o`
+// is high.
 module coprocessor_sequencer
   import coprocessor_pkg::*;
 (
     input  logic        clk_i,
     input  logic        rst_i,
-    input  logic        key_start_i,
-    input  logic        key_valid_i,
+    input  logic        key_start_i,   // a pulse: the next words are stored from the start of the sequences
+    input  logic        key_valid_i,   // a step_t is on `key_word_i`
     input  logic [31:0] key_word_i,
-    input  logic        start_i,
+    input  logic        start_i,       // a pulse, which copies `command_i`
     input  command_t    command_i,
-    output logic        busy_o,
+    output logic        busy_o,        // high until the command's last call is taken
     output logic        call_valid_o,
     input  logic        call_ready_i,
     output call_t       call_o

@@ -1,21 +1,24 @@
 // The CPU's RAM, which its instruction and data buses share. The data bus goes first. An access takes two cycles.
+//
+// Latency: 1 from a request to its acknowledgement.
+// Back-pressure: a bus holds its request until then. A fetch waits a cycle if a data access starts with it.
 module cpu_memory #(
-    parameter  int Words    = 4096,
+    parameter  int Words    = 4096,          // of 32 bits; every address counts words
     localparam int AddrBits = $clog2(Words)
 ) (
     input  logic                clk_i,
-    input  logic                image_write_i,  // only while the CPU is stopped
+    input  logic                image_write_i,  // stores a word of the firmware; only while the CPU is stopped
     input  logic [AddrBits-1:0] image_addr_i,
     input  logic [        31:0] image_word_i,
-    input  logic                fetch_i,
+    input  logic                fetch_i,        // a level: the instruction bus asks for a word
     input  logic [AddrBits-1:0] fetch_addr_i,
-    output logic                fetch_ack_o,
-    input  logic                data_i,
+    output logic                fetch_ack_o,    // a pulse
+    input  logic                data_i,         // a level: the data bus asks for an access
     input  logic [AddrBits-1:0] data_addr_i,
-    input  logic [         3:0] data_write_i,   // a bit for each byte
+    input  logic [         3:0] data_write_i,   // a bit for each byte; zero for a read
     input  logic [        31:0] data_word_i,
-    output logic                data_ack_o,
-    output logic [        31:0] word_o
+    output logic                data_ack_o,     // a pulse
+    output logic [        31:0] word_o          // the word read, with either acknowledgement
 );
 
   logic data_turn;

@@ -1,10 +1,15 @@
 // A RISC-V CPU (VexRiscv) with its RAM and the streams, and ports for one device and for custom instructions.
 // docs/cpu.md has the memory map; hdl/lib/firmware is the other side of it.
+//
+// Latency: set by the firmware.
+// Back-pressure: one packet at a time. The input waits for the firmware to read it. The CPU waits for an input
+// word, for room for an output word, for `device_wait_i` to fall and for `custom_done_i`.
 module cpu_system #(
     parameter int Flags = 1
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -13,23 +18,23 @@ module cpu_system #(
     input  logic        out_ready_i,
     output logic [31:0] out_data_o,
     output logic        out_last_o,
-    output logic [Flags-1:0] flags_o,
+    output logic [Flags-1:0] flags_o,        // levels that the firmware sets, to mark its activities
     // An access lasts until the device does not make it wait. Two idle cycles follow it.
     output logic        device_read_o,
     output logic        device_write_o,
-    output logic [ 5:0] device_addr_o,
+    output logic [ 5:0] device_addr_o,       // in words
     output logic [31:0] device_data_o,
-    input  logic [31:0] device_data_i,
+    input  logic [31:0] device_data_i,       // read in the last cycle of an access
     input  logic        device_wait_i,
-    input  logic        device_interrupt_i,
-    output logic        device_reset_o,
+    input  logic        device_interrupt_i,  // a level: external interrupt 0
+    output logic        device_reset_o,      // high while the CPU is stopped: in reset, and until an image is stored
     // A custom instruction holds its operands until `custom_done_i`.
     output logic        custom_valid_o,
-    output logic [ 9:0] custom_function_o,
+    output logic [ 9:0] custom_function_o,   // funct7, then funct3
     output logic [31:0] custom_a_o,
     output logic [31:0] custom_b_o,
-    input  logic        custom_done_i,
-    input  logic [31:0] custom_result_i
+    input  logic        custom_done_i,       // may be tied high, for a unit that answers in the same cycle
+    input  logic [31:0] custom_result_i      // read with `custom_done_i`
 );
 
   localparam int MemoryWords = 8192;  // as in hdl/lib/firmware/link.ld

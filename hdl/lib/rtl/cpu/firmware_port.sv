@@ -1,12 +1,18 @@
 // Stands between the streams and a CPU, and lets one packet through at a time. A firmware packet stops the CPU:
 // its first word gives the length of a memory image, and once that is stored, the CPU starts and reads the rest.
 // The port itself refuses an image that is too large or cut short, and any other packet before the firmware.
+//
+// Latency: a header waits 1 cycle while the port looks at it; the words behind it reach the CPU in the same cycle.
+// A word of the reply takes 1.
+// Back-pressure: `word_ready_i` stalls the input, and so does a reply that has not ended. `reply_ready_o` is low
+// while a word waits for `out_ready_i`, so at most every other cycle moves one.
 module firmware_port #(
-    parameter  int MemoryWords = 4096,
+    parameter  int MemoryWords = 4096,                // the longest image, in words
     localparam int AddrBits    = $clog2(MemoryWords)
 ) (
     input  logic                clk_i,
     input  logic                rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic                in_valid_i,
     output logic                in_ready_o,
     input  logic [        31:0] in_data_i,
@@ -15,15 +21,15 @@ module firmware_port #(
     input  logic                out_ready_i,
     output logic [        31:0] out_data_o,
     output logic                out_last_o,
-    output logic                running_o,
-    output logic                image_write_o,
-    output logic [AddrBits-1:0] image_addr_o,
-    output logic                word_valid_o,   // the word is `in_data_i`
+    output logic                running_o,      // a level: an image is stored, and the CPU may run
+    output logic                image_write_o,  // store `in_data_i` at `image_addr_o`
+    output logic [AddrBits-1:0] image_addr_o,   // in words
+    output logic                word_valid_o,   // a word for the CPU is on `in_data_i`
     input  logic                word_ready_i,
     input  logic                reply_valid_i,
     output logic                reply_ready_o,
     input  logic [        31:0] reply_i,
-    input  logic                reply_last_i
+    input  logic                reply_last_i    // this word is the status; only after the packet's last word is taken
 );
 
   typedef enum logic [2:0] {

@@ -1,13 +1,16 @@
-// Holds exponents as words, and reads them in digits of four bits, the lowest at index 0. Read latency: 2.
+// Holds exponents as words, and reads them in digits of four bits, the lowest at index 0.
+//
+// Latency: 2 from `index_i` to `digit_o`.
+// Back-pressure: none.
 module digit_ram #(
     parameter  int Words    = 32,
     localparam int AddrBits = math_pkg::index_bits(Words)
 ) (
     input  logic                clk_i,
     input  logic                write_i,
-    input  logic [AddrBits-1:0] write_addr_i,
+    input  logic [AddrBits-1:0] write_addr_i,  // in words
     input  logic [        31:0] write_data_i,
-    input  logic [AddrBits+2:0] index_i,       // held for both cycles
+    input  logic [AddrBits+2:0] index_i,       // in digits; held for both cycles
     output logic [         3:0] digit_o
 );
 

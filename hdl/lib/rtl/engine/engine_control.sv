@@ -2,15 +2,21 @@
 //
 // The firmware packet holds `DatapathWords` for the datapath, the program, and a `config_t` for each operation.
 // The program then starts at address 0, and takes the rest: the public exponents and the constants.
+//
+// Latency: set by the program, and the same for all data. Its first instruction comes 6 cycles after a request's
+// header.
+// Back-pressure: one packet at a time. The program waits while a transfer waits for either stream; see
+// engine_transfers.
 module engine_control
   import engine_pkg::*;
 #(
-    parameter int Bits          = 32,
-    parameter int DatapathWords = 0,
-    parameter int Operations    = 1
+    parameter int Bits          = 32,  // of a field
+    parameter int DatapathWords = 0,   // words at the start of the firmware that the datapath keeps
+    parameter int Operations    = 1    // how many the firmware describes
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -20,15 +26,15 @@ module engine_control
     output logic [31:0] out_data_o,
     output logic        out_last_o,
     // The firmware's words go to the datapath, which hands back those that are not for it. See key_loader.
-    output logic            key_start_o,
+    output logic            key_start_o,    // high between packets
     output logic            key_valid_o,
     output logic [    31:0] key_word_o,
-    input  logic            key_next_i,
-    output instruction_t    instruction_o,
-    output logic [Bits-1:0] field_o,
-    input  logic            send_i,
+    input  logic            key_next_i,     // `key_valid_o`, in the same cycle, for a word handed back
+    output instruction_t    instruction_o,  // one a cycle, and Nop when there is none; the datapath cannot stall it
+    output logic [Bits-1:0] field_o,        // the field that Receive brought in
+    input  logic            send_i,         // a pulse: copy `field_i`, and send it
     input  logic [Bits-1:0] field_i,
-    input  logic            refuse_i
+    input  logic            refuse_i        // a pulse: send no more fields, and end with a refusal
 );
 
   localparam int SetupWords = DatapathWords + ProgramWords + Operations + DigitWords

@@ -1,17 +1,22 @@
 // Fetches the engine's program and runs its loops. Its only branch is over the digits of an exponent, and tests
 // their position; their values only choose a row of the table. So no data can change the time taken.
+//
+// Latency: the first instruction comes 3 cycles after `run_i` rises. Each later one follows the pause of the one
+// before.
+// Back-pressure: `blocked_i` stops the fetching. Instructions already fetched still leave, so `instruction_o` is
+// Nop from 2 cycles later.
 module engine_sequencer
   import engine_pkg::*;
 (
     input  logic         clk_i,
-    input  logic         key_start_i,
-    input  logic         key_valid_i,
+    input  logic         key_start_i,    // comes before a key's first word; see key_loader
+    input  logic         key_valid_i,    // a key word is on `key_word_i`; it cannot be stalled
     input  logic [31:0]  key_word_i,
-    output logic         key_next_o,
-    input  logic         run_i,
-    input  logic [10:0]  entry_i,
-    input  logic         blocked_i,
-    input  logic [ 3:0]  digit_i,
+    output logic         key_next_o,     // this part is full: the word is for the next part of the key
+    input  logic         run_i,          // a level; while it is low the sequencer is in reset, and keeps its program
+    input  logic [10:0]  entry_i,        // the address of the first instruction; read while `run_i` is low
+    input  logic         blocked_i,      // a level: a transfer is under way
+    input  logic [ 3:0]  digit_i,        // the exponent's digit at `digit_index_o`
     output logic [ 9:0]  digit_index_o,
     output instruction_t instruction_o   // with the table's slots resolved
 );

@@ -1,23 +1,28 @@
 // Moves the engine's fields and exponents between the streams and the datapath. The program waits meanwhile.
+//
+// Latency: a transfer starts 1 cycle after its instruction or `send_i`, and moves up to a word a cycle. `field_o`
+// is complete 2 cycles after its last word, and `digit_o` follows its index by 2.
+// Back-pressure: it waits for `word_valid_i` and `result_ready_i`, with `busy_o` high. No other transfer may start
+// meanwhile.
 module engine_transfers
   import engine_pkg::*;
 #(
-    parameter int Bits = 32
+    parameter int Bits = 32  // of a field, which travels low word first
 ) (
     input  logic            clk_i,
-    input  logic            run_i,
-    input  instruction_t    instruction_i,
+    input  logic            run_i,           // a level; low abandons any transfer
+    input  instruction_t    instruction_i,   // it acts on Receive and Digits
     output logic            busy_o,
     input  logic            word_valid_i,
     output logic            word_ready_o,
     input  logic [    31:0] word_i,
-    output logic [Bits-1:0] field_o,
-    input  logic            send_i,
+    output logic [Bits-1:0] field_o,         // holds until the next transfer
+    input  logic            send_i,          // a pulse: copy `field_i`, and send it
     input  logic [Bits-1:0] field_i,
     output logic            result_valid_o,
     input  logic            result_ready_i,
     output logic [    31:0] result_o,
-    input  logic [     9:0] digit_index_i,
+    input  logic [     9:0] digit_index_i,   // counts digits of four bits; held for two cycles
     output logic [     3:0] digit_o
 );
 

@@ -1,19 +1,22 @@
 // The engine's 256 slots, its adder and its multiplier. Values are signed, and a sum is not reduced.
-// It takes an instruction a cycle. A sum can be read 5 cycles later; Take follows Multiply by Limbs + 10.
+//
+// Latency: a sum can be read 5 cycles after its instruction. Take must follow Multiply by exactly Limbs + 10.
+// Back-pressure: none. It takes an instruction a cycle and has no interlocks, so the program must keep these
+// distances.
 module montgomery_datapath
   import engine_pkg::*;
 #(
-    parameter  int Limbs = 4,
+    parameter  int Limbs = 4,          // of 17 bits each
     localparam int Width = 17 * Limbs
 ) (
     input  logic             clk_i,
-    input  logic [Width-1:0] modulus_i,
-    input  logic [Width-1:0] inverse_i,
+    input  logic [Width-1:0] modulus_i,      // P, which is odd; it holds still
+    input  logic [Width-1:0] inverse_i,      // 1 / P mod 2^Width; it holds still
     input  instruction_t     instruction_i,
     input  logic [Width-1:0] field_i,        // read a cycle after Input
     output logic [Width-1:0] sum_o,          // of the instruction 4 cycles ago
-    output logic             send_o,
-    output logic             refuse_o
+    output logic             send_o,         // a pulse: `sum_o` is the sum of a Send
+    output logic             refuse_o        // a pulse, with the `sum_o` of a Less whose a was not below its b
 );
 
   localparam int Half = Width / 2;

@@ -1,14 +1,18 @@
 // A whole core for arithmetic modulo an odd number of up to `Bits` bits: a pipelined Montgomery multiplier and
 // a full-width adder, under a program whose every cycle is planned. Its firmware starts with the modulus and
 // the inverse of that.
+//
+// Latency: set by the program, and the same for all data.
+// Back-pressure: one packet at a time. The program waits while either stream stalls a transfer.
 module montgomery_engine
   import engine_pkg::*;
 #(
     parameter int Bits  = 32,
-    parameter int Limbs = 3
+    parameter int Limbs = 3    // of 17 bits each; the bits beyond `Bits` hold the sign, and sums that are not reduced
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -18,7 +22,7 @@ module montgomery_engine
     output logic [31:0] out_data_o,
     output logic        out_last_o,
     output logic [ 1:0] activity_o,       // from bit 0: a product, a sum
-    output logic [ 1:0] activity_start_o
+    output logic [ 1:0] activity_start_o  // a pulse as each activity starts
 );
 
   localparam int Width = 17 * Limbs;

@@ -2,16 +2,16 @@
 // the range (x y / R - P, x y / R]. Three rows run three cycles apart and form x y, q and q P. None feeds back
 // into an earlier one, so the quotient does not limit the clock.
 //
-// A product may start every max(Limbs, 6) cycles. Limbs + 9 cycles after `start_i`, and only then, it is the
-// sum of `low_o` and `high_o`.
+// Latency: Limbs + 9 from `start_i`. In that cycle, and only then, the product is the sum of `low_o` and `high_o`.
+// Back-pressure: none. A product may start every max(Limbs, 6) cycles.
 module montgomery_pipeline #(
-    parameter  int Limbs = 4,
+    parameter  int Limbs = 4,          // of 17 bits each
     localparam int Width = 17 * Limbs
 ) (
     input  logic             clk_i,
-    input  logic [Width-1:0] modulus_i,
-    input  logic [Width-1:0] inverse_i,  // 1 / P mod R
-    input  logic             start_i,
+    input  logic [Width-1:0] modulus_i,  // P, which is odd; it holds still
+    input  logic [Width-1:0] inverse_i,  // 1 / P mod R; it holds still
+    input  logic             start_i,    // a pulse, which copies `x_i` and `y_i`
     input  logic [Width-1:0] x_i,
     input  logic [Width-1:0] y_i,
     output logic [Width-1:0] low_o,

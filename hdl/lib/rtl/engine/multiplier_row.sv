@@ -1,14 +1,17 @@
 // Multiplies a signed number of `Limbs` limbs by one digit a cycle, lowest digit first, and sums the shifted
 // products. No carry crosses the row: two cycles after digit i, `lanes_o[0]` ends in digit i of the product,
 // and the sum of lanes_o[k] x 2^(17 k) is the product so far, less its i lower digits.
+//
+// Latency: 2 from a digit to `lanes_o`.
+// Back-pressure: none; it takes a digit in every cycle.
 module multiplier_row #(
-    parameter int Limbs    = 4,
-    parameter int LaneBits = 22,
+    parameter int Limbs    = 4,   // of 17 bits each
+    parameter int LaneBits = 22,  // 17, and room for the carries that a lane gathers
     parameter int Bias     = 0    // after `Limbs` digits, every lane but the first holds this much more
 ) (
     input  logic                          clk_i,
-    input  logic        [ Limbs*17-1:0]   x_i,
-    input  logic signed [         17:0]   digit_i,
+    input  logic        [ Limbs*17-1:0]   x_i,      // holds still for all the digits
+    input  logic signed [         17:0]   digit_i,  // 17 bits and a sign
     input  logic                          first_i,  // with the first digit
     output logic [Limbs:0][LaneBits-1:0]  lanes_o
 );

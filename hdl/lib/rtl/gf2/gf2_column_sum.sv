@@ -1,23 +1,25 @@
 // Reads one step's columns of a key and, for each of `Batch` blocks, sums those whose monomial is 1.
-// The monomials follow their step by a cycle. Latency from them: 0, or 2 if `Pipelined`.
 //
 // A row holds output 0's coefficients, then output 1's, and so on. So each sum stays beside its block RAM,
 // and only the monomials cross the chip, to a copy of their register for every few outputs.
+//
+// Latency: 0 from `monomials_i`, or 2 if `Pipelined`.
+// Back-pressure: none; it takes a step in every cycle.
 module gf2_column_sum #(
     parameter  int Outputs   = 8,
-    parameter  int Columns   = 4,
-    parameter  int Steps     = 16,
-    parameter  int Batch     = 1,
-    parameter  bit Pipelined = 1'b0,
+    parameter  int Columns   = 4,                           // monomials summed in a step
+    parameter  int Steps     = 16,                          // in a whole evaluation
+    parameter  int Batch     = 1,                           // blocks that share each read
+    parameter  bit Pipelined = 1'b0,                        // registers behind the memories and inside the sum
     localparam int StepBits  = math_pkg::index_bits(Steps)
 ) (
     input  logic                          clk_i,
-    input  logic                          key_start_i,
-    input  logic                          key_valid_i,
+    input  logic                          key_start_i,  // comes before a key's first word; see key_loader
+    input  logic                          key_valid_i,  // a key word is on `key_word_i`; it cannot be stalled
     input  logic [31:0]                   key_word_i,
-    input  logic [StepBits-1:0]           step_i,
-    input  logic [Batch-1:0][Columns-1:0] monomials_i,
-    output logic [Batch-1:0][Outputs-1:0] sums_o
+    input  logic [StepBits-1:0]           step_i,       // which columns to read, from 0
+    input  logic [Batch-1:0][Columns-1:0] monomials_i,  // a cycle after their `step_i`
+    output logic [Batch-1:0][Outputs-1:0] sums_o        // for each block, this step's share of its outputs
 );
 
   // Two levels of LUT4 mask and sum eight terms.

@@ -1,15 +1,20 @@
 // A whole core that evaluates a public quadratic map over GF(2): the encryptor of PMI+ and of MQQ.
 // The next plaintext arrives, and the last ciphertext leaves, while a block is being summed.
+//
+// Latency: that of gf2_quadratic plus 2, from a request's last word to its reply's first.
+// Back-pressure: `in_ready_o` is low while a whole request waits for the evaluator. A stalled reply holds back the
+// next result, and that the next batch.
 module gf2_encryptor #(
-    parameter int Variables = 84,
-    parameter int Outputs   = 98,
-    parameter int Columns   = 8,
-    parameter int Group     = 1,
-    parameter int Batch     = 1,
-    parameter bit Pipelined = 1'b0
+    parameter int Variables = 84,   // bits of a plaintext
+    parameter int Outputs   = 98,   // bits of a ciphertext
+    parameter int Columns   = 8,    // monomials summed in a cycle
+    parameter int Group     = 1,    // columns that share a table; see gf2_table_sum
+    parameter int Batch     = 1,    // blocks that share each read; only if `Group` is 1
+    parameter bit Pipelined = 1'b0  // registers behind the memories and inside the sum
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -18,8 +23,8 @@ module gf2_encryptor #(
     input  logic        out_ready_i,
     output logic [31:0] out_data_o,
     output logic        out_last_o,
-    output logic        activity_o,
-    output logic        activity_start_o
+    output logic        activity_o,       // high for each step that joins the sum
+    output logic        activity_start_o  // a pulse as each activity starts
 );
 
   logic key_start, key_valid, x_valid, x_ready, y_valid, y_ready;

@@ -1,13 +1,16 @@
 // The product of two polynomials over GF(2), one a cycle. Each of `Levels` halvings makes three products
-// in place of four. Latency: 2 Levels + 1.
+// in place of four.
+//
+// Latency: 2 `Levels` + 1.
+// Back-pressure: none.
 module gf2_karatsuba #(
-    parameter int N      = 8,
+    parameter int N      = 8,  // coefficients of an operand; bit i is that of x^i
     parameter int Levels = 1
 ) (
     input  logic           clk_i,
     input  logic [  N-1:0] a_i,
     input  logic [  N-1:0] b_i,
-    output logic [2*N-2:0] product_o
+    output logic [2*N-2:0] product_o  // not reduced
 );
 
   typedef logic [2*N-2:0] product_t;

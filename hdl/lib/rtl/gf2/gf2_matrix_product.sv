@@ -1,9 +1,10 @@
-// A matrix over GF(2) times a vector: one dot product for each row. Latency: 0.
+// A matrix over GF(2) times a vector: one dot product for each row.
+// Latency: 0. Back-pressure: none.
 module gf2_matrix_product #(
     parameter int Inputs  = 8,
     parameter int Outputs = 8
 ) (
-    input  logic [Outputs-1:0][Inputs-1:0] matrix_i,
+    input  logic [Outputs-1:0][Inputs-1:0] matrix_i,  // row i gives bit i of `y_o`
     input  logic [ Inputs-1:0]             x_i,
     output logic [Outputs-1:0]             y_o
 );

@@ -1,20 +1,22 @@
 // As gf2_table_sum with groups of two, for a key that leaves no depth to spare: a pair of columns takes three
 // entries, and all the steps share one entry of zeros. Entry s of step t is at (s - 1) x Steps + t.
-// The monomials follow their step by a cycle. Latency from them: 2, or 4 if `Pipelined`.
+//
+// Latency: 2 from `monomials_i`, or 4 if `Pipelined`.
+// Back-pressure: none; it takes a step in every cycle.
 module gf2_pair_sum #(
     parameter  int Outputs   = 8,
-    parameter  int Columns   = 4,
-    parameter  int Steps     = 16,
-    parameter  bit Pipelined = 1'b0,
+    parameter  int Columns   = 4,                           // monomials summed in a step
+    parameter  int Steps     = 16,                          // in a whole evaluation
+    parameter  bit Pipelined = 1'b0,                        // registers behind the memories and inside the sum
     localparam int StepBits  = math_pkg::index_bits(Steps)
 ) (
     input  logic                clk_i,
-    input  logic                key_start_i,
-    input  logic                key_valid_i,
+    input  logic                key_start_i,  // comes before a key's first word; see key_loader
+    input  logic                key_valid_i,  // a key word is on `key_word_i`; it cannot be stalled
     input  logic [        31:0] key_word_i,
-    input  logic [StepBits-1:0] step_i,
-    input  logic [ Columns-1:0] monomials_i,
-    output logic [ Outputs-1:0] sum_o
+    input  logic [StepBits-1:0] step_i,       // which columns to read, from 0
+    input  logic [ Columns-1:0] monomials_i,  // a cycle after their `step_i`
+    output logic [ Outputs-1:0] sum_o         // this step's share of the outputs
 );
 
   localparam int Tables = math_pkg::ceil_div(Columns, 2);

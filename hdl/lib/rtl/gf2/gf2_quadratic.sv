@@ -1,6 +1,10 @@
-// Evaluates `Outputs` quadratic polynomials over GF(2), taking `Columns` monomials a cycle. It is the last
-// part of a key. `y_valid_o` rises steps + Latency + 1 cycles after a batch starts, whatever the data, and
-// a lone result holds until the next start.
+// Evaluates `Outputs` quadratic polynomials over GF(2), taking `Columns` monomials a cycle, in a time that does
+// not depend on the data. It is the last part of a key. batch_control says when a batch starts.
+//
+// Latency: quadratic_pkg::steps + 2 from the start of a batch to `y_valid_o`; 1 more if `Group` is above 2, 2 more
+// if it is 2, and another 2 if `Pipelined`.
+// Back-pressure: `x_ready_o` is low while a batch is full or running. Each result waits for `y_ready_i`, and the
+// next batch waits for them all.
 module gf2_quadratic #(
     parameter int Variables = 8,
     parameter int Outputs   = 8,
@@ -11,15 +15,15 @@ module gf2_quadratic #(
 ) (
     input  logic                 clk_i,
     input  logic                 rst_i,
-    input  logic                 key_start_i,
-    input  logic                 key_valid_i,
+    input  logic                 key_start_i,  // comes before a key's first word; see key_loader
+    input  logic                 key_valid_i,  // a key word is on `key_word_i`; it cannot be stalled
     input  logic [         31:0] key_word_i,
     input  logic                 x_valid_i,
     output logic                 x_ready_o,
-    input  logic [Variables-1:0] x_i,
+    input  logic [Variables-1:0] x_i,          // copied when valid meets ready
     output logic                 y_valid_o,
     input  logic                 y_ready_i,
-    output logic [  Outputs-1:0] y_o,
+    output logic [  Outputs-1:0] y_o,          // in the order of the inputs; a lone result holds until the next start
     output logic                 summing_o     // high for each step that joins the sum
 );
 

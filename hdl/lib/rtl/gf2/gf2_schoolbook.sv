@@ -1,10 +1,11 @@
-// The product of two polynomials over GF(2): N^2 AND gates, and a balanced sum for each bit. Latency: 0.
+// The product of two polynomials over GF(2): N^2 AND gates, and a balanced sum for each bit.
+// Latency: 0. Back-pressure: none.
 module gf2_schoolbook #(
-    parameter int N = 8
+    parameter int N = 8  // coefficients of an operand; bit i is that of x^i
 ) (
     input  logic [  N-1:0] a_i,
     input  logic [  N-1:0] b_i,
-    output logic [2*N-2:0] product_o
+    output logic [2*N-2:0] product_o  // not reduced
 );
 
   logic [N-1:0] reversed;

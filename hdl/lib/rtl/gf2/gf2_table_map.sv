@@ -1,5 +1,7 @@
-// An affine map over GF(2), `Group` input bits a cycle by table: see gf2_piece_sum. It copies `x_i` at
-// `start_i`. `done_o` comes ceil(Inputs / Group) + 3 cycles later, and `y_o` holds until the next start.
+// An affine map over GF(2), `Group` input bits a cycle by table: see gf2_piece_sum.
+//
+// Latency: ceil(Inputs / Group) + 3 from `start_i` to `done_o`.
+// Back-pressure: none. The next start may come ceil(Inputs / Group) + 1 cycles after the last, and no sooner.
 module gf2_table_map #(
     parameter int Inputs  = 16,
     parameter int Outputs = 16,
@@ -7,14 +9,14 @@ module gf2_table_map #(
 ) (
     input  logic               clk_i,
     input  logic               rst_i,
-    input  logic               key_start_i,
-    input  logic               key_valid_i,
+    input  logic               key_start_i,  // comes before a key's first word; see key_loader
+    input  logic               key_valid_i,  // a key word is on `key_word_i`; it cannot be stalled
     input  logic [       31:0] key_word_i,
-    output logic               key_next_o,
-    input  logic               start_i,
-    input  logic [ Inputs-1:0] x_i,
-    output logic               done_o,
-    output logic [Outputs-1:0] y_o
+    output logic               key_next_o,   // this part is full: the word is for the next part of the key
+    input  logic               start_i,      // a pulse
+    input  logic [ Inputs-1:0] x_i,          // copied at `start_i`
+    output logic               done_o,       // a pulse
+    output logic [Outputs-1:0] y_o           // holds from `done_o` until the next start
 );
 
   localparam int Pieces = math_pkg::ceil_div(Inputs, Group);

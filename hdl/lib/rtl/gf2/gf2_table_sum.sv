@@ -1,22 +1,24 @@
 // As gf2_column_sum for one block, but each `Group` columns are stored as a table of all their sums, and
 // the monomials are address bits: one read and no AND gate for the whole group. A wide evaluator needs many
 // block RAMs for their ports and leaves most of their depth empty; the tables use it.
-// The monomials follow their step by a cycle. Latency from them: 1, or 3 if `Pipelined`.
+//
+// Latency: 1 from `monomials_i`, or 3 if `Pipelined`.
+// Back-pressure: none; it takes a step in every cycle.
 module gf2_table_sum #(
     parameter  int Outputs   = 8,
-    parameter  int Columns   = 4,
-    parameter  int Steps     = 16,
+    parameter  int Columns   = 4,                           // monomials summed in a step
+    parameter  int Steps     = 16,                          // in a whole evaluation
     parameter  int Group     = 2,
-    parameter  bit Pipelined = 1'b0,
+    parameter  bit Pipelined = 1'b0,                        // registers behind the memories and inside the sum
     localparam int StepBits  = math_pkg::index_bits(Steps)
 ) (
     input  logic                clk_i,
-    input  logic                key_start_i,
-    input  logic                key_valid_i,
+    input  logic                key_start_i,  // comes before a key's first word; see key_loader
+    input  logic                key_valid_i,  // a key word is on `key_word_i`; it cannot be stalled
     input  logic [        31:0] key_word_i,
-    input  logic [StepBits-1:0] step_i,
-    input  logic [ Columns-1:0] monomials_i,
-    output logic [ Outputs-1:0] sum_o
+    input  logic [StepBits-1:0] step_i,       // which columns to read, from 0
+    input  logic [ Columns-1:0] monomials_i,  // a cycle after their `step_i`
+    output logic [ Outputs-1:0] sum_o         // this step's share of the outputs
 );
 
   localparam int Tables = math_pkg::ceil_div(Columns, Group);

@@ -1,7 +1,8 @@
-// The full-parallel product in GF(2^N): the schoolbook product, then a fixed reduction. Latency: 0.
+// The full-parallel product in GF(2^N): the schoolbook product, then a fixed reduction.
+// Latency: 0. Back-pressure: none.
 module gf2n_multiplier #(
-    parameter int         N       = 8,
-    parameter logic [N:0] Modulus = 9'h11b
+    parameter int         N       = 8,      // the degree of the field
+    parameter logic [N:0] Modulus = 9'h11b  // the field's polynomial; bit i is the coefficient of x^i
 ) (
     input  logic [N-1:0] a_i,
     input  logic [N-1:0] b_i,

@@ -1,12 +1,12 @@
 // Evaluates a polynomial over GF(2) at x^(2^Squarings) in GF(2^N), as one fixed network of XOR gates.
 // With no squaring this reduces a product; on a field element it is the Frobenius map a^(2^Squarings).
-// Latency: 0.
+// Latency: 0. Back-pressure: none.
 module gf2n_substitute
   import gf2n_pkg::*;
 #(
-    parameter int         N         = 8,
-    parameter logic [N:0] Modulus   = 9'h11b,
-    parameter int         Inputs    = N,
+    parameter int         N         = 8,       // the degree of the field
+    parameter logic [N:0] Modulus   = 9'h11b,  // the field's polynomial; bit i is the coefficient of x^i
+    parameter int         Inputs    = N,       // coefficients of `a_i`: N for an element, 2 N - 1 for a product
     parameter int         Squarings = 0
 ) (
     input  logic [Inputs-1:0] a_i,

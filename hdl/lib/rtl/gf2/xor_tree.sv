@@ -1,10 +1,13 @@
-// The sum over GF(2) of `Count` vectors. Latency: 1 if `Registered`, with the register halfway; else 0.
+// The sum over GF(2) of `Count` vectors.
+//
+// Latency: 1 if `Registered`, with the register halfway; else 0.
+// Back-pressure: none.
 module xor_tree #(
     parameter int Count      = 4,
     parameter int Width      = 1,
     parameter bit Registered = 1'b0
 ) (
-    input  logic                        clk_i,
+    input  logic                        clk_i,    // unused unless `Registered`
     input  logic [Count-1:0][Width-1:0] terms_i,
     output logic [Width-1:0]            sum_o
 );

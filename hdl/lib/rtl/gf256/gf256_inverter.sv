@@ -1,6 +1,7 @@
-// The inverse in GF(256), by a table computed at elaboration; zero gives zero. Latency: 0.
+// The inverse in GF(256), by a table computed at elaboration; zero gives zero.
+// Latency: 0. Back-pressure: none.
 module gf256_inverter #(
-    parameter int Polynomial = 'h14d
+    parameter int Polynomial = 'h14d  // the field's; bit i is the coefficient of x^i
 ) (
     input  gf256_pkg::element_t a_i,
     output gf256_pkg::element_t inverse_o

@@ -1,9 +1,11 @@
-// The product in GF(256): the polynomial product, then its reduction. Latency: 0.
+// The product in GF(256): the polynomial product, then its reduction.
 //
 // It takes a few more LUTs than `gf256_pkg::apply` on a shared matrix, but 16 wires in place of 72, and in
 // a large array the wires are what the router runs out of.
+//
+// Latency: 0. Back-pressure: none.
 module gf256_multiplier #(
-    parameter int Polynomial = 'h14d
+    parameter int Polynomial = 'h14d  // the field's; bit i is the coefficient of x^i
 ) (
     input  gf256_pkg::element_t a_i,
     input  gf256_pkg::element_t b_i,

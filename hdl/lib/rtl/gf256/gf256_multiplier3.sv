@@ -1,8 +1,9 @@
-// The product of three elements of GF(256): the whole polynomial product, reduced once. Latency: 0.
+// The product of three elements of GF(256): the whole polynomial product, reduced once.
+// Latency: 0. Back-pressure: none.
 module gf256_multiplier3
   import gf256_pkg::*;
 #(
-    parameter int Polynomial = 'h14d
+    parameter int Polynomial = 'h14d  // the field's; bit i is the coefficient of x^i
 ) (
     input  element_t a_i,
     input  element_t b_i,

@@ -1,10 +1,11 @@
 // Start pulses for activities that never run back to back: each is the rising edge of its level.
+// Latency: 0. Back-pressure: none.
 module activity_starts #(
     parameter int Count = 1
 ) (
     input  logic             clk_i,
-    input  logic [Count-1:0] activity_i,
-    output logic [Count-1:0] start_o
+    input  logic [Count-1:0] activity_i,  // a level for each activity, low for at least a cycle between two runs
+    output logic [Count-1:0] start_o      // high in the first cycle of each run
 );
 
   logic [Count-1:0] activity_q;

@@ -1,10 +1,13 @@
 // Delays a signal by a fixed number of cycles, which may be zero. Tie `rst_i` low for plain data.
+//
+// Latency: `Cycles`.
+// Back-pressure: none; it shifts in every cycle.
 module delay #(
     parameter int Width  = 1,
     parameter int Cycles = 1
 ) (
     input  logic             clk_i,
-    input  logic             rst_i,
+    input  logic             rst_i,   // clears every stage; no effect if `Cycles` is 0
     input  logic [Width-1:0] data_i,
     output logic [Width-1:0] data_o
 );

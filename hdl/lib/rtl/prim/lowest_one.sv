@@ -1,9 +1,10 @@
-// Keeps only the lowest set bit. Latency: 0.
+// Keeps only the lowest set bit.
+// Latency: 0. Back-pressure: none.
 module lowest_one #(
     parameter int Width = 8
 ) (
     input  logic [Width-1:0] bits_i,
-    output logic [Width-1:0] one_hot_o
+    output logic [Width-1:0] one_hot_o  // zero if no bit is set
 );
 
   for (genvar i = 0; i < Width; i++) begin : gen_bits

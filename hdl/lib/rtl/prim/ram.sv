@@ -1,15 +1,18 @@
 // A memory with one write port and one read port, in the form that maps to block or LUT RAM.
-// Read latency: 1. A read of the address being written gives an undefined word.
+// A read of the address being written gives an undefined word.
+//
+// Latency: 1 from `read_addr_i` to `read_data_o`. A word can be read from the cycle after its write.
+// Back-pressure: none; it can write and read in every cycle.
 module ram #(
     parameter  int Width    = 32,
-    parameter  int Depth    = 512,
+    parameter  int Depth    = 512,                         // in words; need not be a power of two
     localparam int AddrBits = math_pkg::index_bits(Depth)
 ) (
     input  logic                clk_i,
     input  logic                write_i,
     input  logic [AddrBits-1:0] write_addr_i,
     input  logic [   Width-1:0] write_data_i,
-    input  logic [AddrBits-1:0] read_addr_i,
+    input  logic [AddrBits-1:0] read_addr_i,   // read in every cycle: there is no enable
     output logic [   Width-1:0] read_data_o
 );
 

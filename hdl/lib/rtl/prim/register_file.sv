@@ -1,8 +1,11 @@
 // A `ram` with several read ports: one copy for each.
+//
+// Latency: 1 from `read_addr_i` to `read_data_o`. A read of the address being written gives an undefined word.
+// Back-pressure: none; it can write, and read on every port, in every cycle.
 module register_file #(
     parameter  int Width    = 32,
-    parameter  int Depth    = 32,
-    parameter  int Ports    = 2,
+    parameter  int Depth    = 32,                          // in words
+    parameter  int Ports    = 2,                           // for reading; there is one for writing
     localparam int AddrBits = math_pkg::index_bits(Depth)
 ) (
     input  logic                           clk_i,

@@ -1,14 +1,17 @@
 // Counts 0 to `Steps` - 1, from the cycle after `start_i`. It rests at 0.
+//
+// Latency: step 0 comes 1 cycle after `start_i`, and `last_o` comes `Steps` cycles after it.
+// Back-pressure: none. A start with `last_o` begins the next run without a gap; one earlier in a run is ignored.
 module step_counter #(
     parameter  int Steps = 4,
     localparam int Bits  = math_pkg::index_bits(Steps)
 ) (
     input  logic            clk_i,
     input  logic            rst_i,
-    input  logic            start_i,
-    output logic            running_o,
+    input  logic            start_i,    // a pulse
+    output logic            running_o,  // high for the `Steps` cycles of a run
     output logic [Bits-1:0] step_o,
-    output logic            last_o
+    output logic            last_o      // high with the last step
 );
 
   always_ff @(posedge clk_i) begin

@@ -1,21 +1,26 @@
 // Runs up to `Batch` blocks together. It gathers inputs until the batch is full, or until none has come
 // for `Patience` cycles; starts them once the last batch's results have left; then offers the results in
 // order, while it gathers again. A batch of one starts in the cycle in which its input is taken.
+//
+// Latency: `start_o` comes with the input that fills the batch, unless results are waiting. `y_valid_o` rises 1
+// cycle after `finish_i`.
+// Back-pressure: `x_ready_o` is low while a batch is full or running. Each result waits for `y_ready_i`, and the
+// next start waits for them all.
 module batch_control #(
     parameter  int Batch     = 1,
-    parameter  int Patience  = 1,
+    parameter  int Patience  = 1,                           // in cycles; unused if `Batch` is 1
     localparam int IndexBits = math_pkg::index_bits(Batch)
 ) (
     input  logic                 clk_i,
     input  logic                 rst_i,
-    input  logic                 x_valid_i,
+    input  logic                 x_valid_i,  // an input is offered; its data goes straight to the datapath
     output logic                 x_ready_o,
     output logic [    Batch-1:0] load_o,     // these places are free, and should copy the input
-    output logic                 start_o,
-    input  logic                 finish_i,   // the results are there from the next cycle
+    output logic                 start_o,    // a pulse
+    input  logic                 finish_i,   // a pulse, once for each start: the results are there from the next cycle
     output logic                 y_valid_o,
     input  logic                 y_ready_i,
-    output logic [IndexBits-1:0] y_index_o
+    output logic [IndexBits-1:0] y_index_o   // the place whose result is offered
 );
 
   localparam int IdleBits = $clog2(Patience + 1);

@@ -1,8 +1,11 @@
 // Gathers the words of a key packet into rows, and writes them to `Banks` memories of `Depth` rows:
-// all of bank 0, then bank 1, and so on. Each row starts on a word. Latency: 1. It never stalls.
+// all of bank 0, then bank 1, and so on. Each row starts on a word, and comes low word first.
 // Once full, it passes the words on, so the parts of a key form a chain.
+//
+// Latency: 1 from a row's last word to `write_o`; 0 from `valid_i` to `next_valid_o`.
+// Back-pressure: none; it takes a word in every cycle.
 module key_loader #(
-    parameter  int Width    = 32,
+    parameter  int Width    = 32,                          // bits of a row
     parameter  int Depth    = 512,
     parameter  int Banks    = 1,
     localparam int AddrBits = math_pkg::index_bits(Depth)
@@ -12,9 +15,9 @@ module key_loader #(
     input  logic                valid_i,
     input  logic [        31:0] word_i,
     output logic                next_valid_o,  // the word is for the next part
-    output logic [   Banks-1:0] write_o,
-    output logic [AddrBits-1:0] addr_o,
-    output logic [   Width-1:0] row_o
+    output logic [   Banks-1:0] write_o,       // a pulse for the bank that takes this row
+    output logic [AddrBits-1:0] addr_o,        // with `write_o`
+    output logic [   Width-1:0] row_o          // with `write_o`; if there is only one row, it holds until the next key
 );
 
   localparam int RowWords = stream_pkg::words(Width);

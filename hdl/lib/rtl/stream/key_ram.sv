@@ -1,17 +1,20 @@
-// A part of the key in `Banks` memories, each with its own read port. Read latency: 1. See key_loader.
+// A part of the key in `Banks` memories, each with its own read port. key_loader gives the order of its words.
+//
+// Latency: 1 from `addr_i` to `row_o`. A row can be addressed from 2 cycles after its last key word.
+// Back-pressure: none; it takes a key word and an address in every cycle.
 module key_ram #(
-    parameter  int Width    = 32,
-    parameter  int Depth    = 512,
+    parameter  int Width    = 32,                          // bits of a row
+    parameter  int Depth    = 512,                         // rows of each bank
     parameter  int Banks    = 1,
     localparam int AddrBits = math_pkg::index_bits(Depth)
 ) (
     input  logic                           clk_i,
-    input  logic                           key_start_i,
-    input  logic                           key_valid_i,
+    input  logic                           key_start_i,  // comes before a key's first word; see key_loader
+    input  logic                           key_valid_i,  // a key word is on `key_word_i`; it cannot be stalled
     input  logic [31:0]                    key_word_i,
-    output logic                           key_next_o,
+    output logic                           key_next_o,   // this part is full: the word is for the next part of the key
     input  logic [Banks-1:0][AddrBits-1:0] addr_i,
-    output logic [Banks-1:0][   Width-1:0] row_o
+    output logic [Banks-1:0][   Width-1:0] row_o         // undefined until the row is loaded
 );
 
   logic [Banks-1:0] write;

@@ -1,13 +1,16 @@
 // A part of the key in flip-flops, all readable at once. See key_loader.
+//
+// Latency: `value_o` is complete 1 cycle after its last key word.
+// Back-pressure: none; it takes a key word in every cycle.
 module key_register #(
     parameter int Width = 32
 ) (
     input  logic             clk_i,
-    input  logic             key_start_i,
-    input  logic             key_valid_i,
+    input  logic             key_start_i,  // comes before a key's first word; see key_loader
+    input  logic             key_valid_i,  // a key word is on `key_word_i`; it cannot be stalled
     input  logic [     31:0] key_word_i,
-    output logic             key_next_o,
-    output logic [Width-1:0] value_o
+    output logic             key_next_o,   // this part is full: the word is for the next part of the key
+    output logic [Width-1:0] value_o       // shifts in, low word first, and then holds until the next key
 );
 
   logic unused_write, unused_addr;

@@ -1,19 +1,23 @@
 // Sends one reply: `Words` words of data, low word first, then the status; or the status alone.
-// The first word is offered in the cycle after `valid_i` meets `ready_o`. Outputs come from registers.
+// Outputs come from registers.
+//
+// Latency: the first word is offered 1 cycle after `valid_i` meets `ready_o`.
+// Back-pressure: each word waits for `out_ready_i`, and `ready_o` is low until the status has left.
 module reply_writer #(
     parameter int Words = 1
 ) (
     input  logic                clk_i,
     input  logic                rst_i,
-    input  logic                valid_i,
+    input  logic                valid_i,        // a reply is offered; it is copied when `ready_o` is high
     output logic                ready_o,
     input  logic [Words*32-1:0] data_i,
-    input  logic                status_only_i,
-    input  logic                refused_i,      // only with `status_only_i`
+    input  logic                status_only_i,  // leave out the data
+    input  logic                refused_i,      // the status is "refused"; read only with `status_only_i`
+    // The output stream: see docs/interface.md.
     output logic                out_valid_o,
     input  logic                out_ready_i,
     output logic [        31:0] out_data_o,
-    output logic                out_last_o
+    output logic                out_last_o      // high with the status
 );
 
   localparam int CountBits = $clog2(Words + 1);

@@ -1,17 +1,23 @@
 // The packet framing for a core with one operation of fixed size. It turns packets into whole requests
-// and a stream of key words, and results into replies. Each direction adds one cycle of hand-over.
+// and a stream of key words, and results into replies.
 //
 // It refuses an unknown header, a packet of the wrong length, and an operation before a whole key.
 // A key waits until the datapath is empty, so it never changes under a running operation.
+//
+// Latency: 1 from a request's last word to `request_valid_o`, 1 from taking a result to the reply's first word, and
+// 1 for a key word.
+// Back-pressure: `in_ready_o` is low while a request waits for `request_ready_i`, and while a key or a bare status
+// waits for earlier results. `result_ready_o` is low while a reply is leaving.
 module stream_port #(
-    parameter int Operation   = 1,
+    parameter int Operation   = 1,   // the header of a request: the operation's `number` in the manifest
     parameter int KeyWords    = 0,   // zero if the core takes no key
     parameter int RequestBits = 32,  // every field but the last padded to whole words
-    parameter int ResultBits  = 32,
+    parameter int ResultBits  = 32,  // likewise
     parameter int InFlight    = 1    // the most requests that the datapath holds at once
 ) (
     input  logic                   clk_i,
     input  logic                   rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic                   in_valid_i,
     output logic                   in_ready_o,
     input  logic [           31:0] in_data_i,
@@ -27,12 +33,12 @@ module stream_port #(
     // A request is held until it is taken, at the latest when its result is offered.
     output logic                   request_valid_o,
     input  logic                   request_ready_i,
-    output logic [RequestBits-1:0] request_o,
+    output logic [RequestBits-1:0] request_o,        // the first word in the low bits; only with valid
     // Results, in the order of the requests.
     input  logic                   result_valid_i,
     output logic                   result_ready_o,
-    input  logic [ ResultBits-1:0] result_i,
-    input  logic                   result_refused_i
+    input  logic [ ResultBits-1:0] result_i,         // copied when valid meets ready, and sent low word first
+    input  logic                   result_refused_i  // with the result: reply with a refusal in its place
 );
 
   localparam int RequestWords = stream_pkg::words(RequestBits);

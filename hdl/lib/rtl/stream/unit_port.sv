@@ -1,11 +1,15 @@
 // Puts a combinational unit between two registers, and those on the streams, to measure it alone.
+//
+// Latency: 3 from a request's last word to its reply's first.
+// Back-pressure: as serial_port: one operation at a time.
 module unit_port #(
-    parameter int Operation   = 1,
-    parameter int RequestBits = 32,
-    parameter int ResultBits  = 32
+    parameter int Operation   = 1,   // the header of a request: the operation's `number` in the manifest
+    parameter int RequestBits = 32,  // every field but the last padded to whole words
+    parameter int ResultBits  = 32   // likewise
 ) (
     input  logic                   clk_i,
     input  logic                   rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic                   in_valid_i,
     output logic                   in_ready_o,
     input  logic [           31:0] in_data_i,
@@ -14,8 +18,8 @@ module unit_port #(
     input  logic                   out_ready_i,
     output logic [           31:0] out_data_o,
     output logic                   out_last_o,
-    output logic [RequestBits-1:0] request_o,
-    input  logic [ ResultBits-1:0] result_i
+    output logic [RequestBits-1:0] request_o,    // the first word in the low bits; from a register
+    input  logic [ ResultBits-1:0] result_i      // a function of `request_o`, within the same cycle
 );
 
   logic start, done_q, unused_key_start, unused_key_valid;

@@ -1,12 +1,18 @@
 // The packet framing for a datapath that takes and gives a word at a time, and runs one packet at a time.
 // A set-up packet (a key, or firmware) must come before the first request. The port refuses an unknown
 // header, a packet of the wrong length, and a request before a whole set-up.
+//
+// Latency: 0 for words in either direction, but a body starts no sooner than 2 cycles after its header. The status
+// is offered 1 cycle after `done_i`.
+// Back-pressure: `word_ready_i` stalls the input, and `out_ready_i` the result. `in_ready_o` is low from a packet's
+// last word until its status has left.
 module word_port #(
     parameter logic [31:0] SetupHeader = stream_pkg::HeaderKey,
-    parameter int          SetupWords  = 1
+    parameter int          SetupWords  = 1                       // the length of a set-up packet, without its header
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -15,20 +21,20 @@ module word_port #(
     input  logic        out_ready_i,
     output logic [31:0] out_data_o,
     output logic        out_last_o,
-    input  logic [ 6:0] operation_i,
-    input  logic [11:0] request_words_i,
+    input  logic [ 6:0] operation_i,      // the header that a request must have; read with the header
+    input  logic [11:0] request_words_i,  // a request's length without its header; read in the cycle after the header
     // While `run_o` is low the datapath is in reset, and keeps only what the set-up gave it.
     output logic        run_o,
-    output logic        setup_o,
-    output logic        word_valid_o,
+    output logic        setup_o,          // while `run_o` is high: this packet is the set-up, not a request
+    output logic        word_valid_o,     // a word of the body is on `word_o`
     input  logic        word_ready_i,
     output logic [31:0] word_o,
     // The reply: after the whole packet is in, any number of words, and then `done_i`.
-    input  logic        result_valid_i,
+    input  logic        result_valid_i,   // once high, it and `result_i` must hold until `result_ready_o`
     output logic        result_ready_o,
     input  logic [31:0] result_i,
-    input  logic        done_i,
-    input  logic        refused_i
+    input  logic        done_i,           // a pulse or a level, no sooner than the last result word is taken
+    input  logic        refused_i         // read with `done_i`
 );
 
   localparam int CountBits = math_pkg::max(12, $clog2(SetupWords + 1));
