@@ -118,4 +118,21 @@ module coprocessor
     );
   end
 
+`ifndef SYNTHESIS
+  if (Cores < 1) begin : gen_bad_cores
+    $error("Cores must be at least 1, not %0d.", Cores);
+  end
+  // A seek's address has 28 bits, of which the slot takes 7.
+  if (OffsetBits < 1 || OffsetBits > 21) begin : gen_bad_offset_bits
+    $error("OffsetBits must be 1 to 21, not %0d.", OffsetBits);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_i && storing && memory_q == Data) begin
+      assert (!draining_q[1])
+      else $error("Register B was written while the cores had the data memory. Wait for the interrupt.");
+    end
+  end
+`endif
+
 endmodule

@@ -83,4 +83,10 @@ module coprocessor_core
       .read_data_o ({a, b, c})
   );
 
+`ifndef SYNTHESIS
+  if (RegisterBits < 1) begin : gen_bad_register_bits
+    $error("RegisterBits must be at least 1, not %0d.", RegisterBits);
+  end
+`endif
+
 endmodule

@@ -62,4 +62,16 @@ module coprocessor_decoder
       .row_o     ({issue, shared})
   );
 
+`ifndef SYNTHESIS
+  if (IssueBits < 1) begin : gen_bad_issue_bits
+    $error("IssueBits must be at least 1, not %0d.", IssueBits);
+  end
+  if (OffsetBits < 1) begin : gen_bad_offset_bits
+    $error("OffsetBits must be at least 1, not %0d.", OffsetBits);
+  end
+  if (MicrocodeWords < 2) begin : gen_bad_microcode_words
+    $error("MicrocodeWords must be at least 2, not %0d.", MicrocodeWords);
+  end
+`endif
+
 endmodule

@@ -59,4 +59,13 @@ module coprocessor_sequencer
       .row_o     (step)
   );
 
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    if (!rst_i && start_i) begin
+      assert (!running_q && (!call_valid_o || call_ready_i))
+      else $error("A command overwrote one whose calls had not all been taken. Wait until busy_o is low.");
+    end
+  end
+`endif
+
 endmodule

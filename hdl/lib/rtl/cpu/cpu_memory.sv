@@ -44,4 +44,17 @@ module cpu_memory #(
     );
   end
 
+`ifndef SYNTHESIS
+  if (Words < 2) begin : gen_bad_words
+    $error("Words must be at least 2, not %0d.", Words);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (image_write_i) begin
+      assert (!data_turn || data_write_i == '0)
+      else $error("A store was lost to a word of the image. Stop the CPU before raising image_write_i.");
+    end
+  end
+`endif
+
 endmodule

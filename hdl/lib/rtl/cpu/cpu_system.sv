@@ -159,4 +159,10 @@ module cpu_system #(
       .dBusWishbone_BTE                     (unused_data[1:0])
   );
 
+`ifndef SYNTHESIS
+  if (Flags < 1 || Flags > 32) begin : gen_bad_flags
+    $error("Flags must be 1 to 32, not %0d.", Flags);
+  end
+`endif
+
 endmodule

@@ -83,4 +83,21 @@ module firmware_port #(
     if (rst_i) {state_q, running_o, out_valid_o} <= {Peek, 2'b00};
   end
 
+`ifndef SYNTHESIS
+  if (MemoryWords < 2) begin : gen_bad_memory_words
+    $error("MemoryWords must be at least 2, not %0d.", MemoryWords);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_i && state_q == Header && in_valid_i) begin
+      assert (in_data_i == stream_pkg::HeaderFirmware)
+      else $error("A header changed before it was taken. Hold in_data_i until in_ready_o.");
+    end
+    if (!rst_i && out_valid_o && out_ready_i && out_last_o) begin
+      assert (state_q == Answer)
+      else $error("A reply ended before its packet did. Read the whole packet, and then send one status.");
+    end
+  end
+`endif
+
 endmodule

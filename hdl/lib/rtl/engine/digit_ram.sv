@@ -27,4 +27,10 @@ module digit_ram #(
       .read_data_o(digits)
   );
 
+`ifndef SYNTHESIS
+  if (Words < 1) begin : gen_bad_words
+    $error("Words must be at least 1, not %0d.", Words);
+  end
+`endif
+
 endmodule

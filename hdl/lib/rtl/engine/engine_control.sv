@@ -130,4 +130,13 @@ module engine_control
       .digit_o       (digit)
   );
 
+`ifndef SYNTHESIS
+  if (DatapathWords < 0) begin : gen_bad_datapath_words
+    $error("DatapathWords must be at least 0, not %0d.", DatapathWords);
+  end
+  if (Operations < 1) begin : gen_bad_operations
+    $error("Operations must be at least 1, not %0d.", Operations);
+  end
+`endif
+
 endmodule

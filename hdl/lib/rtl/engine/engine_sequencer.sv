@@ -88,4 +88,13 @@ module engine_sequencer
       .row_o (fetched)
   );
 
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    if (run_i && key_valid_i) begin
+      assert (key_next_o)
+      else $error("A word of the program arrived while it ran. Hold run_i low until it is loaded.");
+    end
+  end
+`endif
+
 endmodule

@@ -73,4 +73,18 @@ module engine_transfers
       .digit_o
   );
 
+`ifndef SYNTHESIS
+  // `left_q` counts at most 256 words.
+  if (Bits < 1 || Bits > 8192) begin : gen_bad_bits
+    $error("Bits must be 1 to 8192, not %0d.", Bits);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (run_i && busy_o) begin
+      assert (!send_i && !(instruction_i.opcode inside {Receive, Digits}))
+      else $error("A transfer started during another, and is lost. Pause after each Send, Receive and Digits.");
+    end
+  end
+`endif
+
 endmodule

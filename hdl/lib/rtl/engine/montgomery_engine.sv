@@ -91,4 +91,10 @@ module montgomery_engine
       .refuse_o     (refuse)
   );
 
+`ifndef SYNTHESIS
+  if (Bits > Width) begin : gen_bad_limbs
+    $error("%0d limbs of 17 bits cannot hold %0d bits. Raise Limbs.", Limbs, Bits);
+  end
+`endif
+
 endmodule

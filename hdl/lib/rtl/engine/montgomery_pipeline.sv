@@ -91,4 +91,10 @@ module montgomery_pipeline #(
       .lanes_o(multiple)
   );
 
+`ifndef SYNTHESIS
+  if (Limbs < 1) begin : gen_bad_limbs
+    $error("Limbs must be at least 1, not %0d.", Limbs);
+  end
+`endif
+
 endmodule

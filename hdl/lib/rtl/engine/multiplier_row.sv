@@ -41,4 +41,13 @@ module multiplier_row #(
 
   always_ff @(posedge clk_i) lanes_o[Limbs] <= carries[Limbs] + lane_t'(Bias);
 
+`ifndef SYNTHESIS
+  if (Limbs < 1) begin : gen_bad_limbs
+    $error("Limbs must be at least 1, not %0d.", Limbs);
+  end
+  if (LaneBits < 18) begin : gen_bad_lane_bits
+    $error("LaneBits must be at least 18, not %0d.", LaneBits);
+  end
+`endif
+
 endmodule

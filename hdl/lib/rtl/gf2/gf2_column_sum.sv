@@ -88,4 +88,10 @@ module gf2_column_sum #(
     );
   end
 
+`ifndef SYNTHESIS
+  if (Outputs < 1 || Columns < 1 || Steps < 1 || Batch < 1) begin : gen_bad_size
+    $error("Outputs, Columns, Steps and Batch must each be at least 1.");
+  end
+`endif
+
 endmodule

@@ -59,4 +59,13 @@ module gf2_karatsuba #(
     assign product_d = product_t'(products[0]) ^ product_t'(middle) << Half ^ product_t'(products[1]) << 2 * Half;
   end
 
+`ifndef SYNTHESIS
+  if (N < 1) begin : gen_bad_n
+    $error("N must be at least 1, not %0d.", N);
+  end
+  if (Levels < 0) begin : gen_bad_levels
+    $error("Levels must be at least 0, not %0d.", Levels);
+  end
+`endif
+
 endmodule

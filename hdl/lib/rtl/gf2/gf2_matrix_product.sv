@@ -11,4 +11,13 @@ module gf2_matrix_product #(
 
   always_comb for (int i = 0; i < Outputs; i++) y_o[i] = ^(matrix_i[i] & x_i);
 
+`ifndef SYNTHESIS
+  if (Inputs < 1) begin : gen_bad_inputs
+    $error("Inputs must be at least 1, not %0d.", Inputs);
+  end
+  if (Outputs < 1) begin : gen_bad_outputs
+    $error("Outputs must be at least 1, not %0d.", Outputs);
+  end
+`endif
+
 endmodule

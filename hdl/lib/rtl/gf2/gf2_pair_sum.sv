@@ -68,4 +68,10 @@ module gf2_pair_sum #(
       .sum_o
   );
 
+`ifndef SYNTHESIS
+  if (Outputs < 1 || Columns < 1 || Steps < 1) begin : gen_bad_size
+    $error("Outputs, Columns and Steps must each be at least 1.");
+  end
+`endif
+
 endmodule

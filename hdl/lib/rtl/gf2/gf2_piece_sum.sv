@@ -46,4 +46,17 @@ module gf2_piece_sum #(
     else if (valid_q[1]) y_o <= y_o ^ term_q;
   end
 
+`ifndef SYNTHESIS
+  if (Pieces < 1 || Group < 1 || Outputs < 1) begin : gen_bad_size
+    $error("Pieces, Group and Outputs must each be at least 1.");
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_i && valid_i) begin
+      assert (int'(index_i) < Pieces)
+      else $error("index_i is %0d, but the key has tables for only %0d pieces.", index_i, Pieces);
+    end
+  end
+`endif
+
 endmodule

@@ -140,4 +140,10 @@ module gf2_quadratic #(
     );
   end
 
+`ifndef SYNTHESIS
+  if (Variables < 1 || Outputs < 1 || Columns < 1 || Group < 1 || Batch < 1) begin : gen_bad_size
+    $error("Variables, Outputs, Columns, Group and Batch must each be at least 1.");
+  end
+`endif
+
 endmodule

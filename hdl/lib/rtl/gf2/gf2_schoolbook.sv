@@ -18,4 +18,10 @@ module gf2_schoolbook #(
     assign product_o[k] = ^(a_i[First+:Terms] & reversed[N-1-k+First+:Terms]);
   end
 
+`ifndef SYNTHESIS
+  if (N < 1) begin : gen_bad_n
+    $error("N must be at least 1, not %0d.", N);
+  end
+`endif
+
 endmodule

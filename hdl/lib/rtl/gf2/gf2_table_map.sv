@@ -47,4 +47,18 @@ module gf2_table_map #(
       .piece_i(x_q[Group-1:0])
   );
 
+`ifndef SYNTHESIS
+  if (Inputs < 1 || Outputs < 1 || Group < 1) begin : gen_bad_size
+    $error("Inputs, Outputs and Group must each be at least 1.");
+  end
+
+  // An earlier start is ignored. This one would run the two sums together, and neither would be right.
+  always_ff @(posedge clk_i) begin
+    if (!rst_i && start_i && running) begin
+      assert (int'(index) != Pieces - 1)
+      else $error("start_i came while the map was busy. Keep starts at least %0d cycles apart.", Pieces + 1);
+    end
+  end
+`endif
+
 endmodule

@@ -65,4 +65,10 @@ module gf2_table_sum #(
       .sum_o
   );
 
+`ifndef SYNTHESIS
+  if (Outputs < 1 || Columns < 1 || Steps < 1 || Group < 1) begin : gen_bad_size
+    $error("Outputs, Columns, Steps and Group must each be at least 1.");
+  end
+`endif
+
 endmodule

@@ -39,4 +39,16 @@ module gf2n_substitute
       .y_o     (result_o)
   );
 
+`ifndef SYNTHESIS
+  if (N < 1 || N > $bits(poly_t)) begin : gen_bad_degree
+    $error("N must be 1 to %0d, not %0d. For a larger field, raise gf2n_pkg::MaxDegree.", $bits(poly_t), N);
+  end
+  if (Inputs < 1) begin : gen_bad_inputs
+    $error("Inputs must be at least 1, not %0d.", Inputs);
+  end
+  if (Squarings < 0) begin : gen_bad_squarings
+    $error("Squarings must be at least 0, not %0d.", Squarings);
+  end
+`endif
+
 endmodule

@@ -38,4 +38,10 @@ module monomial_rings #(
   assign left_o  = (Columns * Width)'({math_pkg::ceil_div(Columns, Variables) {short_q}});
   assign right_o = (Columns * Width)'({math_pkg::ceil_div(Columns, Variables + 1) {long_q}});
 
+`ifndef SYNTHESIS
+  if (Variables < 1 || Width < 1 || Columns < 1) begin : gen_bad_size
+    $error("Variables, Width and Columns must each be at least 1.");
+  end
+`endif
+
 endmodule

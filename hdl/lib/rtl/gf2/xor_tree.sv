@@ -38,4 +38,13 @@ module xor_tree #(
     for (int i = 0; i < Parts; i++) sum_o ^= parts_q[i];
   end
 
+`ifndef SYNTHESIS
+  if (Count < 1) begin : gen_bad_count
+    $error("Count must be at least 1, not %0d.", Count);
+  end
+  if (Width < 1) begin : gen_bad_width
+    $error("Width must be at least 1, not %0d.", Width);
+  end
+`endif
+
 endmodule

@@ -16,4 +16,12 @@ module gf256_inverter #(
 
   assign inverse_o = inverses[a_i];
 
+`ifndef SYNTHESIS
+  // This catches most reducible polynomials, though not all.
+  localparam gf256_pkg::element_t InverseOfX = gf256_pkg::invert(8'd2, 8'(Polynomial));
+  if (gf256_pkg::multiply(8'd2, InverseOfX, 8'(Polynomial)) != 8'd1) begin : gen_bad_polynomial
+    $error("Polynomial must be irreducible and of degree 8, but it is 'h%0h.", Polynomial);
+  end
+`endif
+
 endmodule

@@ -18,4 +18,10 @@ module gf256_multiplier3
   assign whole = unreduced(unreduced(22'(a_i), b_i), c_i);
   always_comb for (int i = 0; i < 8; i++) product_o[i] = ^(whole & Reduction[i]);
 
+`ifndef SYNTHESIS
+  if (Polynomial < 0 || Polynomial > 'h1ff) begin : gen_bad_polynomial
+    $error("Polynomial must have no term above x^8, but it is 'h%0h.", Polynomial);
+  end
+`endif
+
 endmodule

@@ -13,4 +13,10 @@ module activity_starts #(
   always_ff @(posedge clk_i) activity_q <= activity_i;
   assign start_o = activity_i & ~activity_q;
 
+`ifndef SYNTHESIS
+  if (Count < 1) begin : gen_bad_count
+    $error("Count must be at least 1, not %0d.", Count);
+  end
+`endif
+
 endmodule

@@ -25,4 +25,13 @@ module delay #(
     assign data_o = stages_q[Cycles-1];
   end
 
+`ifndef SYNTHESIS
+  if (Width < 1) begin : gen_bad_width
+    $error("Width must be at least 1, not %0d.", Width);
+  end
+  if (Cycles < 0) begin : gen_bad_cycles
+    $error("Cycles must be at least 0, not %0d.", Cycles);
+  end
+`endif
+
 endmodule

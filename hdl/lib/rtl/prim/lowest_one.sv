@@ -11,4 +11,10 @@ module lowest_one #(
     assign one_hot_o[i] = bits_i[i:0] == (i + 1)'(1) << i;
   end
 
+`ifndef SYNTHESIS
+  if (Width < 1) begin : gen_bad_width
+    $error("Width must be at least 1, not %0d.", Width);
+  end
+`endif
+
 endmodule

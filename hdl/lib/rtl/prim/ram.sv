@@ -25,4 +25,13 @@ module ram #(
     if (write_i && write_addr_i == read_addr_i) read_data_o <= 'x;
   end
 
+`ifndef SYNTHESIS
+  if (Width < 1) begin : gen_bad_width
+    $error("Width must be at least 1, not %0d.", Width);
+  end
+  if (Depth < 1) begin : gen_bad_depth
+    $error("Depth must be at least 1, not %0d.", Depth);
+  end
+`endif
+
 endmodule

@@ -27,4 +27,10 @@ module register_file #(
     );
   end
 
+`ifndef SYNTHESIS
+  if (Ports < 1) begin : gen_bad_ports
+    $error("Ports must be at least 1, not %0d.", Ports);
+  end
+`endif
+
 endmodule

@@ -24,4 +24,10 @@ module step_counter #(
     end
   end
 
+`ifndef SYNTHESIS
+  if (Steps < 1) begin : gen_bad_steps
+    $error("Steps must be at least 1, not %0d.", Steps);
+  end
+`endif
+
 endmodule

@@ -61,4 +61,20 @@ module batch_control #(
     if (rst_i) pending_q <= '0;
   end
 
+`ifndef SYNTHESIS
+  if (Batch < 1) begin : gen_bad_batch
+    $error("Batch must be at least 1, not %0d.", Batch);
+  end
+  if (Patience < 1) begin : gen_bad_patience
+    $error("Patience must be at least 1, not %0d.", Patience);
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_i && finish_i) begin
+      assert (running_q || start_o)
+      else $error("finish_i came with no batch running. Pulse it once after each start_o.");
+    end
+  end
+`endif
+
 endmodule

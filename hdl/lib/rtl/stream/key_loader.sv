@@ -54,4 +54,10 @@ module key_loader #(
     end
   end
 
+`ifndef SYNTHESIS
+  if (Width < 1 || Depth < 1 || Banks < 1) begin : gen_bad_size
+    $error("Width, Depth and Banks must each be at least 1.");
+  end
+`endif
+
 endmodule

@@ -45,4 +45,10 @@ module reply_writer #(
     if (rst_i) out_valid_o <= 1'b0;
   end
 
+`ifndef SYNTHESIS
+  if (Words < 1) begin : gen_bad_words
+    $error("Words must be at least 1, not %0d.", Words);
+  end
+`endif
+
 endmodule

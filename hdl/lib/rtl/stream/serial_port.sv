@@ -57,4 +57,21 @@ module serial_port #(
       .result_refused_i(refused_i)
   );
 
+`ifndef SYNTHESIS
+  logic [ResultBits-1:0] done_result_q;
+  logic done_refused_q;
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_i && done_i) begin
+      assert (busy_q)
+      else $error("done_i came with no operation running. Pulse it once, at least a cycle after each start_o.");
+      done_result_q  <= result_i;
+      done_refused_q <= refused_i;
+    end else if (!rst_i && waiting_q && result_ready) begin
+      assert (refused_i == done_refused_q && (refused_i || result_i == done_result_q))
+      else $error("result_i or refused_i changed after done_i. Hold both until the next start_o.");
+    end
+  end
+`endif
+
 endmodule

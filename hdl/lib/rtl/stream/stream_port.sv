@@ -142,4 +142,32 @@ module stream_port #(
       .out_last_o
   );
 
+`ifndef SYNTHESIS
+  if (KeyWords > 0 && 32'(Operation) == stream_pkg::HeaderKey) begin : gen_bad_operation
+    $error("Operation must not be 'h80, which is the header of a key.");
+  end
+  if (KeyWords < 0) begin : gen_bad_key_words
+    $error("KeyWords must be at least 0, not %0d.", KeyWords);
+  end
+  if (RequestBits < 1 || ResultBits < 1 || InFlight < 1) begin : gen_bad_size
+    $error("RequestBits, ResultBits and InFlight must each be at least 1.");
+  end
+
+  // As `in_flight_q`, but it cannot wrap. It is -1 if a result was taken ahead of its request.
+  int owed_q;
+
+  always_ff @(posedge clk_i) begin
+    owed_q <= rst_i ? 0 : owed_q + int'(request_valid_o && request_ready_i) - int'(result_valid_i && result_ready_o);
+    if (!rst_i && result_valid_i && result_ready_o) begin
+      assert (owed_q + int'(request_valid_o) > 0)
+      else $error("A result came with no request. Give exactly one result for each request.");
+    end
+    // Too small an `InFlight` does harm only here, where a key or a bare status waits for an empty datapath.
+    if (!rst_i && state_q inside {AwaitKey, Answer} && empty) begin
+      assert (owed_q <= 0)
+      else $error("The datapath holds %0d requests, but InFlight is %0d. Raise InFlight.", owed_q, InFlight);
+    end
+  end
+`endif
+
 endmodule

@@ -83,4 +83,24 @@ module word_port #(
     end
   end
 
+`ifndef SYNTHESIS
+  if (SetupWords < 1) begin : gen_bad_setup_words
+    $error("SetupWords must be at least 1, not %0d.", SetupWords);
+  end
+
+  logic stalled_q;
+  logic [31:0] stalled_word_q;
+
+  always_ff @(posedge clk_i) begin
+    stalled_q <= !rst_i && work_q && result_valid_i && !out_ready_i;
+    stalled_word_q <= result_i;
+    if (!rst_i && stalled_q) begin
+      assert (work_q)
+      else $error("done_i came while a result word waited. Raise it only once the last word is taken.");
+      assert (result_valid_i && result_i == stalled_word_q)
+      else $error("A result word was withdrawn or changed. Hold result_valid_i and result_i until result_ready_o.");
+    end
+  end
+`endif
+
 endmodule
