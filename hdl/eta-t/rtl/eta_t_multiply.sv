@@ -1,6 +1,6 @@
 // The paper's multiplier, alone on the streams.
 //
-// Latency: ceil(97 / Digit) + 2 from a request's last word to its reply's first.
+// Latency: ceil(97 / Digit) + 2 cycles from a request's last word to its reply's first.
 // Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
 // begun.
 module eta_t_multiply

@@ -1,6 +1,6 @@
 // An element times a polynomial of `Digit` trits, not reduced.
 //
-// Latency: 1 if `Registered`, else 0.
+// Latency: 1 cycle if `Registered`, else 0.
 // Back-pressure: none.
 module gf3_digit_product
   import gf3_pkg::*;

@@ -1,6 +1,6 @@
 // The product in GF(3^97). It takes `Digit` trits of b a cycle, from the top, in Steps = ceil(97 / Digit) steps.
 //
-// Latency: Steps + 3 from `start_i` to `product_o`.
+// Latency: Steps + 3 cycles from `start_i` to `product_o`.
 // Back-pressure: none. A product may start every Steps cycles.
 module gf3_pipelined_multiplier
   import gf3_pkg::*;

@@ -1,6 +1,6 @@
 // The paper's multiplier: `Digit` trits of b a cycle, from the top, and not pipelined.
 //
-// Latency: ceil(97 / Digit) from `start_i`, which takes the top digit, to `done_o`.
+// Latency: ceil(97 / Digit) cycles from `start_i`, which takes the top digit, to `done_o`.
 // Back-pressure: none. Do not start it again before `done_o`.
 module gf3_serial_multiplier
   import gf3_pkg::*;

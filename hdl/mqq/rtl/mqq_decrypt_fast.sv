@@ -1,7 +1,7 @@
 // MQQ decryption at a piece a cycle, with two blocks in flight. The front applies T^-1 by table and undoes
 // Dob. The back runs the divisions, and adds each quotient's share of S^-1 as soon as it appears.
 //
-// Latency: 2 N / 5 + 10 from a request's last word to its reply's first.
+// Latency: 2 N / 5 + 10 cycles from a request's last word to its reply's first.
 // Back-pressure: each half keeps its block until the next stage is free. `in_ready_o` is low while a whole request
 // waits for the front.
 module mqq_decrypt_fast #(

@@ -1,7 +1,7 @@
 // MQQ decryption as published: T^-1 and S^-1 as N parallel dot products each, the Dobbertin table, and the
 // sequencer, one block at a time. The matrices are read whole in a cycle, so they sit in flip-flops.
 //
-// Latency: 3 N / 5 + 3 from a request's last word to its reply's first.
+// Latency: 3 N / 5 + 3 cycles from a request's last word to its reply's first.
 // Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
 // begun.
 module mqq_decrypt_paper #(

@@ -1,8 +1,8 @@
 // Undoes Dob(X) = X^129 + X^3 + X on 13 bits of a block: all of piece 0, and the low bit of pieces 1 to 8.
 // The table is computed at elaboration, in GF(2^13) = GF(2)[x] / (x^13 + x^4 + x^3 + x + 1).
 //
-// Latency: 1 for those 13 bits, and 0 for the others. So `y_i` must hold still, and `y_o` is right from the cycle
-// after it has changed.
+// Latency: 1 cycle for those 13 bits, and 0 for the others. So `y_i` must hold still, and `y_o` is right from the
+// cycle after it has changed.
 // Back-pressure: none.
 module mqq_dobbertin #(
     parameter int Pieces = 9  // of 5 bits each; at least 9

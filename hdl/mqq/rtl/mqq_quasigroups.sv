@@ -1,6 +1,6 @@
 // The last part of a private key: the quasigroups' tables of left division, and which one each piece uses.
 //
-// Latency: 1 from `division_i` to `quotient_o`.
+// Latency: 1 cycle from `division_i` to `quotient_o`.
 // Back-pressure: none; it takes a division in every cycle.
 module mqq_quasigroups #(
     parameter int Pieces = 9  // of 5 bits each

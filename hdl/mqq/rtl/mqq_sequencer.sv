@@ -2,7 +2,7 @@
 // quasigroups' tables, and a demultiplexer that stores the quotient. A division takes three cycles: fetch,
 // look up, store.
 //
-// Latency: 3 (Pieces - 1) + 1 from `start_i` to `done_o`.
+// Latency: 3 (Pieces - 1) + 1 cycles from `start_i` to `done_o`.
 // Back-pressure: none. Do not start it again before `done_o`.
 module mqq_sequencer #(
     parameter int Pieces = 9  // of 5 bits each

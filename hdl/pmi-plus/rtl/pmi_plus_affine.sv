@@ -1,6 +1,6 @@
 // The paper's affine unit: one dot product, and a row of the key a cycle. A row's top bit is its offset.
 //
-// Latency: `Outputs` + 1 from `start_i` to `done_o`.
+// Latency: `Outputs` + 1 cycles from `start_i` to `done_o`.
 // Back-pressure: none. Do not start it again before `done_o`.
 module pmi_plus_affine #(
     parameter int Inputs  = 20,

@@ -2,8 +2,8 @@
 // `Checks` times. Only if none of that many survivors matches, and there are more, does it go on for longer.
 // It computes in a sparse field; the driver folds the change of basis into the key's maps.
 //
-// Latency: from a request's last word to its reply's first, ceil((N + A) / 4) + ceil(N / 4) + 9, plus that of
-// pmi_plus_guesses, plus quadratic_pkg::steps + 8 for each evaluation of the plus equations.
+// Latency: in cycles from a request's last word to its reply's first, ceil((N + A) / 4) + ceil(N / 4) + 9, plus that
+// of pmi_plus_guesses, plus quadratic_pkg::steps + 8 for each evaluation of the plus equations.
 // Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
 // begun.
 module pmi_plus_decrypt_fast #(
@@ -13,7 +13,7 @@ module pmi_plus_decrypt_fast #(
     parameter int         A       = 6,           // plus equations: the ciphertext's extra bits
     parameter logic [N:0] Modulus = 21'h100009,  // the field's polynomial; bit i is the coefficient of x^i
     parameter int         Columns = 16,          // monomials of the plus equations summed in a cycle
-    parameter int         Checks  = 8            // evaluations of the plus equations that always run; at most 2^R count
+    parameter int         Checks  = 8            // evaluations of the plus equations that always run, up to 2^R
 ) (
     input  logic        clk_i,
     input  logic        rst_i,

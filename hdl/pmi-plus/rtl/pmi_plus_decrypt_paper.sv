@@ -1,8 +1,8 @@
 // PMI+ decryption as published: L1^-1; then for one guess after another the perturbator, the power unit, Z
 // and, if that agrees, the plus equations; then L2^-1 of the first match. Its time tells the guess.
 //
-// Latency: from a request's last word to its plaintext's first, 2 N + A + 4; plus, for each guess tried, R + 2 and
-// that of pmi_plus_power_chain; plus quadratic_pkg::steps + 2 for each guess that Z agrees with.
+// Latency: in cycles from a request's last word to its plaintext's first, 2 N + A + 4; plus, for each guess tried,
+// R + 2 and that of pmi_plus_power_chain; plus quadratic_pkg::steps + 2 for each guess that Z agrees with.
 // Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
 // begun.
 module pmi_plus_decrypt_paper #(

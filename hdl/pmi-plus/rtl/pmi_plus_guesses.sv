@@ -3,7 +3,7 @@
 //
 // It works on u^2 in place of u; the key's maps undo the square.
 //
-// Latency: (Passes - 1) PassCycles + 2^R + 14 from `start_i` to `done_o`. After that, 2 from `index_i` to
+// Latency: (Passes - 1) PassCycles + 2^R + 14 cycles from `start_i` to `done_o`. After that, 2 from `index_i` to
 // `survivor_o`.
 // Back-pressure: none. Do not start it again before `done_o`.
 module pmi_plus_guesses

@@ -1,6 +1,6 @@
 // One pass of the addition chain: y^(2^squarings) x factor, for one guess a cycle.
 //
-// Latency: 8.
+// Latency: 8 cycles.
 // Back-pressure: none.
 module pmi_plus_pass
   import pmi_plus_chain_pkg::*;

@@ -1,6 +1,6 @@
 // The inverse of PMI+'s monomial map alone: by the paper's chain, or, given `Exponent`, by its baseline.
 //
-// Latency: that of pmi_plus_power_chain or pmi_plus_square_multiply plus 2, from a request's last word to its
+// Latency: that of pmi_plus_power_chain or pmi_plus_square_multiply plus 2 cycles, from a request's last word to its
 // reply's first.
 // Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
 // begun.

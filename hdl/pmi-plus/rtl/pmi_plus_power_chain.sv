@@ -3,7 +3,7 @@
 //
 //   t = 2^(Theta-1) + B (2^Theta + 2^(3 Theta) + ...), with k terms, and B = 2^(2 Theta - 1) + 2^(Theta-1) - 1
 //
-// Latency: Theta + 3 + k from `start_i` to `done_o`.
+// Latency: Theta + 3 + k cycles from `start_i` to `done_o`.
 // Back-pressure: none. Do not start it again before `done_o`.
 module pmi_plus_power_chain #(
     parameter int         N       = 20,         // the degree of the field

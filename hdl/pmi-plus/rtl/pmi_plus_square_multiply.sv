@@ -1,6 +1,6 @@
 // X^Exponent by square and multiply, a bit a cycle from the lowest: the paper's baseline.
 //
-// Latency: N + 1 from `start_i` to `done_o`.
+// Latency: N + 1 cycles from `start_i` to `done_o`.
 // Back-pressure: none. Do not start it again before `done_o`.
 module pmi_plus_square_multiply #(
     parameter int           N        = 20,          // the degree of the field

@@ -1,8 +1,8 @@
 // Rainbow signing on one row of multipliers, one for each oil variable of the larger layer.
 // Every attempt takes the same time. If either system is singular, the reply is a bare refusal.
 //
-// Latency: from a request's last word to its reply's first, KeyColumns + N + O1 + 10 M + 34, plus o (o + 1) / 2 for
-// each layer's o oil variables.
+// Latency: in cycles from a request's last word to its reply's first, KeyColumns + N + O1 + 10 M + 34, plus o
+// (o + 1) / 2 for each layer's o oil variables.
 // Back-pressure: one operation at a time, and its result waits for the last reply to leave. `in_ready_o` is low
 // from a request's last word until its bytes are loaded.
 module rainbow_compact

@@ -5,7 +5,7 @@
 // C and pivot row p, a later column X becomes X + (X[p] / C[p]) x C', where C' is C with 1 added in row p.
 // That clears C from the other rows and divides row p by the pivot at once.
 //
-// Latency: 5 from a command to its `sum_o`. rainbow_compact_pkg has the distances that commands must keep.
+// Latency: 5 cycles from a command to its `sum_o`. rainbow_compact_pkg has the distances that commands must keep.
 // Back-pressure: none; it takes a command in every cycle.
 module rainbow_compact_datapath
   import gf256_pkg::*;

@@ -5,7 +5,7 @@
 // (Lanes + 1)-th variable from j, which keeps the multiplexers small; the schedule packs the terms to suit.
 // The last column also reaches the common variable, for its square.
 //
-// Latency: `Lines` + 5 from a request's last word to its reply's first.
+// Latency: `Lines` + 5 cycles from a request's last word to its reply's first.
 // Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
 // begun.
 module rainbow_fast

@@ -5,7 +5,7 @@
 // row's place, and the rows shift up, with the pivot row entering at the bottom. So after `size` steps the
 // solution stands in column 0 of the last `size` rows.
 //
-// Latency: 1 for a load, an addition or a step.
+// Latency: 1 cycle for a load, an addition or a step.
 // Back-pressure: none. It takes one of them a cycle: `load_i` overrides `add_i`, and that `step_i`.
 module rainbow_gauss_jordan
   import gf256_pkg::*;

@@ -4,7 +4,7 @@
 // The key is a program with a line for each cycle: the coefficients for the multipliers, the variable that
 // each group of them takes, and a command. schedule_paper.py writes it.
 //
-// Latency: `Lines` + 2 from a request's last word to its reply's first.
+// Latency: `Lines` + 2 cycles from a request's last word to its reply's first.
 // Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
 // begun.
 module rainbow_paper

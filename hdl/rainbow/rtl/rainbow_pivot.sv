@@ -2,7 +2,7 @@
 // Rows are swapped by name, not moved: pivot k is the lowest row that is nonzero in column k and has not
 // been a pivot yet, and unknown k ends up in that row.
 //
-// Latency: 2 from `choose_i` to `row_o`, and 1 from `recall_i` to `recalled_row_o`.
+// Latency: 2 cycles from `choose_i` to `row_o`, and 1 from `recall_i` to `recalled_row_o`.
 // Back-pressure: none. Choices must be at least 3 cycles apart, so that each knows the row of the one before.
 module rainbow_pivot #(
     parameter  int Rows     = 12,

@@ -1,6 +1,6 @@
 // The paper's Gauss-Jordan array alone: one system of `Size` equations in `Size` cycles.
 //
-// Latency: `Size` + 3 from a request's last word to its reply's first.
+// Latency: `Size` + 3 cycles from a request's last word to its reply's first.
 // Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
 // begun.
 module rainbow_solve

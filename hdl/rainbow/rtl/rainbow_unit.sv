@@ -1,6 +1,6 @@
 // One of the paper's arithmetic units, alone between registers. `Operation` is its number in the manifest.
 //
-// Latency: 3 from a request's last word to its reply's first.
+// Latency: 3 cycles from a request's last word to its reply's first.
 // Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
 // begun.
 module rainbow_unit

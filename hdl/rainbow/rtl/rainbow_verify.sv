@@ -1,8 +1,8 @@
 // Rainbow verification: evaluates the public key at the signature, `Columns` monomials a cycle, and
 // compares with the digest, in constant time. Unless `Pipelined`, each term is one three-input product.
 //
-// Latency: quadratic_pkg::steps(N + 1, Columns) + 5 from a request's last word to its reply's first, and 2 more if
-// `Pipelined`.
+// Latency: quadratic_pkg::steps(N + 1, Columns) + 5 cycles from a request's last word to its reply's first, and 2
+// more if `Pipelined`.
 // Back-pressure: one operation at a time. `in_ready_o` is low while it runs, and the next waits until its reply has
 // begun.
 module rainbow_verify

@@ -2,7 +2,7 @@
 // Limb j of Z comes j cycles after `token_i`, and those of X and P two cycles later. The two limbs of P before
 // limb 0 are -1 / P mod 2^18 and zero, so the multiplier for q P also finds q.
 //
-// Latency: every output follows its input by 6.
+// Latency: every output follows its input by 6 cycles.
 // Back-pressure: none.
 module rsa_stage
   import rsa_pkg::*;

@@ -1,7 +1,7 @@
 // The second level of microcode. It runs the routine of each call, with no gap between two, and gives every
 // core its instruction. A word of microcode has one address, so the cores cannot contend for the memory.
 //
-// Latency: 2 from taking a call to its first word on `issue_o`; then a word a cycle.
+// Latency: 2 cycles from taking a call to its first word on `issue_o`; then a word a cycle.
 // Back-pressure: `call_ready_o` is low during a routine, but for its last word. Nothing stalls a routine.
 module coprocessor_decoder
   import coprocessor_pkg::*;

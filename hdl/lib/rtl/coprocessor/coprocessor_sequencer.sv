@@ -1,7 +1,7 @@
 // The first level of microcode. It turns a command into calls of field operations: one, or a stored sequence.
 //
-// Latency: 1 from `start_i` to a lone call, or 3 to the first of a sequence. Each later call comes 2 cycles after
-// the one before is taken.
+// Latency: 1 cycle from `start_i` to a lone call, or 3 to the first of a sequence. Each later call comes 2 cycles
+// after the one before is taken.
 // Back-pressure: a call waits for `call_ready_i`. A command cannot be stalled, so it must not come while `busy_o`
 // is high.
 module coprocessor_sequencer

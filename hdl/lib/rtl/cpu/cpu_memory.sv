@@ -1,6 +1,6 @@
 // The CPU's RAM, which its instruction and data buses share. The data bus goes first. An access takes two cycles.
 //
-// Latency: 1 from a request to its acknowledgement.
+// Latency: 1 cycle from a request to its acknowledgement.
 // Back-pressure: a bus holds its request until then. A fetch waits a cycle if a data access starts with it.
 module cpu_memory #(
     parameter  int Words    = 4096,          // of 32 bits; every address counts words

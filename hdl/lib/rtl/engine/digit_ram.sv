@@ -1,6 +1,6 @@
 // Holds exponents as words, and reads them in digits of four bits, the lowest at index 0.
 //
-// Latency: 2 from `index_i` to `digit_o`.
+// Latency: 2 cycles from `index_i` to `digit_o`.
 // Back-pressure: none.
 module digit_ram #(
     parameter  int Words    = 32,

@@ -2,7 +2,8 @@
 // the range (x y / R - P, x y / R]. Three rows run three cycles apart and form x y, q and q P. None feeds back
 // into an earlier one, so the quotient does not limit the clock.
 //
-// Latency: Limbs + 9 from `start_i`. In that cycle, and only then, the product is the sum of `low_o` and `high_o`.
+// Latency: Limbs + 9 cycles from `start_i`. In that cycle, and only then, the product is the sum of `low_o` and
+// `high_o`.
 // Back-pressure: none. A product may start every max(Limbs, 6) cycles.
 module montgomery_pipeline #(
     parameter  int Limbs = 4,          // of 17 bits each

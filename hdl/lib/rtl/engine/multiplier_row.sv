@@ -2,7 +2,7 @@
 // products. No carry crosses the row: two cycles after digit i, `lanes_o[0]` ends in digit i of the product,
 // and the sum of lanes_o[k] x 2^(17 k) is the product so far, less its i lower digits.
 //
-// Latency: 2 from a digit to `lanes_o`.
+// Latency: 2 cycles from a digit to `lanes_o`.
 // Back-pressure: none; it takes a digit in every cycle.
 module multiplier_row #(
     parameter int Limbs    = 4,   // of 17 bits each

@@ -3,7 +3,7 @@
 // A row holds output 0's coefficients, then output 1's, and so on. So each sum stays beside its block RAM,
 // and only the monomials cross the chip, to a copy of their register for every few outputs.
 //
-// Latency: 0 from `monomials_i`, or 2 if `Pipelined`.
+// Latency: 0 cycles from `monomials_i`, or 2 if `Pipelined`.
 // Back-pressure: none; it takes a step in every cycle.
 module gf2_column_sum #(
     parameter  int Outputs   = 8,

@@ -1,7 +1,7 @@
 // A whole core that evaluates a public quadratic map over GF(2): the encryptor of PMI+ and of MQQ.
 // The next plaintext arrives, and the last ciphertext leaves, while a block is being summed.
 //
-// Latency: that of gf2_quadratic plus 2, from a request's last word to its reply's first.
+// Latency: that of gf2_quadratic plus 2 cycles, from a request's last word to its reply's first.
 // Back-pressure: `in_ready_o` is low while a whole request waits for the evaluator. A stalled reply holds back the
 // next result, and that the next batch.
 module gf2_encryptor #(

@@ -1,7 +1,7 @@
 // The product of two polynomials over GF(2), one a cycle. Each of `Levels` halvings makes three products
 // in place of four.
 //
-// Latency: 2 `Levels` + 1.
+// Latency: 2 `Levels` + 1 cycles.
 // Back-pressure: none.
 module gf2_karatsuba #(
     parameter int N      = 8,  // coefficients of an operand; bit i is that of x^i

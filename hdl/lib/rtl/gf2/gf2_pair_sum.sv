@@ -1,7 +1,7 @@
 // As gf2_table_sum with groups of two, for a key that leaves no depth to spare: a pair of columns takes three
 // entries, and all the steps share one entry of zeros. Entry s of step t is at (s - 1) x Steps + t.
 //
-// Latency: 2 from `monomials_i`, or 4 if `Pipelined`.
+// Latency: 2 cycles from `monomials_i`, or 4 if `Pipelined`.
 // Back-pressure: none; it takes a step in every cycle.
 module gf2_pair_sum #(
     parameter  int Outputs   = 8,

@@ -1,8 +1,8 @@
 // Evaluates `Outputs` quadratic polynomials over GF(2), taking `Columns` monomials a cycle, in a time that does
 // not depend on the data. It is the last part of a key. batch_control says when a batch starts.
 //
-// Latency: quadratic_pkg::steps + 2 from the start of a batch to `y_valid_o`; 1 more if `Group` is above 2, 2 more
-// if it is 2, and another 2 if `Pipelined`.
+// Latency: quadratic_pkg::steps + 2 cycles from the start of a batch to `y_valid_o`; 1 more if `Group` is above 2, 2
+// more if it is 2, and another 2 if `Pipelined`.
 // Back-pressure: `x_ready_o` is low while a batch is full or running. Each result waits for `y_ready_i`, and the
 // next batch waits for them all.
 module gf2_quadratic #(

@@ -1,6 +1,6 @@
 // An affine map over GF(2), `Group` input bits a cycle by table: see gf2_piece_sum.
 //
-// Latency: ceil(Inputs / Group) + 3 from `start_i` to `done_o`.
+// Latency: ceil(Inputs / Group) + 3 cycles from `start_i` to `done_o`.
 // Back-pressure: none. The next start may come ceil(Inputs / Group) + 1 cycles after the last, and no sooner.
 module gf2_table_map #(
     parameter int Inputs  = 16,

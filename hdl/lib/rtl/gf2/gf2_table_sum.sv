@@ -2,7 +2,7 @@
 // the monomials are address bits: one read and no AND gate for the whole group. A wide evaluator needs many
 // block RAMs for their ports and leaves most of their depth empty; the tables use it.
 //
-// Latency: 1 from `monomials_i`, or 3 if `Pipelined`.
+// Latency: 1 cycle from `monomials_i`, or 3 if `Pipelined`.
 // Back-pressure: none; it takes a step in every cycle.
 module gf2_table_sum #(
     parameter  int Outputs   = 8,

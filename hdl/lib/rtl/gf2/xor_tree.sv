@@ -1,6 +1,6 @@
 // The sum over GF(2) of `Count` vectors.
 //
-// Latency: 1 if `Registered`, with the register halfway; else 0.
+// Latency: 1 cycle if `Registered`, with the register halfway; else 0.
 // Back-pressure: none.
 module xor_tree #(
     parameter int Count      = 4,

@@ -1,7 +1,7 @@
 // A memory with one write port and one read port, in the form that maps to block or LUT RAM.
 // A read of the address being written gives an undefined word.
 //
-// Latency: 1 from `read_addr_i` to `read_data_o`. A word can be read from the cycle after its write.
+// Latency: 1 cycle from `read_addr_i` to `read_data_o`. A word can be read from the cycle after its write.
 // Back-pressure: none; it can write and read in every cycle.
 module ram #(
     parameter  int Width    = 32,

@@ -1,6 +1,6 @@
 // A `ram` with several read ports: one copy for each.
 //
-// Latency: 1 from `read_addr_i` to `read_data_o`. A read of the address being written gives an undefined word.
+// Latency: 1 cycle from `read_addr_i` to `read_data_o`. A read of the address being written gives an undefined word.
 // Back-pressure: none; it can write, and read on every port, in every cycle.
 module register_file #(
     parameter  int Width    = 32,

@@ -2,7 +2,7 @@
 // all of bank 0, then bank 1, and so on. Each row starts on a word, and comes low word first.
 // Once full, it passes the words on, so the parts of a key form a chain.
 //
-// Latency: 1 from a row's last word to `write_o`; 0 from `valid_i` to `next_valid_o`.
+// Latency: 1 cycle from a row's last word to `write_o`; 0 from `valid_i` to `next_valid_o`.
 // Back-pressure: none; it takes a word in every cycle.
 module key_loader #(
     parameter  int Width    = 32,                          // bits of a row

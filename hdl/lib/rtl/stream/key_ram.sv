@@ -1,6 +1,6 @@
 // A part of the key in `Banks` memories, each with its own read port. key_loader gives the order of its words.
 //
-// Latency: 1 from `addr_i` to `row_o`. A row can be addressed from 2 cycles after its last key word.
+// Latency: 1 cycle from `addr_i` to `row_o`. A row can be addressed from 2 cycles after its last key word.
 // Back-pressure: none; it takes a key word and an address in every cycle.
 module key_ram #(
     parameter  int Width    = 32,                          // bits of a row

@@ -2,8 +2,8 @@
 // The request holds still between the two. The result must hold from `done_i` until the next start.
 // With `done_i` k cycles after `start_o`, an operation has k + 1 compute cycles.
 //
-// Latency: 1 from a request's last word to `start_o`, and 1 from `done_i` to the reply's first word, if no earlier
-// reply is in the way.
+// Latency: 1 cycle from a request's last word to `start_o`, and 1 from `done_i` to the reply's first word, if no
+// earlier reply is in the way.
 // Back-pressure: `in_ready_o` is low from a request's last word until `done_i`. The datapath is never stalled: the
 // next start waits until the port has copied the result.
 module serial_port #(

@@ -4,8 +4,8 @@
 // It refuses an unknown header, a packet of the wrong length, and an operation before a whole key.
 // A key waits until the datapath is empty, so it never changes under a running operation.
 //
-// Latency: 1 from a request's last word to `request_valid_o`, 1 from taking a result to the reply's first word, and
-// 1 for a key word.
+// Latency: 1 cycle from a request's last word to `request_valid_o`, 1 from taking a result to the reply's first word,
+// and 1 for a key word.
 // Back-pressure: `in_ready_o` is low while a request waits for `request_ready_i`, and while a key or a bare status
 // waits for earlier results. `result_ready_o` is low while a reply is leaving.
 module stream_port #(

@@ -1,6 +1,6 @@
 // Puts a combinational unit between two registers, and those on the streams, to measure it alone.
 //
-// Latency: 3 from a request's last word to its reply's first.
+// Latency: 3 cycles from a request's last word to its reply's first.
 // Back-pressure: as serial_port: one operation at a time.
 module unit_port #(
     parameter int Operation   = 1,   // the header of a request: the operation's `number` in the manifest

@@ -1,7 +1,7 @@
 // a * b mod n, taking a bit of b each cycle from the top. It runs one operation at a time.
 // `serial_port` is one of pkbench's library modules. It turns packets into requests, and results into replies.
 //
-// Latency: Bits + 3 from a request's last word to its reply's first.
+// Latency: Bits + 3 cycles from a request's last word to its reply's first.
 // Back-pressure: `in_ready_o` is low while an operation runs, and a reply waits for `out_ready_i`.
 module example_core #(
     parameter int Bits = 32  // of the modulus n, which is the key; at most 32
