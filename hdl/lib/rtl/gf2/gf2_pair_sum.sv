@@ -20,14 +20,14 @@ module gf2_pair_sum #(
 );
 
   localparam int Tables = math_pkg::ceil_div(Columns, 2);
-  localparam int AddrBits = math_pkg::index_bits(3 * Steps + 1);
+  localparam int Depth = 3 * Steps + 1;
+  localparam int AddrBits = math_pkg::index_bits(Depth);
 
   logic unused_key_next;
   logic [2:0][AddrBits-1:0] entries_q;
   logic [3:0][AddrBits-1:0] entries;
   logic [Tables-1:0][1:0] pairs;
   logic [Tables-1:0][AddrBits-1:0] addrs_q;
-  logic [Tables-1:0][Outputs-1:0] terms_d, terms_q;
 
   assign pairs = (2 * Tables)'(monomials_i);
   assign entries = {entries_q, AddrBits'(3 * Steps)};
@@ -37,36 +37,9 @@ module gf2_pair_sum #(
     for (int i = 0; i < Tables; i++) addrs_q[i] <= entries[pairs[i]];
   end
 
-  key_ram #(
-      .Width(Outputs),
-      .Depth(3 * Steps + 1),
-      .Banks(Tables)
-  ) u_key (
-      .*,
-      .key_next_o(unused_key_next),
-      .addr_i    (addrs_q),
-      .row_o     (terms_d)
-  );
+  let addrs = addrs_q;
 
-  delay #(
-      .Width (Tables * Outputs),
-      .Cycles(int'(Pipelined))
-  ) u_terms (
-      .clk_i,
-      .rst_i (1'b0),
-      .data_i(terms_d),
-      .data_o(terms_q)
-  );
-
-  xor_tree #(
-      .Count     (Tables),
-      .Width     (Outputs),
-      .Registered(Pipelined)
-  ) u_sum (
-      .clk_i,
-      .terms_i(terms_q),
-      .sum_o
-  );
+  `include "gf2_table_terms.svh"
 
 `ifndef SYNTHESIS
   if (Outputs < 1 || Columns < 1 || Steps < 1) begin : gen_bad_size

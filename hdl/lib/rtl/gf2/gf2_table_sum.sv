@@ -8,7 +8,7 @@ module gf2_table_sum #(
     parameter  int Outputs   = 8,
     parameter  int Columns   = 4,                           // monomials summed in a step
     parameter  int Steps     = 16,                          // in a whole evaluation
-    parameter  int Group     = 2,
+    parameter  int Group     = 2,                           // columns that share a table
     parameter  bit Pipelined = 1'b0,                        // registers behind the memories and inside the sum
     localparam int StepBits  = math_pkg::index_bits(Steps)
 ) (
@@ -22,48 +22,19 @@ module gf2_table_sum #(
 );
 
   localparam int Tables = math_pkg::ceil_div(Columns, Group);
-  localparam int AddrBits = math_pkg::index_bits(Steps << Group);
+  localparam int Depth = Steps << Group;
+  localparam int AddrBits = math_pkg::index_bits(Depth);
 
   logic unused_key_next;
   logic [StepBits-1:0] step_q;
   logic [Tables-1:0][Group-1:0] groups;
   logic [Tables-1:0][AddrBits-1:0] addrs;
-  logic [Tables-1:0][Outputs-1:0] terms_d, terms_q;
 
   always_ff @(posedge clk_i) step_q <= step_i;
   assign groups = (Tables * Group)'(monomials_i);
   always_comb for (int i = 0; i < Tables; i++) addrs[i] = AddrBits'({step_q, groups[i]});
 
-  key_ram #(
-      .Width(Outputs),
-      .Depth(Steps << Group),
-      .Banks(Tables)
-  ) u_key (
-      .*,
-      .key_next_o(unused_key_next),
-      .addr_i    (addrs),
-      .row_o     (terms_d)
-  );
-
-  delay #(
-      .Width (Tables * Outputs),
-      .Cycles(int'(Pipelined))
-  ) u_terms (
-      .clk_i,
-      .rst_i (1'b0),
-      .data_i(terms_d),
-      .data_o(terms_q)
-  );
-
-  xor_tree #(
-      .Count     (Tables),
-      .Width     (Outputs),
-      .Registered(Pipelined)
-  ) u_sum (
-      .clk_i,
-      .terms_i(terms_q),
-      .sum_o
-  );
+  `include "gf2_table_terms.svh"
 
 `ifndef SYNTHESIS
   if (Outputs < 1 || Columns < 1 || Steps < 1 || Group < 1) begin : gen_bad_size
