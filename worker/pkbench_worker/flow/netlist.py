@@ -66,8 +66,8 @@ class Netlist:
 
 
 def without_sources(lines: Iterable[bytes]) -> Iterator[bytes]:
-    """The attributes stay, but empty, so that the router numbers its names as it would with them."""
-    return (_SOURCE.sub(rb"\1\2", line) if b'"src"' in line else line for line in lines)
+    """Each attribute stays, with a dash for its value, so that the router numbers its names as it would have."""
+    return (_SOURCE.sub(rb"\1-\2", line) if b'"src"' in line else line for line in lines)
 
 
 def _write_circuit(folder: Path) -> None:
