@@ -1,6 +1,7 @@
 """Measures the reference results that pkbench ships: `make reference`, and `make reference-check`.
 
-The file is written as results come, and finished steps are cached, so an interrupted run resumes.
+A job keeps its routes while its netlist is the same. The file is written as results come,
+and finished steps are cached, so an interrupted run resumes.
 """
 
 import contextlib
@@ -13,6 +14,7 @@ from typing import Annotated
 import typer
 from filelock import FileLock
 
+from benchmarks.carry import with_earlier_routes
 from benchmarks.results_page import write_pages
 from pkbench_cli.common import exit_statuses
 from pkbench_core.designs.catalogue import Catalogue
@@ -20,6 +22,7 @@ from pkbench_core.instance import Instance
 from pkbench_core.jobs.record import Job
 from pkbench_core.jobs.request import JobRequest
 from pkbench_core.jobs.resolve import resolve
+from pkbench_core.jobs.stages import ROUTE, SYNTHESIZE
 from pkbench_core.runtime.settings import Settings
 from pkbench_core.studies import reference
 from pkbench_worker.flow.toolchain import toolset
@@ -28,7 +31,7 @@ from pkbench_worker.local import run_locally
 SLOW_ROUTE_S = 15 * 60
 _UNFINISHED = ("not routed", "one seed")
 # A job is measured in these passes, and kept after each: its area, one seed, then the rest.
-_PASSES: tuple[dict[str, object], ...] = ({"until": "synthesize"}, {"seeds": 1}, {})
+_PASSES: tuple[dict[str, object], ...] = ({"until": SYNTHESIZE.kind}, {"seeds": 1}, {})
 
 app = typer.Typer(add_completion=False)
 
@@ -42,10 +45,14 @@ def _title(request: JobRequest) -> str:
     return ".".join(reference.name_of(request))
 
 
+def _first_route_s(job: Job) -> float:
+    return next(step.seconds for step in job.provenance.steps if step.name.startswith(ROUTE.name))
+
+
 def _is_unfinished(job: Job, request: JobRequest, slow_s: float) -> bool:
     if job.status != "succeeded":
         return False
-    return job.timing is None or (job.spec.seeds < request.seeds and job.provenance.steps[-1].seconds <= slow_s)
+    return job.timing is None or (job.spec.seeds < request.seeds and _first_route_s(job) <= slow_s)
 
 
 def _due(instance: Instance, slow_s: float = SLOW_ROUTE_S) -> list[tuple[JobRequest, str]]:
@@ -85,8 +92,11 @@ def _keep(instance: Instance, job: Job) -> None:
 def _measure(instance: Instance, request: JobRequest, why: str, route: bool, slow_s: float, stop: Event) -> Job:
     """It skips the passes that the file already holds, so that an interruption never leaves less there."""
     done = _UNFINISHED.index(why) + 1 if why in _UNFINISHED else 0
+    earlier = next((job for job in reference.read() if reference.name_of(job.spec) == reference.name_of(request)), None)
     for changes in _PASSES[done:]:
         job = _run(instance, request.model_copy(update=changes), stop)
+        if earlier and job.spec.until == SYNTHESIZE.kind:
+            job = with_earlier_routes(job, earlier, instance)
         # A tool that fails says nothing of the design, but one that runs out of time does.
         if job.status == "succeeded" or (job.failure and job.failure.kind in ("does_not_fit", "timeout")):
             _keep(instance, job)

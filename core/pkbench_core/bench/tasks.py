@@ -8,6 +8,8 @@ from pydantic import BaseModel, JsonValue
 from pkbench_core.bench import packets, workload
 from pkbench_core.bench.expectations import expectations, show_reply
 from pkbench_core.designs import loading
+from pkbench_core.designs.contract import Contract
+from pkbench_core.designs.plugin import Driver
 from pkbench_core.designs.task import Task, name_of
 from pkbench_core.jobs.stage_errors import StageFailedError
 from pkbench_core.vectors.cases import Group
@@ -38,6 +40,8 @@ class Extent(BaseModel):
     """The packets that each chip gets."""
     first_operation: int
     """The packets up to and with the first accepted case; without one, the first case."""
+    own_unpacking: bool
+    """Whether the driver reads replies in a way of its own."""
 
 
 def generate(task: Task, scratch: Path) -> JsonValue:
@@ -73,7 +77,16 @@ def make_stimulus(task: Task, scratch: Path) -> JsonValue:
             lines.write(f"{expectation.model_dump_json()}\n")
             if expectation.case:
                 first.setdefault(expectation.case.accepted, count)
-    return Extent(per_chip=len(plan) // contract.chips, first_operation=first.get(True) or first[False]).model_dump()
+    return Extent(
+        per_chip=len(plan) // contract.chips,
+        first_operation=first.get(True) or first[False],
+        own_unpacking=any(_has_own_unpacking(driver, contract) for driver in drivers),
+    ).model_dump()
+
+
+def _has_own_unpacking(driver: Driver, contract: Contract) -> bool:
+    inherited = getattr(driver.unpack_output, "__func__", None) is Driver.unpack_output
+    return not (inherited and driver.output is contract.signature.output)
 
 
 def shown_name(replies: str) -> str:
@@ -81,13 +94,15 @@ def shown_name(replies: str) -> str:
 
 
 def show_replies(task: Task, scratch: Path) -> JsonValue:
-    """Unpacks each file of replies in the folder. It is not told the expected ones."""
-    drivers, per_chip = loading.drivers(task.folder, task.contract), Extent.model_validate(task.arguments).per_chip
+    """Unpacks each file of replies in the folder. It imports the design's code only for its ``own_unpacking``."""
+    contract, extent = task.contract, Extent.model_validate(task.arguments)
+    usual = Driver(contract.signature, contract.architecture, contract.parameters, 0)
+    drivers = loading.drivers(task.folder, contract) if extent.own_unpacking else [usual]
     for path in sorted(scratch.glob("replies*.txt")):
         with (scratch / shown_name(path.name)).open("w", encoding="utf-8") as lines:
             for place, reply in enumerate(packets.read_replies(path)):
                 if isinstance(reply, packets.Reply):
-                    driver = drivers[min(place // per_chip, len(drivers) - 1)]
+                    driver = drivers[min(place // extent.per_chip, len(drivers) - 1)]
                     lines.write(f"{json.dumps(show_reply(reply, driver))}\n")
     return None
 

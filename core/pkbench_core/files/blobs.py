@@ -11,10 +11,10 @@ from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Protocol
 
-from pkbench_core.runtime.settings import Settings
-
 if TYPE_CHECKING:
     from obstore.store import S3Store
+
+    from pkbench_core.runtime.settings import Settings
 
 CHUNK_BYTES = 2**20
 
@@ -143,7 +143,7 @@ def _bucket(url: str) -> Bucket:
     return Bucket(url)
 
 
-def open_blobs(settings: Settings, kind: str) -> Blobs:
+def open_blobs(settings: "Settings", kind: str) -> Blobs:
     """``kind`` is a folder of the home folder, or of the bucket."""
     url = settings.artifacts_url
     return _bucket(f"{url.rstrip('/')}/{kind}") if url else Folder(settings.home / kind)

@@ -37,13 +37,17 @@ def add_routes(result: Result, outcomes: Mapping[int, Outcome]) -> Failure | Non
     """
     failures = {seed: outcome.failure for seed, outcome in outcomes.items() if outcome.failure}
     result.provenance.seeds = sorted(outcomes)
-    result.timing = _timing(outcomes)
-    if result.timing is None:
+    if (timing := _timing(outcomes)) is None:
         return next(iter(failures.values()), None)
-    if result.simulation and result.utilization:
-        result.performance = _performance(result.simulation, result.utilization, result.timing.fmax_mhz.median)
+    add_timing(result, timing)
     result.warnings += [f"Seed {seed} is left out of Fmax: {failure.message}" for seed, failure in failures.items()]
     return next((failure for failure in failures.values() if failure.kind != "timeout"), None)
+
+
+def add_timing(result: Result, timing: Timing) -> None:
+    result.timing = timing
+    if result.simulation and result.utilization:
+        result.performance = _performance(result.simulation, result.utilization, timing.fmax_mhz.median)
 
 
 def _timing(outcomes: Mapping[int, Outcome]) -> Timing | None:

@@ -1,19 +1,22 @@
 """The reference results: which jobs they are, and the file in which pkbench ships their figures and provenance."""
 
 import io
+import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from pkbench_core.designs.anchors import anchor_of, place_of
 from pkbench_core.designs.catalogue import HDL, Catalogue
 from pkbench_core.designs.design import Design
 from pkbench_core.errors import BadRequestError
 from pkbench_core.files.blobs import write_atomically
-from pkbench_core.jobs.record import Job
+from pkbench_core.jobs.record import Job, PathSegment
 from pkbench_core.jobs.request import JobRequest, JobSpec
 from pkbench_core.targets.devices import DEFAULT_DEVICE
 
 FILE = HDL / "reference.jsonl"
 SMALL_DEVICE = "ice40-hx8k"
+_ANCHORS = "anchors"
 
 Name = tuple[str, str, str, str, str]
 
@@ -35,27 +38,55 @@ def requests(catalogue: Catalogue) -> Iterator[JobRequest]:
                     )
 
 
+def _design(job: Job, catalogue: Catalogue) -> Design | None:
+    """None if the core is no longer offered."""
+    try:
+        design = Design.of(job.spec, catalogue)
+        _ = design.source_hash
+    except (BadRequestError, KeyError):
+        return None
+    return design
+
+
+def _path(job: Job) -> list[PathSegment]:
+    return job.timing.critical_path if job.timing else []
+
+
+def _load(path: Path, catalogue: Catalogue) -> Iterator[tuple[Job, Design | None]]:
+    for line in path.read_bytes().splitlines():
+        job, anchors = Job.model_validate_json(line), json.loads(line).get(_ANCHORS, {})
+        if design := _design(job, catalogue):
+            for segment in _path(job):
+                if anchor := anchors.get(segment.source):
+                    segment.source = place_of(anchor, design.rtl) or segment.source
+        yield job, design
+
+
 def read(path: Path = FILE) -> list[Job]:
-    return [Job.model_validate_json(line) for line in path.read_bytes().splitlines()]
+    """Their critical paths cite the lines where that code stands today."""
+    return [job for job, _ in _load(path, Catalogue())]
+
+
+def _line(job: Job) -> str:
+    content = job.model_dump(mode="json", exclude={"artifacts", "published"}, exclude_defaults=True)
+    if (design := _design(job, Catalogue())) and design.source_hash == job.provenance.source_hash:
+        places = dict.fromkeys(segment.source for segment in _path(job) if segment.source)
+        content[_ANCHORS] = {place: anchor for place in places if (anchor := anchor_of(place, design.rtl))}
+    return json.dumps(content, separators=(",", ":"), ensure_ascii=False)
 
 
 def write(jobs: Iterable[Job], path: Path = FILE) -> None:
     """One job a line, in a fixed order, without its files."""
-    ordered = sorted(jobs, key=lambda job: name_of(job.spec))
-    lines = (job.model_dump_json(exclude={"artifacts", "published"}, exclude_defaults=True) for job in ordered)
+    lines = map(_line, sorted(jobs, key=lambda job: name_of(job.spec)))
     write_atomically(path, io.BytesIO("".join(f"{line}\n" for line in lines).encode()))
-
-
-def _as_shipped(job: Job, catalogue: Catalogue) -> Job:
-    try:
-        design = Design.of(job.spec, catalogue)
-        job.published, job.provenance.stale = design.published, design.source_hash != job.provenance.source_hash
-    except (BadRequestError, KeyError):  # The core is no longer offered.
-        job.provenance.stale = True
-    job.provenance.shipped = True
-    return job
 
 
 def shipped(catalogue: Catalogue, path: Path = FILE) -> list[Job]:
     """Marked so, and as stale where the catalogue's sources are no longer theirs."""
-    return [_as_shipped(job, catalogue) for job in read(path)]
+    jobs = []
+    for job, design in _load(path, catalogue):
+        job.published = design.published if design else []
+        job.provenance.shipped = True
+        job.provenance.stale = design is None or design.source_hash != job.provenance.source_hash
+        jobs.append(job)
+    return jobs

@@ -24,10 +24,6 @@ def task_of(design: Design, arguments: BaseModel | None = None) -> Task:
     return Task(folder=folder, contract=design.contract, arguments=given, tracked=sorted(design.code.files))
 
 
-def has_driver(design: Design) -> bool:
-    return (design.scheme.folder / "driver.py").exists()
-
-
 def run_python(
     runner: Runner,
     design: Design,
@@ -74,5 +70,6 @@ def prepared(runner: Runner, design: Design, *, record: bool = False) -> Design:
     """With what its driver generates, so that its ``sources`` are whole without importing anything here."""
     if design.generated:
         return design
-    answer = run_python(runner, design, "driver", tasks.generate, record=record)[0] if has_driver(design) else {}
+    has_driver = (design.scheme.folder / "driver.py").exists()
+    answer = run_python(runner, design, "driver", tasks.generate, record=record)[0] if has_driver else {}
     return dataclasses.replace(design, generated=tasks.Generated.model_validate(answer))

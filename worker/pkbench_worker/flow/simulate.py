@@ -22,7 +22,7 @@ from pkbench_core.jobs.record import StartState
 from pkbench_core.jobs.request import JobSpec
 from pkbench_core.jobs.stage_errors import StageFailedError
 from pkbench_core.jobs.stages import SIMULATE
-from pkbench_worker.flow.design_code import has_driver, prepared, run_python, task_of
+from pkbench_worker.flow.design_code import prepared, run_python, task_of
 from pkbench_worker.flow.firmware import compile_firmware, firmware_files
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.simulator import BENCH, REPLIES, bench_command, bench_limits, build_step, make_executable
@@ -81,7 +81,7 @@ class Simulator:
     def runs(self) -> Iterator[tuple[Callable[[], Iterator[Expectation]], list[BenchRun]]]:
         """What was expected, and what each run gave. They are read from files that last as long as the context."""
         design, files = self._design, self.replies | {tasks.EXPECTED: self.expected}
-        if has_driver(design):
+        if self.extent.own_unpacking:
             shown = dict.fromkeys(map(tasks.shown_name, self.replies))
             files |= run_python(
                 self._runner,
@@ -93,7 +93,7 @@ class Simulator:
                 products=shown,
             )[1]
         with self._runner.laid_out(files) as folder:
-            if not has_driver(design):  # Then none of the design's code is in it.
+            if not self.extent.own_unpacking:  # Then none of the design's code is in it.
                 tasks.show_replies(task_of(design, self.extent), folder)
             runs = [
                 BenchRun(

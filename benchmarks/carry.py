@@ -1,0 +1,44 @@
+"""A shipped result keeps its routes while its netlist is the same, byte for byte: the router would only repeat them."""
+
+from pkbench_core.designs.design import Design
+from pkbench_core.instance import Instance
+from pkbench_core.jobs.merge_outcomes import add_timing
+from pkbench_core.jobs.record import Job
+from pkbench_core.jobs.stages import ROUTE
+from pkbench_worker.flow.hierarchy import Hierarchy
+from pkbench_worker.flow.runner import Runner
+from pkbench_worker.flow.synthesize import netlist_of
+
+_ROUTING = {"device", "speed_grade", "target_mhz", "strategy"}
+
+
+def _has_the_same_routes(job: Job, earlier: Job) -> bool:
+    now, then = job.provenance, earlier.provenance
+    return (
+        (job.status, earlier.spec.until) == ("succeeded", ROUTE.kind)
+        and now.netlist_hash == then.netlist_hash
+        and all(now.tools.get(tool) == version for tool, version in then.tools.items() if tool.startswith("nextpnr"))
+        and job.spec.model_dump(include=_ROUTING) == earlier.spec.model_dump(include=_ROUTING)
+    )
+
+
+def with_earlier_routes(job: Job, earlier: Job, instance: Instance) -> Job:
+    """``job`` has just been synthesized on this instance. It stays as it is unless the routes are its own too."""
+    if not _has_the_same_routes(job, earlier):
+        return job
+    job = job.model_copy(deep=True)
+    job.spec = job.spec.model_copy(update={"until": ROUTE.kind, "seeds": earlier.spec.seeds})
+    job.status, job.failure = earlier.status, earlier.failure
+    job.stages += [stage for stage in earlier.stages if stage.kind == ROUTE.kind]
+    job.warnings += [warning for warning in earlier.warnings if warning.startswith("Seed ")]
+    job.provenance.seeds = earlier.provenance.seeds
+    routes = (step for step in earlier.provenance.steps if step.name.startswith(ROUTE.name))
+    job.provenance.steps += [step.model_copy(update={"cached": True}) for step in routes]
+    if earlier.timing:
+        design, timing = Design.of(job.spec, instance.catalogue), earlier.timing.model_copy(deep=True)
+        facts = netlist_of(Runner(instance.settings, instance.artifacts), design, job.spec).facts
+        for segment in timing.critical_path:
+            segment.source = facts.source_of(segment)
+        timing.lower_bound = Hierarchy.of(design).is_outside_the_datapath(timing.critical_path)
+        add_timing(job, timing)
+    return job
