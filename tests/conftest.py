@@ -1,8 +1,10 @@
+import functools
 from collections import Counter
 
 import pytest
 from hypothesis import settings
 
+from tests.small_core import small_core
 from tests.support import open_instance, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -31,3 +33,9 @@ def lasting_instance(pytestconfig):
 def server(tmp_path_factory):
     with serving(tmp_path_factory.mktemp("server")) as running:
         yield running
+
+
+@pytest.fixture
+def own_core(lasting_instance, tmp_path):
+    """Makes an instance that has a small core of the test's own, in `tmp_path`."""
+    return functools.partial(small_core, lasting_instance, tmp_path)

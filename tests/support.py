@@ -78,7 +78,7 @@ def file_of(core, groups, **parameters):
     return {"format": 1, **names, "parameters": parameters, "groups": groups}
 
 
-def slow(*values):
+def larger(*values):
     """Parameters of a test that only `make vectors` runs."""
     return pytest.param(*values, marks=pytest.mark.vectors)
 

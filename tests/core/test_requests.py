@@ -21,6 +21,7 @@ def test_defaults_are_stored_resolved_and_the_spec_is_a_request(instance):
         "seeds": 3,
         "vector_seed": 1,
         "cases": 20,
+        "netlist_cycles": 5_000_000,
         "labels": {},
         "vectors": None,
     }

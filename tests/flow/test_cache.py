@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from pkbench_core.jobs.request import JobRequest
 from pkbench_worker.executor import execute
+from tests.small_core import CORE, cited_line
 from tests.support import DESIGNS, PROBE, open_instance, run_job
 
 
@@ -16,11 +17,20 @@ def test_a_job_runs_only_the_steps_that_its_change_touches(instance):
         return run_job(instance, **{**PROBE, "seeds": 1, **changes})
 
     first, again = run(), run(labels={"branch": "main"})
-    assert fresh_steps(first) == {"build", "simulate", "yosys", "pack", "route-1"}
+    assert fresh_steps(first) == {
+        "build",
+        "stimulus",
+        "simulate",
+        "yosys",
+        "pack",
+        "replay-build",
+        "netlist",
+        "route-1",
+    }
     assert fresh_steps(again) == set()
     assert (again.simulation, again.utilization, again.timing) == (first.simulation, first.utilization, first.timing)
     assert fresh_steps(run(seeds=2)) == {"route-2"}
-    assert fresh_steps(run(vector_seed=9)) == {"simulate"}
+    assert fresh_steps(run(vector_seed=9)) == {"stimulus", "simulate", "netlist"}
     assert fresh_steps(run(target_mhz=50)) == {"route-1"}
     assert fresh_steps(run(device="ecp5-25f")) == {"pack", "route-1"}
 
@@ -39,6 +49,30 @@ def test_edits_to_rtl_and_model_are_noticed(tmp_path):
     assert run_job(instance, **PROBE, until="simulate").failure.kind == "wrong_result"
 
 
+def test_a_comment_or_a_move_reruns_no_route_and_the_lines_follow(own_core, tmp_path):
+    instance = own_core("reg [31:0] r;\n always @(posedge clk_i) r <= x + 32'd7;\n assign y = r;")
+    request = CORE | {"device": "ice40-hx8k", "seeds": 1}
+
+    def cited(job):
+        places = [step.source for step in job.timing.critical_path if step.source and "core.v" in step.source]
+        return [cited_line(tmp_path, place) for place in places]
+
+    first = run_job(instance, **request)
+    lines = cited(first)
+    (tmp_path / "rtl").mkdir()
+    source = (tmp_path / "core.v").rename(tmp_path / "rtl/core.v")
+    source.write_text(
+        "// Two lines\n// of comment.\n" + source.read_text().replace("  always", "  // One more.\n  always")
+    )
+    second = run_job(instance, **request)
+    assert fresh_steps(second).isdisjoint({"pack", "route-1"})
+    assert (second.timing.fmax_mhz, second.provenance.source_hash) == (
+        first.timing.fmax_mhz,
+        first.provenance.source_hash,
+    )
+    assert cited(second) == lines != []
+
+
 def test_a_source_edited_after_submission_is_not_measured(tmp_path):
     folder = shutil.copytree(DESIGNS / "probe", tmp_path / "designs/probe")
     instance = open_instance(tmp_path / "home", designs=folder.parent)
@@ -52,7 +86,8 @@ def test_a_damaged_entry_is_a_miss_and_the_netlist_comes_out_the_same(instance):
     first = run_job(instance, **PROBE, until="synthesize")
     netlist = first.artifacts["netlist.json"]
     instance.artifacts.path(netlist.sha256).write_text("damaged")
-    [entry] = instance.settings.home.glob(f"cache/*/{first.provenance.steps[1].key}.json")
+    [key] = (step.key for step in first.provenance.steps if step.name == "simulate")
+    [entry] = instance.settings.home.glob(f"cache/*/{key}.json")
     entry.write_text('{"record":')
 
     again = run_job(instance, **PROBE, until="synthesize")
@@ -66,5 +101,5 @@ def test_jobs_that_need_a_step_at_the_same_moment_run_it_once(instance):
         jobs = list(pool.map(lambda _: run_job(instance, **PROBE, until="synthesize"), range(3)))
     made = [step.key for job in jobs for step in job.provenance.steps if not step.cached]
     assert all(job.status == "succeeded" for job in jobs)
-    assert len(made) == len(set(made)) <= 4
+    assert len(made) == len(set(made)) <= 7
     assert {stage.attempts for job in jobs for stage in job.stages} == {1}

@@ -59,7 +59,7 @@ def test_derived_figures_use_the_median_seed(lasting_instance):
         }
     )
     steps = {step.name: step for step in job.provenance.steps}
-    assert steps.keys() == {"build", "simulate", "yosys", "pack", "route-1", "route-2", "route-3"}
+    assert " ".join(sorted(steps)) == "build netlist pack replay-build route-1 route-2 route-3 simulate stimulus yosys"
     assert "--speed 8 --freq 200 --timing-allow-fail --seed 2" in steps["route-2"].commands[0]
     assert steps["yosys"].peak_memory_mb > 10
     assert {"verilator", "yosys", "nextpnr-ecp5"} <= job.provenance.tools.keys()
@@ -94,7 +94,8 @@ def test_a_memory_that_misses_block_ram_is_a_warning(edited):
     write = "  always_ff @(posedge clk_i) if (activity_start_o) cells[x[AddrBits-1:0]] <= sum;\n"
     instance = edited("      .read_data_o (y)\n  );\n", f"      .read_data_o ()\n  );\n{unregistered_read}{write}")
     job = run_job(instance, **PROBE, parameters={"depth": 64}, device="ice40-hx8k", until="synthesize")
-    assert "The memory cells (64 x 32 bits) became flip-flops, not block RAM." in job.warnings
+    [warning] = (warning for warning in job.warnings if "memory" in warning)
+    assert warning.startswith("The memory cells (64 x 32 bits) became flip-flops, not block RAM. It is read with no")
 
 
 def test_a_syntax_error_is_a_tool_error_with_its_line(edited):

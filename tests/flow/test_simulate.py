@@ -44,7 +44,7 @@ def test_a_wrong_result_is_named_and_gets_no_figures(lasting_instance):
         assert part in job.failure.message
     assert (job.simulation.cases, job.simulation.passed, job.simulation.cycles) == (24, 22, None)
     assert job.utilization is job.timing is job.performance is None
-    assert [stage.status for stage in job.stages] == ["failed"] + ["skipped"] * 4
+    assert [stage.status for stage in job.stages] == ["failed"] + ["skipped"] * 5
 
 
 @pytest.mark.parametrize(

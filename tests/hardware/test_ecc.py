@@ -5,7 +5,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from pkbench_core.errors import BadRequestError
 from tests.hardware.packets import OK, REFUSED, check_exchanges, firmware_packet, words_of
-from tests.support import design_of, file_of, run_job, slow
+from tests.support import design_of, file_of, larger, run_job
 
 ECC = {"scheme": "ecc", "operation": "multiply"}
 
@@ -15,7 +15,7 @@ def openssl_point(scalar):
     return [numbers.x, numbers.y]
 
 
-@pytest.mark.parametrize("architecture", ["type-b", slow("type-a"), slow("fast")])
+@pytest.mark.parametrize("architecture", ["type-b", larger("type-a"), larger("fast")])
 def test_p256_products_are_those_of_openssl(lasting_instance, architecture):
     core, n, random = ECC | {"set": "p256", "architecture": architecture}, ec.SECP256R1.group_order, Random(1)
     ours, theirs = random.randrange(1, n), random.randrange(1, n)

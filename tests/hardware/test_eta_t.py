@@ -6,7 +6,7 @@ import pytest
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.errors import BadRequestError
 from tests.hardware.packets import KEY, OK, REFUSED, check_exchanges, firmware_packet, replies_to, words_of
-from tests.support import design_of, file_of, known_answers, run_job, slow
+from tests.support import design_of, file_of, known_answers, larger, run_job
 
 SCHEME = Catalogue().get("eta-t")
 constants, curve, ibe = (SCHEME.module(name) for name in ("constants", "curve", "ibe"))
@@ -112,7 +112,7 @@ def test_malformed_values_are_bad_requests(lasting_instance, operation, key, inp
         design_of(lasting_instance, scheme="eta-t", operation=operation, vectors=file)
 
 
-@pytest.mark.parametrize(("digit", "steps"), [(14, 7), slow(1, 97), slow(31, 4)])
+@pytest.mark.parametrize(("digit", "steps"), [(14, 7), larger(1, 97), larger(31, 4)])
 def test_the_multiplier_takes_a_cycle_a_digit(lasting_instance, digit, steps):
     job = run_job(lasting_instance, **core_of("multiply", "paper"), parameters={"digit": digit}, until="simulate")
     assert job.failure is None

@@ -6,7 +6,7 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
 from pkbench_core.errors import BadRequestError
-from tests.support import design_of, file_of, run_job, slow
+from tests.support import design_of, file_of, larger, run_job
 
 RSA = {"scheme": "rsa", "operation": "exponentiate"}
 SHA256_PREFIX = bytes.fromhex("3031300d060960864801650304020105000420")
@@ -32,11 +32,11 @@ def carry_patterns(bits, random):
         ("fast", 256, {}),
         *(("type-b", bits, {}) for bits in (64, 192, 256, 416)),
         ("type-b", 256, {"cores": 1, "max_bits": 256}),
-        slow("fast", 64, {}),
-        slow("fast", 1024, {}),
-        slow("type-b", 256, {"cores": 2}),
-        slow("type-b", 1024, {"cores": 1}),
-        slow("type-b", 2048, {"cores": 2, "max_bits": 2048}),
+        larger("fast", 64, {}),
+        larger("fast", 1024, {}),
+        larger("type-b", 256, {"cores": 2}),
+        larger("type-b", 1024, {"cores": 1}),
+        larger("type-b", 2048, {"cores": 2, "max_bits": 2048}),
     ],
 )
 def test_carries_and_products_equal_to_the_modulus(lasting_instance, architecture, bits, knobs):
@@ -60,7 +60,7 @@ def test_carries_and_products_equal_to_the_modulus(lasting_instance, architectur
 
 @pytest.mark.parametrize(
     ("architecture", "set_name"),
-    [("type-b", "rsa1024"), slow("fast", "rsa1024"), slow("fast", "rsa2048"), slow("type-b", "rsa2048")],
+    [("type-b", "rsa1024"), larger("fast", "rsa1024"), larger("fast", "rsa2048"), larger("type-b", "rsa2048")],
 )
 def test_signatures_are_those_of_openssl(lasting_instance, architecture, set_name):
     core = RSA | {"set": set_name, "architecture": architecture}

@@ -60,7 +60,11 @@ def test_core_agrees_with_its_model(lasting_instance, core):
     job = run_job(lasting_instance, **core, until="simulate")
     assert job.failure is None
     assert job.simulation.measured == job.spec.cases
-    assert job.simulation.constant_time == takes_constant_time(core) or takes_constant_time(core) is None
+    if (constant := takes_constant_time(core)) is not None:
+        # With few cases, equal times leave it unknown.
+        assert job.simulation.constant_time is constant or (
+            constant and job.simulation.constant_time is None and job.spec.cases < 8
+        )
     assert job.warnings == []
 
 

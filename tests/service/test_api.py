@@ -34,7 +34,13 @@ def test_a_job_from_submission_to_artifacts(server):
     assert stream[-1] == ("job", server.job(job))
     assert (done["status"], done["spec"]["labels"]) == ("succeeded", {"note": "<b>'x'; --</b>"})
     assert any(state["simulation"] and not state["timing"] for state in states)
-    assert {data["stage"] for name, data in stream if name == "log"} == {"simulate", "synthesize", "route-1", "route-2"}
+    assert {data["stage"] for name, data in stream if name == "log"} == {
+        "simulate",
+        "synthesize",
+        "netlist",
+        "route-1",
+        "route-2",
+    }
 
     report = server.http.get(f"/jobs/{job['id']}/artifacts/route-2.json").json()
     [clock] = report["fmax"].values()
@@ -65,7 +71,7 @@ def test_cancel_kills_the_tool(server):
     cancelled = server.http.post(f"/jobs/{job['id']}/cancel").json()
     assert cancelled["status"] == "cancelled"
     assert not living(tools)
-    assert [stage["status"] for stage in cancelled["stages"]] == ["succeeded", "cancelled", "cancelled"]
+    assert [stage["status"] for stage in cancelled["stages"]] == ["succeeded", *["cancelled"] * 3]
     assert cancelled["simulation"]["cycles"]
     assert cancelled["utilization"] is None
 

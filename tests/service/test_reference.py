@@ -6,8 +6,10 @@ import subprocess
 
 import pytest
 
+from benchmarks.carry import with_earlier_routes
 from benchmarks.results_page import pages
 from pkbench_core.designs.catalogue import HDL, Catalogue
+from pkbench_core.designs.design import Design
 from pkbench_core.store.moving import finished_jobs, replace_shipped
 from pkbench_core.studies import reference
 from pkbench_core.studies.sweeps import SweepRequest
@@ -52,10 +54,42 @@ def test_a_shipped_result_never_answers_a_job(server):
 
 
 def test_an_edit_makes_the_results_of_that_source_stale(tmp_path):
-    with (shutil.copytree(HDL / "rainbow", tmp_path / "rainbow") / "rtl/rainbow_unit.sv").open("a") as source:
-        source.write("// Edited.\n")
+    source = shutil.copytree(HDL / "rainbow", tmp_path / "rainbow") / "rtl/rainbow_unit.sv"
+    source.write_text(source.read_text().replace("endmodule", "wire edited;\nendmodule"))
     stale = {job.spec.operation for job in reference.shipped(Catalogue(tmp_path)) if job.provenance.stale}
     assert stale == {"multiply", "multiply3", "partial-invert"}
+
+
+def test_comments_and_moves_make_nothing_stale_and_the_cited_lines_follow(tmp_path):
+    def cited(catalogue):
+        lines = []
+        for job in reference.shipped(catalogue):
+            assert not job.provenance.stale
+            files = {file.name: file.content.splitlines() for file in Design.of(job.spec, catalogue).rtl}
+            places = (
+                step.source.split(":") for step in (job.timing.critical_path if job.timing else []) if step.source
+            )
+            lines += [files[name][int(line) - 1] for name, line in places if name.startswith("rtl/")]
+        return lines
+
+    folder = shutil.copytree(HDL / "rainbow", tmp_path / "rainbow")
+    for source in folder.glob("rtl/*.sv"):
+        source.write_text("// Edited.\n" + source.read_text().replace("\n\n", "\n\n// And here.\n"))
+    manifest = folder / "manifest.toml"
+    manifest.write_text(manifest.read_text().replace("rtl/", "rtl/moved/"))
+    (folder / "rtl").rename(folder / "moved")
+    (folder / "rtl").mkdir()
+    (folder / "moved").rename(folder / "rtl/moved")
+    assert cited(Catalogue(tmp_path)) == cited(Catalogue()) != []
+
+
+def test_routes_are_carried_over_only_to_the_same_netlist(lasting_instance):
+    shipped = unit()
+    job = run_job(lasting_instance, **shipped.spec.model_dump() | {"until": "synthesize"})
+    carried = with_earlier_routes(job, shipped, lasting_instance)
+    assert (carried.spec, carried.timing, carried.performance) == (shipped.spec, shipped.timing, shipped.performance)
+    shipped.provenance.netlist_hash = "0" * 64
+    assert with_earlier_routes(job, shipped, lasting_instance).timing is None
 
 
 def test_verify_repeats_a_shipped_result_and_finds_an_altered_figure(tmp_path):
@@ -63,7 +97,7 @@ def test_verify_repeats_a_shipped_result_and_finds_an_altered_figure(tmp_path):
     assert (status, answer["verdict"], answer["differences"]) == (0, "identical", [])
     assert not any(step["cached"] for step in answer["job"]["provenance"]["steps"])
 
-    altered = answer["job"] | {"utilization": None, "timing": None, "performance": None}
+    altered = answer["job"] | {"utilization": None, "netlist_check": None, "timing": None, "performance": None}
     altered["spec"]["until"] = "simulate"
     altered["simulation"]["cycles"]["max"] += 1
     (tmp_path / "job.json").write_text(json.dumps(altered))

@@ -24,7 +24,7 @@ def test_stopping_leaves_no_process_and_the_next_start_finishes_the_job(tmp_path
     with serving(tmp_path) as server:
         done = server.finished(job)
     assert done["status"] == "succeeded"
-    assert [stage["attempts"] for stage in done["stages"]] == [1, 2]
+    assert [stage["attempts"] for stage in done["stages"]] == [1, 2, 1]
 
 
 def test_a_killed_worker_process_loses_the_job_but_not_the_service(tmp_path):

@@ -27,7 +27,8 @@ def test_points_share_their_simulation_and_synthesis(server):
     points = server.http.get("/results", params={"sweep": sweep_id, "sort": "fmax_mhz"}).json()["points"]
     assert [point["speed_grade"] for point in points] == [8, 6]
     steps = [step for point in points for step in server.job(point)["provenance"]["steps"] if not step["cached"]]
-    assert sorted(step["name"] for step in steps) == ["build", "pack", "route-1", "route-1", "simulate", "yosys"]
+    made = sorted(step["name"] for step in steps if step["name"] != "replay-build")
+    assert made == ["build", "netlist", "pack", "route-1", "route-1", "simulate", "stimulus", "yosys"]
     plan = server.http.post("/sweeps/preview", json=PROBE | request | {"speed_grade": "5..8"}).json()
     assert (plan["jobs"], plan["cached"], len(plan["skipped"])) == (3, 2, 1)
 

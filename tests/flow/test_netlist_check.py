@@ -1,0 +1,88 @@
+"""The circuit that is measured is the one that was checked."""
+
+import re
+
+import pytest
+
+from pkbench_core.jobs.request import JobRequest
+from pkbench_worker.executor import execute
+from pkbench_worker.flow.netlist_check import USUAL_CYCLES, Coverage, coverage
+from tests.small_core import CORE, INPUTS
+from tests.support import PROBE, run_job
+
+TWO_FACED = "`ifdef SYNTHESIS\n assign y = x;\n`else\n assign y = x * x;\n`endif"
+# Only the last case tells them apart.
+RARELY = f"""
+  reg [31:0] sum;
+  always @* begin
+    sum = x + 32'd7;
+    if (x == 32'h{INPUTS[-1]:x}) sum = 0;
+    // synthesis translate_off
+    sum = x + 32'd7;
+    // synthesis translate_on
+  end
+  assign y = sum;"""
+
+
+@pytest.mark.parametrize(
+    ("body", "answer", "device", "index"),
+    [(TWO_FACED, lambda x: x * x, "ecp5-85f", 0), (RARELY, lambda x: x + 7, "ice40-hx8k", 9)],
+    ids=["ifdef", "translate_off"],
+)
+def test_a_netlist_that_differs_is_a_wrong_result_with_no_figures(own_core, body, answer, device, index):
+    job = run_job(own_core(body, answer), **CORE, device=device, seeds=1)
+    assert job.failure.kind == "wrong_result"
+    assert re.match(
+        rf'The netlist differs from the RTL. Case "count {index}" .* in cycle \d+, out_data_o', job.failure.message
+    )
+    assert (job.netlist_check.passed, job.netlist_check.cases) == (False, index)
+    assert job.utilization is job.timing is job.performance is None
+    assert job.simulation.passed == 10
+
+
+def test_it_runs_beside_the_routes_and_its_failure_ends_them(own_core):
+    instance = own_core(TWO_FACED, lambda x: x * x)
+    job = instance.submit(JobRequest(**CORE, seeds=2))
+    for _ in range(2):
+        execute(instance, *instance.queue.ready(job.id))
+    check, first_route, _ = instance.queue.ready(job.id)
+    claim = instance.queue.claim(first_route)
+    execute(instance, check)
+    assert not instance.queue.renew(claim, "")
+    stages = [(stage.name, stage.status) for stage in instance.jobs.refresh(job).stages[2:]]
+    assert stages == [("netlist", "failed"), ("route-1", "skipped"), ("route-2", "skipped")]
+
+
+def test_turning_it_off_is_recorded(own_core):
+    job = run_job(own_core(TWO_FACED, lambda x: x * x), **CORE, until="synthesize", netlist_cycles=0)
+    assert (job.status, job.spec.netlist_cycles, job.netlist_check) == ("succeeded", 0, None)
+    assert [stage.name for stage in job.stages] == ["simulate", "synthesize"]
+
+
+def test_a_small_core_is_checked_through_its_whole_run(lasting_instance):
+    job = run_job(lasting_instance, **PROBE, until="synthesize")
+    last_reply = lasting_instance.artifacts.read(job.artifacts["replies.txt"].sha256).splitlines()[-1]
+    assert (job.netlist_check.passed, job.netlist_check.cases) == (True, 24)
+    assert job.netlist_check.cycles > int(last_reply.split()[2], 16)
+
+
+@pytest.mark.parametrize(("budget", "passed", "cases"), [(3, None, 0), (12, None, 0), (20, True, 1)])
+def test_a_prefix_passes_only_with_an_operations_result(lasting_instance, budget, passed, cases):
+    job = run_job(lasting_instance, **PROBE, until="synthesize", netlist_cycles=budget)
+    assert (job.status, job.netlist_check.passed, job.netlist_check.cases) == ("succeeded", passed, cases)
+    if not passed:
+        assert job.netlist_check.cycles == budget
+        assert f"The netlist is not checked. Only the first {budget} cycles" in job.warnings[0]
+
+
+def test_a_long_operation_is_covered_alone_or_by_a_short_prefix():
+    ends = [500, 3_000_000, 6_000_000]
+    assert coverage(ends, 2, 5_000_000) == Coverage(2)
+    assert coverage(ends, 2, 1_000_000) == Coverage(2, stop=500 + USUAL_CYCLES)
+
+
+def test_a_netlist_that_cannot_be_replayed_gets_no_figures(own_core):
+    latch = "reg [31:0] held;\n always_latch if (state == 2) held = x + 32'd7;\n assign y = held;"
+    job = run_job(own_core(latch), **CORE, device="ice40-hx8k", until="synthesize")
+    assert (job.failure.kind, job.netlist_check, job.utilization) == ("tool_error", None, None)
+    assert re.search(r"could not be checked: .*loop.*--netlist-cycles 0", job.failure.message)
