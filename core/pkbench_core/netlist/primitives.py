@@ -32,6 +32,11 @@ class Chain:
     """The sums, then the carry out."""
     tables: tuple[tuple[int, int], ...]
 
+    @property
+    def operands(self) -> list[Nets]:
+        """The first input of every stage, then the second, and so on."""
+        return [self.inputs[1 + pin :: 4] for pin in range(4)]
+
 
 @dataclass(slots=True, eq=False)
 class Multiplier:

@@ -74,8 +74,8 @@ class _Encoder:
             case Chain():
                 self._words += (_CHAIN, len(gate.outputs))
                 self._nets(gate.inputs[:1])
-                for pin in range(4):
-                    self._bus(gate.inputs[1 + pin :: 4])
+                for operand in gate.operands:
+                    self._bus(operand)
                 self._words += (generate << 16 | propagate for propagate, generate in gate.tables)
             case Multiplier():
                 self._words += (_MULTIPLIER, len(gate.outputs))

@@ -15,7 +15,7 @@ from pkbench_core.netlist.names import best_wires
 from pkbench_core.netlist.primitives import Chain, Control, FlipFlop, Gate, Lut, Multiplier, Read
 
 _UNIT_FLIP_FLOPS = 64
-_UNIT_LUTS = 32
+_UNIT_LUTS = 64
 _UNIT_STAGES = 63
 
 GateUnit = list[Lut] | Chain | Multiplier | Read
@@ -91,7 +91,7 @@ def _order(netlist: Mapping[str, Any], gates: Iterable[Gate], sinks: Iterable[in
             if gate in path:
                 raise loop_error(netlist, [net, *list(path.values())[list(path).index(gate) + 1 :]])
             path[gate] = net
-            stack.append(iter(gate.inputs))
+            stack.append(_by_pin(gate) if isinstance(gate, Chain) else iter(gate.inputs))
             break
         else:
             stack.pop()
@@ -103,15 +103,30 @@ def _order(netlist: Mapping[str, Any], gates: Iterable[Gate], sinks: Iterable[in
     return ordered
 
 
+def _by_pin(chain: Chain) -> Iterator[int]:
+    """So that the LUTs which make one operand are neighbours."""
+    yield chain.inputs[0]
+    for operand in chain.operands:
+        yield from operand
+
+
 def _units(ordered: Iterable[Gate]) -> Iterator[GateUnit]:
     luts: list[Lut] = []
     for gate in ordered:
         if isinstance(gate, Lut):
             luts.append(gate)
         if len(luts) == _UNIT_LUTS or (not isinstance(gate, Lut) and any(t.outputs[0] in gate.inputs for t in luts)):
-            yield luts
+            yield _by_level(luts)
             luts = []
         if not isinstance(gate, Lut):
             yield gate
     if luts:
-        yield luts
+        yield _by_level(luts)
+
+
+def _by_level(luts: Sequence[Lut]) -> list[Lut]:
+    """Neighbours that do not depend on each other overlap in the processor."""
+    levels: dict[int, int] = {}
+    for lut in luts:
+        levels[lut.outputs[0]] = 1 + max(levels.get(net, 0) for net in lut.inputs)
+    return sorted(luts, key=lambda lut: levels[lut.outputs[0]])

@@ -20,14 +20,15 @@ class Circuit {
  public:
   static constexpr uint32_t kPortBits = 35;  // The inputs' unit has the reset after these.
 
+  // The members are in the order of the program's counts, which their initializers read.
   explicit Circuit(Program& program)
-      : memories_(program.Count()), first_gate(kFirstRegisterUnit + program.Count()),
+      : memories(program.Count()), first_gate(kFirstRegisterUnit + program.Count()),
         signals(first_gate + program.Count()), program_(program) {
     signals.Declare(kConstantsUnit, 2);
     signals.Declare(kInputsUnit, kPortBits + 1);
     signals.Declare(kClockUnit, 1);
     signals.SetWord(kConstantsUnit, 0b10);
-    for (Memory& memory : memories_) LoadMemory(memory);
+    for (Memory& memory : memories) LoadMemory(memory);
     for (uint32_t unit = kFirstRegisterUnit; unit < first_gate; ++unit) LoadRegister(unit);
     for (uint32_t unit = first_gate; unit < signals.Units(); ++unit) gates.push_back(LoadGate(unit));
     outputs = LoadBus(kNoReader);
@@ -37,10 +38,7 @@ class Circuit {
 
   Circuit(const Circuit&) = delete;
 
- private:
-  std::vector<Memory> memories_;
-
- public:
+  std::vector<Memory> memories;
   const uint32_t first_gate;
   Signals signals;
   std::vector<Gate> gates;
@@ -81,7 +79,8 @@ class Circuit {
     for (uint32_t i = 0; i < size; ++i) memory.words.push_back(program_.Wide());
     for (uint32_t left = program_.Count(); left; --left) {
       Domain& domain = LoadDomain();
-      domain.writes.push_back({&memory, LoadSignal(kNoReader), LoadBus(kNoReader), LoadBus(kNoReader), program_.Wide()});
+      domain.writes.push_back(
+          {&memory, LoadSignal(kNoReader), LoadBus(kNoReader), LoadBus(kNoReader), program_.Wide()});
     }
   }
 
@@ -102,7 +101,7 @@ class Circuit {
     if (kind == 0) return LoadLuts(unit);
     if (kind == 1) return LoadChain(unit);
     if (kind == 2) return Multiplier{LoadFactor(unit), LoadFactor(unit)};
-    Memory& memory = memories_[program_.Below(memories_.size())];
+    Memory& memory = memories[program_.Below(memories.size())];
     memory.readers.push_back(unit);
     return Read{&memory, LoadBus(unit)};
   }

@@ -55,7 +55,8 @@ struct Chain {
     if constexpr (kPins == 0) {
       return *table;
     } else {
-      return Select(pins[kPins - 1], LookUp<kPins - 1>(table, pins), LookUp<kPins - 1>(table + (1 << (kPins - 1)), pins));
+      constexpr int kLast = kPins - 1;
+      return Select(pins[kLast], LookUp<kLast>(table, pins), LookUp<kLast>(table + (1 << kLast), pins));
     }
   }
 
