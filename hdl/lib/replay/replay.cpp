@@ -8,6 +8,7 @@
 // If there is no verdict, there is no RESULT, and the exit status is not zero.
 
 #include <cstdint>
+#include <cstdio>
 #include <fstream>
 #include <iostream>
 #include <optional>
@@ -91,6 +92,7 @@ int main(int argc, char** argv) {
     std::cerr << "usage: replay PROGRAM PORTS RESULT\n";
     return 2;
   }
+  std::remove(argv[3]);
   try {
     Program program(argv[1]);
     Circuit circuit(program);
