@@ -45,6 +45,11 @@ def test_constant_time_needs_eight_distinct_cases(own_core, inputs, constant):
     assert (job.simulation.passed, job.simulation.constant_time) == (len(inputs), constant)
 
 
+def test_a_fatal_check_at_the_start_is_a_failure(own_core):
+    job = run_job(own_core("assign y = x + 32'd7;\n initial $fatal(1, \"Too wide.\");"), **CORE, until="simulate")
+    assert "core.v:21: Too wide." in job.failure.message
+
+
 def test_a_failed_assertion_is_a_wrong_result_with_its_line(own_core):
     body = 'assign y = x + 32\'d7;\n always @(posedge clk_i) if (!rst_i) assert (state != 3) else $error("Not three.");'
     failure = run_job(own_core(body), **CORE, until="simulate").failure

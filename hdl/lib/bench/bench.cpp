@@ -122,7 +122,7 @@ class Bench {
   void HearStop() {
     const std::string reason = console_.TakeReason();
     dut_.contextp()->gotFinish(false);
-    if (!dut_.rst_i && !stopped_) Stop("fault", reason);
+    if (!stopped_) Stop("fault", reason);
   }
 
   void TracePorts() {

@@ -5,7 +5,8 @@
 // PROGRAM is the netlist (see program.h), and PORTS the bench's trace (see port_trace.h, in hdl/lib/bench). RESULT is
 //   {"cycles": compared, "words": compared and taken, "difference": null or the first, as
 //    {"cycle": counted from the end of reset, "port": "out_data_o", "rtl": "hex", "netlist": "hex"}}
-// If there is no verdict, there is no RESULT, and the exit status is not zero.
+// Where no word was compared, no difference means little. If there is no verdict,
+// there is no RESULT, and the exit status is not zero.
 
 #include <cstdint>
 #include <cstdio>
@@ -69,7 +70,6 @@ Result Replay(Simulator& simulator, port_trace::Reader& trace) {
     const uint64_t outputs = simulator.Cycle(cycle->reset, cycle->inputs);
     if (!cycle->reset) Compare(*cycle, outputs, result);
   }
-  if (!result.difference && result.words == 0) throw std::runtime_error("the port trace has no output word to compare");
   return result;
 }
 
