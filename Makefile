@@ -5,21 +5,27 @@ PORT ?= 8000
 
 BIN := .venv/bin
 NPM := $(BIN)/python hatch_build.py
+# The tests start many interpreters, which should not each compile their imports.
+PYTEST := env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest --dist loadgroup
 INSTALLED := .venv/installed
 # A scheme's Python files are a package, but mypy wants a package's folder to have no hyphen in its name.
 SCHEMES := .venv/schemes
 FRONTEND := api/pkbench_api/static/index.html
 
-.PHONY: run test chromium tools lint format vectors reference reference-check wheel install
+.PHONY: run test test-slow chromium tools lint format vectors reference reference-check wheel install
 
 run: install
 	exec $(BIN)/pkbench serve --port $(PORT)
 
-# Three processes keep two cores busy, since the tests of faults spend much of their time waiting.
-# The tests start many interpreters, which should not each compile their imports.
+# Three processes keep two cores busy, since tests spend some of their time waiting.
 test: install
 	$(MAKE) --jobs 3 lint chromium tools
-	env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest --numprocesses 3 --dist loadgroup
+	$(PYTEST) --numprocesses 3
+
+# Faults, hosting, installs and odd sizes.
+test-slow: install
+	$(MAKE) --jobs 2 chromium tools
+	$(PYTEST) --numprocesses 3 -m slow
 
 tools: install
 	$(BIN)/pkbench tools
@@ -29,7 +35,7 @@ chromium: install
 
 # Every set and architecture. Finished simulations are cached, so an interrupted run resumes.
 vectors: install
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m "" tests/hardware
+	$(PYTEST) --numprocesses 2 -m "" tests/hardware
 
 # Takes hours, and resumes. ONLY='rsa.*' limits it.
 reference: install
