@@ -56,6 +56,8 @@ def test_derived_figures_use_the_median_seed(lasting_instance):
             "ops_per_s": fmax * 1e6 / 7,
             "mbit_per_s": fmax * 32 / 7,
             "lut_seconds": job.utilization.lut4.used * 11 / fmax / 1e6,
+            "compute_us": job.simulation.compute_cycles.mean / fmax,
+            "key_and_op_us": (job.simulation.key_load_cycles + 11) / fmax,
         }
     )
     steps = {step.name: step for step in job.provenance.steps}

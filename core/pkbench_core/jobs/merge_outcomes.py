@@ -70,9 +70,11 @@ def _performance(simulation: Simulation, utilization: Utilization, fmax_mhz: flo
         return None
     latency_us = simulation.cycles.mean / fmax_mhz
     ops_per_us = fmax_mhz / simulation.interval_cycles
-    return Performance(
+    performance = Performance(
         latency_us=latency_us,
         ops_per_s=ops_per_us * 1e6,
         mbit_per_s=ops_per_us * simulation.block_bits if simulation.block_bits else None,
         lut_seconds=utilization.chips * utilization.lut4.used * latency_us / 1e6,
     )
+    performance.add_times(simulation, fmax_mhz)
+    return performance

@@ -3,9 +3,9 @@
 import statistics
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, model_validator
 
 from pkbench_core.base_models import Record
 from pkbench_core.designs.manifest import Published
@@ -159,6 +159,13 @@ class Performance(Record):
     ops_per_s: float
     mbit_per_s: float | None = Field(description="Null where the operation has no block.")
     lut_seconds: float
+    compute_us: float | None = Field(default=None, description="Without input and output: what papers time.")
+    key_and_op_us: float | None = Field(default=None, description="Loading a key, and then one operation.")
+
+    def add_times(self, simulation: Simulation, fmax_mhz: float) -> None:
+        if simulation.cycles and simulation.compute_cycles and fmax_mhz:
+            self.compute_us = simulation.compute_cycles.mean / fmax_mhz
+            self.key_and_op_us = ((simulation.key_load_cycles or 0) + simulation.cycles.mean) / fmax_mhz
 
 
 class StepRecord(Record):
@@ -221,6 +228,13 @@ class Result(Record):
     published: list[Published] = []
     provenance: Provenance
     artifacts: dict[str, Artifact] = {}
+
+    @model_validator(mode="after")
+    def _with_every_time(self) -> Self:
+        """An earlier release stored the cycles and the clock, but not every time that follows from them."""
+        if self.performance and self.performance.compute_us is None and self.simulation and self.timing:
+            self.performance.add_times(self.simulation, self.timing.fmax_mhz.median)
+        return self
 
 
 class JobHead(Record):

@@ -12,7 +12,7 @@ from pkbench_core.jobs.record import DESIGN_FAILURES, Result
 from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES
 from pkbench_core.store.database import Database
 from pkbench_core.store.tables import JobRow, PointRow
-from pkbench_core.studies.table_rows import Figures, Point, PointHead, PointPage, PointQuery
+from pkbench_core.studies.table_rows import Figures, Point, PointHead, PointPage, PointQuery, netlist_state
 from pkbench_core.targets.strategies import PLAIN
 
 _FROM_SPEC = ("scheme", "operation", "set", "architecture", "parameters", "device", "speed_grade", "target_mhz")
@@ -40,6 +40,8 @@ def update_point(job: JobRow) -> None:
         "strategy": job.spec.get("strategy", PLAIN),
         "shipped": result.provenance.shipped,
         "stale": result.provenance.stale,
+        "lower_bound": bool(result.timing and result.timing.lower_bound),
+        "netlist": netlist_state(result, job.status, job.spec.get("netlist_cycles")),
         "latest": job.status in ("succeeded", "failed") and not result.provenance.shipped,
     }
     if values["latest"] and (session := object_session(job)):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, Double, ForeignKey, Index, MetaData, String, Text, false
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, String, Text, false
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from pkbench_core.jobs.record import FailureKind, JobStatus, StageStatus
@@ -136,6 +136,11 @@ class PointRow(Base):
     ops_per_s: Mapped[float | None] = mapped_column(Double)
     mbit_per_s: Mapped[float | None] = mapped_column(Double)
     lut_seconds: Mapped[float | None] = mapped_column(Double)
+    key_load_cycles: Mapped[int | None] = mapped_column(BigInteger)
+    compute_us: Mapped[float | None] = mapped_column(Double)
+    key_and_op_us: Mapped[float | None] = mapped_column(Double)
+    lower_bound: Mapped[bool] = mapped_column(server_default=false())
+    netlist: Mapped[str | None] = mapped_column(String(16))
     target_mhz: Mapped[float] = mapped_column(Double)
     strategy: Mapped[str] = mapped_column(Text, server_default="plain")
     seeds: Mapped[int]

@@ -6,10 +6,22 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from pkbench_core.base_models import Record, StrictRecord
-from pkbench_core.jobs.record import FailureKind, JobStatus, Result
+from pkbench_core.jobs.record import FINISHED, FailureKind, JobStatus, Result
 from pkbench_core.targets.strategies import PLAIN
 
 MAX_POINTS = 1000
+
+NetlistState = Literal["passed", "failed", "prefix", "off", "pending", "unchecked"]
+"""``prefix``: the netlist agreed with the RTL, but over too few cycles to compare an output."""
+
+
+def netlist_state(result: Result, status: JobStatus, netlist_cycles: int | None) -> NetlistState | None:
+    """How far the measured netlist is known to be the RTL. None if the job has no netlist."""
+    if check := result.netlist_check:
+        return "prefix" if check.passed is None else "passed" if check.passed else "failed"
+    if result.utilization is None:
+        return None
+    return "off" if netlist_cycles == 0 else "unchecked" if status in FINISHED else "pending"
 
 
 class Figures(Record):
@@ -29,13 +41,16 @@ class Figures(Record):
     ops_per_s: float | None = None
     mbit_per_s: float | None = None
     lut_seconds: float | None = None
+    key_load_cycles: int | None = None
+    compute_us: float | None = None
+    key_and_op_us: float | None = None
 
     @staticmethod
     def of(result: Result) -> "Figures":
         found: dict[str, float | None] = result.performance.model_dump() if result.performance else {}
         if (simulation := result.simulation) and simulation.cycles and simulation.compute_cycles:
             found |= {"cycles": simulation.cycles.mean, "compute_cycles": simulation.compute_cycles.mean}
-            found["interval_cycles"] = simulation.interval_cycles
+            found |= {"interval_cycles": simulation.interval_cycles, "key_load_cycles": simulation.key_load_cycles}
         if use := result.utilization:
             found |= {name: use.chips * getattr(use, name).used for name in ("lut4", "ff", "bram", "dsp")}
         if result.timing:
@@ -64,6 +79,8 @@ class PointHead(Record):
     created_at: datetime
     shipped: bool = Field(default=False, description="It came with pkbench, and was not measured here.")
     stale: bool = Field(default=False, description="It is shipped, and the sources have changed since.")
+    lower_bound: bool = Field(default=False, description="The job's `timing.lower_bound`: the core may be faster.")
+    netlist: NetlistState | None = Field(default=None, description="The netlist check. Null without a netlist.")
 
 
 class Point(Figures, PointHead):
@@ -97,6 +114,9 @@ _Sortable = Literal[
     "ops_per_s",
     "mbit_per_s",
     "lut_seconds",
+    "key_load_cycles",
+    "compute_us",
+    "key_and_op_us",
 ]
 
 
