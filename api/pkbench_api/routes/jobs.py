@@ -20,6 +20,7 @@ from pkbench_core.jobs.bundle import make_bundle
 from pkbench_core.jobs.record import FINISHED, Job, JobPage, JobStatus
 from pkbench_core.jobs.request import JobRequest, LabelFilter, labels_of
 from pkbench_core.store.database import AWAY
+from pkbench_core.studies.design_notes import DesignNotes, design_notes
 
 CANCEL_S = 5
 _MEDIA_TYPES = {".json": "application/json", ".bin": "application/octet-stream", ".elf": "application/octet-stream"}
@@ -58,6 +59,12 @@ def list_jobs(
 @router.get("/{id}", responses=documented(404))
 async def get_job(job: TheJob, instance: TheInstance, watcher: TheWatcher, wait: Wait = 0) -> Job:
     return await watcher.finished(job, instance.jobs.refresh, wait)
+
+
+@router.get("/{id}/notes", responses=documented(404))
+def get_notes(job: TheJob, instance: TheInstance) -> DesignNotes:
+    """What the manifest says about the job's core: what the host prepares, and the timing of pipelined steps."""
+    return design_notes(job, instance.catalogue)
 
 
 @router.get("/{id}/events", response_class=EventSourceResponse, responses=documented(404))

@@ -79,6 +79,13 @@ class Firmware(StrictRecord):
     sources: list[str] = Field(default=[], description="C for the CPU: patterns relative to the scheme's folder.")
 
 
+class Pipelined(StrictRecord):
+    """An activity whose starts overlap. Its flag shows only the issue of each, so the design states its timing."""
+
+    interval: Expression = Field(description="The least cycles from one start to the next.")
+    latency: Expression = Field(description="The cycles from a start until another step can use its result.")
+
+
 class Architecture(StrictRecord):
     summary: str = ""
     top: Identifier
@@ -97,6 +104,15 @@ class Architecture(StrictRecord):
     strategies: dict[Name, str] = Field(default={}, description="Its jobs' default at a set, if not the usual one.")
     zero_start: bool = Field(default=False, description="Whether it relies on registers that start at zero.")
     watchdog_cycles: int = Field(default=1_000_000, gt=0)
+    host_prepares: str = Field(default="", description="What the driver works out or loads before any operation.")
+    pipelined: dict[str, Pipelined] = Field(default={}, description="By the name of the activity.")
+
+    @model_validator(mode="after")
+    def _pipelines_activities(self) -> Self:
+        for name in self.pipelined:
+            if name not in self.activities:
+                raise ValueError(f"pipelined: there is no activity {name}")
+        return self
 
 
 class Operation(StrictRecord):
@@ -144,6 +160,9 @@ class Published(StrictRecord):
     area: list[PublishedArea] = []
     activities: dict[str, int] = Field(default={}, description="Cycles, by the name of our activity flag.")
     steps: dict[str, int] = Field(default={}, description="Likewise, but for one start of the activity.")
+    derived: list[Literal["compute_cycles", "steps", "area"]] = Field(
+        default=[], description="What the paper did not print: cycles from a time and a clock, or a sum of areas."
+    )
     note: str | None = None
 
 
