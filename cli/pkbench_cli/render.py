@@ -6,15 +6,29 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from rich.console import Console
 from rich.table import Column, Table
 
+from pkbench_cli.job_facts import job_facts, number
 from pkbench_core.designs.catalogue import Catalogue
-from pkbench_core.designs.manifest import Manifest, Parameter, Published
+from pkbench_core.designs.manifest import Manifest, Parameter
 from pkbench_core.errors import BadRequestError
-from pkbench_core.jobs.record import FINISHED, Cycles, Job, Stage
+from pkbench_core.jobs.record import FINISHED, Job, Stage
 from pkbench_core.runtime.settings import Settings
+from pkbench_core.studies.design_notes import design_notes
+from pkbench_core.studies.marks import BOUND_LEGEND, UNCHECKED_LEGEND, is_unchecked, marked
 from pkbench_core.studies.sweeps import Sweep, SweepPlan
 from pkbench_core.studies.table_rows import Point
 from pkbench_core.targets.devices import DEVICES
 from pkbench_core.targets.strategies import STRATEGIES
+
+_COLUMNS = {
+    "Cycles": "cycles",
+    "Key load": "key_load_cycles",
+    "LUT4": "lut4",
+    "Block RAM": "bram",
+    "Multipliers": "dsp",
+    "MHz": "fmax_mhz",
+    "µs": "latency_us",
+    "Key + op, µs": "key_and_op_us",
+}
 
 
 def create_console(*, stderr: bool) -> Console:
@@ -56,14 +70,6 @@ def show_job(job: Job, console: Console) -> None:
         console.print(f"  {label:<16}{plain(value)}")
 
 
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if value >= 1000 else f"{value:.4g}"
-
-
-def _cycles(cycles: Cycles) -> str:
-    return f"{cycles.min:,}" if cycles.min == cycles.max else f"{cycles.mean:,.1f} ({cycles.min:,} to {cycles.max:,})"
-
-
 @functools.cache
 def _declared(scheme: str) -> Mapping[str, Parameter]:
     try:
@@ -82,47 +88,7 @@ def _rows(job: Job) -> Iterator[tuple[str, str]]:
     yield "Job", job.id
     if parameters := _parameters(job.spec.scheme, job.spec.parameters):
         yield "Parameters", ", ".join(f"{name}={value}" for name, value in parameters.items())
-    if job.utilization:
-        yield "Strategy", job.spec.strategy
-    if simulation := job.simulation:
-        origin = "your vector file" if simulation.workload == "file" else "the model"
-        yield "Cases", f"{simulation.passed} of {simulation.cases} passed, from {origin}"
-        if simulation.cycles and simulation.compute_cycles and simulation.interval_cycles:
-            yield "Cycles", _cycles(simulation.cycles) + (", constant" if simulation.constant_time else "")
-            yield "Compute cycles", _cycles(simulation.compute_cycles)
-            yield "Interval", f"{_number(simulation.interval_cycles)} cycles"
-            yield "Key load", f"{simulation.key_load_cycles:,} cycles"
-    if use := job.utilization:
-        for label, usage in (
-            ("LUT4", use.lut4),
-            ("Flip-flops", use.ff),
-            ("Block RAM", use.bram),
-            ("Multipliers", use.dsp),
-        ):
-            yield (
-                label,
-                f"{usage.used:,} of {usage.available:,}" + (f" on each of {use.chips} chips" if use.chips > 1 else ""),
-            )
-    if job.timing:
-        fmax, routed = job.timing.fmax_mhz, sum(seed.fmax_mhz is not None for seed in job.timing.seeds)
-        spread = f"median of {routed} seeds, {fmax.min:.1f} to {fmax.max:.1f}" if routed > 1 else "one seed"
-        yield "Fmax", f"{fmax.median:.1f} MHz ({spread})"
-    if performance := job.performance:
-        yield "Latency", f"{_number(performance.latency_us)} µs"
-        bits = f", {_number(performance.mbit_per_s)} Mbit/s" if performance.mbit_per_s else ""
-        yield "Throughput", f"{_number(performance.ops_per_s)} op/s{bits}"
-        yield "LUT-seconds", _number(performance.lut_seconds)
-    yield from (("Published", _published(entry)) for entry in job.published)
-    yield from (("Warning", warning) for warning in job.warnings)
-    if failure := job.failure:
-        yield "Failure", f"{failure.kind}: {failure.message}"
-
-
-def _published(entry: Published) -> str:
-    figures = [(entry.compute_cycles, "cycles"), (entry.fmax_mhz, "MHz"), (entry.latency_us, "µs")]
-    figures += [(entry.mbit_per_s, "Mbit/s"), *((area.value, area.unit) for area in entry.area)]
-    listed = ", ".join(f"{_number(value)} {unit}" for value, unit in figures if value is not None)
-    return f"{listed} ({entry.design}; {entry.device})"
+    yield from job_facts(job, design_notes(job, Catalogue(Settings().design_folders)))
 
 
 def show_plan(plan: SweepPlan, console: Console) -> None:
@@ -152,13 +118,20 @@ def show_points(points: Sequence[Point], console: Console) -> None:
     ]
     names = dict.fromkeys(name for choice in choices for name in choice)
     varying = [name for name in names if len({choice.get(name) for choice in choices}) > 1]
-    figures = {"Cycles": "cycles", "LUT4": "lut4", "Block RAM": "bram", "MHz": "fmax_mhz", "µs": "latency_us"}
-    table = Table("Job", *varying, "Status", *(Column(title, justify="right") for title in figures), box=None)
+    table = Table("Job", *varying, "Status", *(Column(title, justify="right") for title in _COLUMNS), box=None)
     for point, choice in zip(points, choices, strict=True):
-        values = (getattr(point, name) for name in figures.values())
         cells = [point.id, *(str(choice.get(name, "")) for name in varying), point.failure or point.status]
-        table.add_row(*map(plain, cells), *("" if value is None else _number(value) for value in values))
+        table.add_row(*map(plain, cells), *(_figure(point, name) for name in _COLUMNS.values()))
     console.print(table, width=None if console.is_terminal else 250, crop=False)
+    if any(point.lower_bound for point in points):
+        console.print(BOUND_LEGEND)
+    if any(point.lut4 and is_unchecked(point.netlist) for point in points):
+        console.print(UNCHECKED_LEGEND)
+
+
+def _figure(point: Point, name: str) -> str:
+    value = getattr(point, name)
+    return marked(name, "" if value is None else number(value), lower_bound=point.lower_bound, netlist=point.netlist)
 
 
 def show_catalogue(manifests: Iterable[Manifest], console: Console) -> None:

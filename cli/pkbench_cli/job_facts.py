@@ -1,0 +1,110 @@
+"""A job's result, as labels and their texts."""
+
+from collections.abc import Iterator
+
+from pkbench_core.designs.manifest import Published
+from pkbench_core.jobs.record import Cycles, Job, Performance, Simulation, Timing, Utilization
+from pkbench_core.studies.design_notes import DesignNotes
+from pkbench_core.studies.marks import cited, marked
+from pkbench_core.studies.table_rows import netlist_state
+
+Facts = Iterator[tuple[str, str]]
+
+_CONSTANT_TIME = {True: "yes, in every accepted case", False: "no", None: "unknown: fewer than 8 distinct cases"}
+_NOT_RUN = {"off": "turned off", "pending": "pending", "unchecked": "not checked"}
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 1000 else f"{value:.4g}"
+
+
+def job_facts(job: Job, notes: DesignNotes) -> Facts:
+    if job.utilization:
+        yield "Strategy", job.spec.strategy
+    if job.simulation:
+        yield from _simulation(job.simulation, notes)
+    if job.utilization:
+        yield from _utilization(job.utilization)
+    yield from _netlist_check(job)
+    if job.timing:
+        yield from _timing(job.timing)
+    if job.performance:
+        yield from _performance(job.performance, lower_bound=bool(job.timing and job.timing.lower_bound))
+    for entry in notes.published:
+        yield from _published(entry)
+    yield from (("Warning", warning) for warning in job.warnings)
+    if failure := job.failure:
+        yield "Failure", f"{failure.kind}: {failure.message}"
+
+
+def _cycles(cycles: Cycles) -> str:
+    return f"{cycles.min:,}" if cycles.min == cycles.max else f"{cycles.mean:,.1f} ({cycles.min:,} to {cycles.max:,})"
+
+
+def _simulation(simulation: Simulation, notes: DesignNotes) -> Facts:
+    origin = "your vector file" if simulation.workload == "file" else "the model"
+    yield "Cases", f"{simulation.passed} of {simulation.cases} passed, from {origin}"
+    states = ", ".join(simulation.start_states)
+    reliance = "the core relies on the FPGA's zero start" if simulation.zero_start else ""
+    if states or reliance:
+        yield "Start states", "; ".join(filter(None, (states, reliance)))
+    if not (simulation.cycles and simulation.compute_cycles and simulation.interval_cycles):
+        return
+    yield "Cycles", _cycles(simulation.cycles)
+    yield "Compute cycles", _cycles(simulation.compute_cycles)
+    yield "Constant time", _CONSTANT_TIME[simulation.constant_time]
+    yield "Interval", f"{number(simulation.interval_cycles)} cycles"
+    yield "Key load", f"{simulation.key_load_cycles or 0:,} cycles"
+    if notes.host_prepares:
+        yield "The host", notes.host_prepares
+    for name, step in notes.pipelined.items():
+        yield "Pipelined", f"{name}: latency {step.latency_cycles}, interval {step.interval_cycles} cycles, by design"
+
+
+def _utilization(use: Utilization) -> Facts:
+    chips = f" on each of {use.chips} chips" if use.chips > 1 else ""
+    for label, usage in {"LUT4": use.lut4, "Flip-flops": use.ff, "Block RAM": use.bram, "Multipliers": use.dsp}.items():
+        yield label, f"{usage.used:,} of {usage.available:,}{chips}"
+
+
+def _netlist_check(job: Job) -> Facts:
+    if check := job.netlist_check:
+        verdict = {
+            True: f"passed: {check.cases:,} {'case' if check.cases == 1 else 'cases'}, {check.cycles:,} cycles",
+            False: "failed",
+            None: f"only a prefix of {check.cycles:,} cycles; no output was compared",
+        }[check.passed]
+        yield "Netlist check", f"{verdict}. {check.note}" if check.note else verdict
+    elif state := netlist_state(job, job.status, job.spec.netlist_cycles):
+        yield "Netlist check", _NOT_RUN[state]
+
+
+def _timing(timing: Timing) -> Facts:
+    fmax, routed = timing.fmax_mhz, sum(seed.fmax_mhz is not None for seed in timing.seeds)
+    spread = f"median of {routed} seeds, {fmax.min:.1f} to {fmax.max:.1f}" if routed > 1 else "one seed"
+    yield "Fmax", marked("fmax_mhz", f"{fmax.median:.1f} MHz ({spread})", lower_bound=timing.lower_bound)
+    if timing.lower_bound:
+        yield "", "A lower bound for the core: the critical path lies wholly in the shell or the port."
+
+
+def _performance(performance: Performance, *, lower_bound: bool) -> Facts:
+    def shown(figure: str) -> str:
+        return marked(figure, number(getattr(performance, figure)), lower_bound=lower_bound)
+
+    yield "Latency", f"{shown('latency_us')} µs, with input and output"
+    if performance.compute_us is not None and performance.key_and_op_us is not None:
+        yield "Compute time", f"{shown('compute_us')} µs, without them"
+        yield "Key + one op", f"{shown('key_and_op_us')} µs"
+    bits = f", {shown('mbit_per_s')} Mbit/s" if performance.mbit_per_s else ""
+    yield "Throughput", f"{shown('ops_per_s')} op/s{bits}"
+    yield "LUT-seconds", shown("lut_seconds")
+
+
+def _published(entry: Published) -> Facts:
+    units = {"compute_cycles": "compute cycles", "fmax_mhz": "MHz", "latency_us": "µs", "mbit_per_s": "Mbit/s"}
+    figures = [(field, getattr(entry, field), unit) for field, unit in units.items()]
+    figures += [("area", area.value, area.unit) for area in entry.area]
+    listed = (cited(entry, field, f"{number(value)} {unit}") for field, value, unit in figures if value is not None)
+    yield "Published", f"{', '.join(listed)} ({entry.design}; {entry.device})"
+    if entry.note:
+        yield "", entry.note

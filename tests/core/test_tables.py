@@ -1,0 +1,183 @@
+"""Every cost and every caveat reaches the rows, the command's output and the docs."""
+
+import io
+import re
+
+import pytest
+from pydantic import ValidationError
+from rich.console import Console
+
+from benchmarks.results_page import ROOT, pages
+from pkbench_cli import render
+from pkbench_core.designs.catalogue import Catalogue
+from pkbench_core.designs.manifest import Architecture
+from pkbench_core.designs.plugin import Driver
+from pkbench_core.jobs.record import Job, NetlistCheck
+from pkbench_core.store.moving import import_job
+from pkbench_core.studies import reference
+from pkbench_core.studies.design_notes import design_notes
+from pkbench_core.studies.table_rows import PointQuery
+from tests.support import bundled_cores, design_of, released_instance
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    """A copy of a shipped job, as if it had been measured here before netlists were checked."""
+    jobs = {reference.name_of(job.spec): job for job in reference.shipped(Catalogue())}
+
+    def find(*name):
+        job = jobs[*name, "ecp5-85f"].model_copy(deep=True)
+        job.provenance.shipped, job.netlist_check, job.spec.netlist_cycles = False, None, None
+        job.timing.lower_bound = False
+        return job
+
+    return find
+
+
+def printed(show, value):
+    text = io.StringIO()
+    show(value, Console(file=text, width=250, soft_wrap=True, markup=False))
+    return re.sub(" +", " ", text.getvalue())
+
+
+def test_a_result_stored_without_the_times_gets_them(shipped):
+    stored = shipped("pmi-plus", "encrypt", "n84", "fast").model_dump()
+    del stored["performance"]["compute_us"], stored["performance"]["key_and_op_us"]
+    job = Job.model_validate(stored)
+    simulation, fmax = job.simulation, job.timing.fmax_mhz.median
+    assert job.performance.compute_us == simulation.compute_cycles.mean / fmax < job.performance.latency_us
+    assert job.performance.key_and_op_us == pytest.approx(
+        simulation.key_load_cycles / fmax + job.performance.latency_us
+    )
+
+
+def test_the_upgrade_fills_the_new_columns(tmp_path):
+    points = released_instance(tmp_path, "0003").points.page(PointQuery()).points
+    routed = [point for point in points if point.latency_us]
+    assert routed
+    assert all(point.compute_us < point.latency_us < point.key_and_op_us for point in routed)
+    assert all(point.netlist == ("unchecked" if point.lut4 else None) for point in points)
+
+
+def test_the_quicker_core_is_the_slower_with_its_key(instance, shipped):
+    for architecture in ("paper", "fast"):
+        import_job(instance.database, shipped("pmi-plus", "encrypt", "n84", architecture))
+    for figure, best in (("latency_us", "fast"), ("key_load_cycles", "paper"), ("key_and_op_us", "paper")):
+        points = instance.points.page(PointQuery(sort=figure, order="asc")).points
+        assert points[0].architecture == best
+    table = printed(render.show_points, points)
+    assert "Cycles Key load LUT4 Block RAM Multipliers MHz µs Key + op, µs" in table
+    assert f" {points[1].key_load_cycles:,} † {points[1].lut4:,} " in table
+    assert "† The netlist" in table
+
+
+@pytest.mark.parametrize(
+    ("check", "budget", "state", "text"),
+    [
+        (
+            NetlistCheck(passed=True, cases=2, cycles=1200, note="All."),
+            9,
+            "passed",
+            "passed: 2 cases, 1,200 cycles. All.",
+        ),
+        (NetlistCheck(passed=False, cases=0, cycles=7, note="Cycle 7."), 9, "failed", "failed. Cycle 7."),
+        (
+            NetlistCheck(passed=None, cases=0, cycles=9),
+            9,
+            "prefix",
+            "only a prefix of 9 cycles; no output was compared",
+        ),
+        (None, 0, "off", "turned off"),
+        (None, None, "unchecked", "not checked"),
+    ],
+)
+def test_the_netlist_check_is_in_the_row_and_in_the_output(instance, shipped, check, budget, state, text):
+    job = shipped("rainbow", "multiply", "n42", "paper")
+    job.netlist_check, job.spec.netlist_cycles = check, budget
+    import_job(instance.database, job)
+    [point] = instance.points.page(PointQuery()).points
+    assert point.netlist == state
+    assert ("†" in printed(render.show_points, [point])) == (state != "passed")
+    assert f"Netlist check {text}\n" in printed(render.show_job, job)
+
+
+def test_a_running_job_waits_for_its_check_and_a_simulation_has_none(shipped):
+    job = shipped("rainbow", "multiply", "n42", "paper")
+    job.status = "running"
+    assert "Netlist check pending" in printed(render.show_job, job)
+    job.utilization = None
+    assert "Netlist check" not in printed(render.show_job, job)
+
+
+def test_a_lower_bound_marks_all_that_follows_from_the_clock(instance, shipped):
+    job = shipped("pmi-plus", "encrypt", "n84", "fast")
+    assert not re.search("[≤≥]", printed(render.show_job, job))
+    job.timing.lower_bound = True
+    text = printed(render.show_job, job)
+    for start in (
+        "Fmax ≥",
+        "Latency ≤",
+        "Compute time ≤",
+        "Key + one op ≤",
+        "Throughput ≥",
+        "op/s, ≥",
+        "LUT-seconds ≤",
+    ):
+        assert start in text
+    import_job(instance.database, job)
+    assert re.search(
+        r"≥ [\d.]+ ≤ [\d.]+ ≤ [\d.]+", printed(render.show_points, instance.points.page(PointQuery()).points)
+    )
+
+
+def test_the_output_says_what_the_simulation_could_tell(shipped):
+    job = shipped("ceilidh", "exponentiate", "p170q160", "fast")
+    job.simulation.constant_time, job.simulation.zero_start, job.simulation.start_states = None, True, ["zeros"]
+    job.published = [entry.model_copy(update={"derived": []}) for entry in job.published]  # As it used to be stored.
+    text = printed(render.show_job, job)
+    assert "Constant time unknown: fewer than 8 distinct cases" in text
+    assert "Start states zeros; the core relies on the FPGA's zero start" in text
+    assert "modular product: latency 26, interval 11 cycles, by design" in text
+    assert "The host There is no key. It loads the engine's scheduled microcode" in text
+    assert "1,480,000 compute cycles (derived)" in text
+    assert "The paper gives no exponent length" in text
+
+
+def test_a_core_that_is_gone_keeps_its_citations(shipped):
+    job = shipped("rsa", "exponentiate", "rsa1024", "fast")
+    job.spec.architecture = "gone"
+    notes = design_notes(job, Catalogue())
+    assert (notes.host_prepares, notes.pipelined, notes.published) == ("", {}, job.published)
+
+
+def test_the_host_is_described_wherever_it_prepares_something(instance):
+    for core in bundled_cores(every_set=False):
+        design = design_of(instance, **core)
+        prepares = type(design.driver()).pack_key is not Driver.pack_key or design.architecture.firmware is not None
+        assert bool(design.architecture.host_prepares) == prepares, core
+
+
+def test_only_an_activity_can_be_pipelined():
+    with pytest.raises(ValidationError, match="there is no activity sum"):
+        Architecture(top="top", activities=["product"], pipelined={"sum": {"interval": 1, "latency": 2}})
+
+
+def test_derived_cycles_are_a_time_at_a_clock_and_have_a_note():
+    entries = [entry for scheme in Catalogue().all() for entry in scheme.manifest.published]
+    derived = [entry for entry in entries if "compute_cycles" in entry.derived]
+    assert len(derived) == 7
+    for entry in derived:
+        assert entry.compute_cycles == pytest.approx(entry.latency_us * entry.fmax_mhz, rel=1e-3)
+        assert entry.note
+
+
+def test_the_docs_show_the_costs(shipped):
+    written = pages()
+    results, readme = written[ROOT / "docs/results.md"], written[ROOT / "README.md"]
+    key_load = shipped("pmi-plus", "encrypt", "n84", "fast").simulation.key_load_cycles
+    assert f"| {key_load:,} |" in results
+    assert f"| {key_load:,} |" in readme
+    assert "| Type-B: 193 | 26 (by design) | 11 (by design) |" in results
+    assert "| 1,480,000 (derived) |" in results
+    assert "it builds a table of all the sums" in results
+    assert all("The paper names no curve" in text for text in (results, readme))
