@@ -77,6 +77,13 @@ export function useLiveJob(id: string) {
   return { job, logs };
 }
 
+export function useDesignNotes(id: string) {
+  return useQuery({
+    queryKey: ["notes", id],
+    queryFn: () => unwrap(api.GET("/api/v1/jobs/{id}/notes", { params: { path: { id } } })),
+  });
+}
+
 export function useCancel(id: string) {
   return useMutation({ mutationFn: () => unwrap(api.POST("/api/v1/jobs/{id}/cancel", { params: { path: { id } } })) });
 }

@@ -3,8 +3,9 @@ import { createSearchParams, Link } from "react-router";
 import type { Manifest, Point } from "../api/client";
 import { Badge } from "../components/Badge";
 import { Origin } from "../components/Origin";
-import { numberColumn, Table } from "../components/Table";
-import { FIGURES } from "../explore/axes";
+import { Table } from "../components/Table";
+import { HEADLINE } from "../figures/figures";
+import { figureColumns, legendOf } from "../figures/marks";
 import { distinct } from "../view";
 
 interface Core {
@@ -43,16 +44,17 @@ function Result({ point }: { point: Point }) {
 
 /** A scheme's cores, each with its reference result on one device. */
 export function Leaderboard({ scheme, device, points }: { scheme: Manifest; device: string; points: Point[] }) {
-  const figures = FIGURES.slice(0, points.length > 0 ? 6 : 0);
+  const figures = points.length > 0 ? HEADLINE : [];
   return (
     <Table
       name={`Cores of ${scheme.title}`}
       rows={ranked(scheme, points)}
+      legend={legendOf(points)}
       columns={[
         { title: "Operation", cell: (core) => <code className="nowrap">{core.operation}</code> },
         { title: "Set", cell: (core) => core.set },
         { title: "Architecture", cell: (core) => <code className="nowrap">{core.architecture}</code> },
-        ...figures.map(({ title, value }) => numberColumn(title, ({ point }: Core) => point && value(point))),
+        ...figureColumns(figures, (core: Core) => core.point),
         { title: "Result", cell: ({ point }) => (point ? <Result point={point} /> : "–") },
         {
           title: "Job",

@@ -2,27 +2,27 @@ import { Link } from "react-router";
 
 import type { Job, Manifest } from "../api/client";
 import { Bars } from "../components/Bars";
-import { type Column, Table } from "../components/Table";
-import { allChips, figure, parameterText } from "../format";
+import { type Column, type DataColumn, Table } from "../components/Table";
+import {
+  boundSign,
+  type Figure,
+  type FigureKey,
+  figureOf,
+  figuresOf,
+  figureText,
+  NETLIST_STATES,
+} from "../figures/figures";
+import { legendOf, Marked } from "../figures/marks";
+import { figure, parameterText } from "../format";
 import { distinct } from "../view";
 
-type Read = (job: Job) => number | null | undefined;
-
-const FIGURES: [string, Read][] = [
-  ["Cycles", (job) => job.simulation?.cycles?.mean],
-  ["Interval, cycles", (job) => job.simulation?.interval_cycles],
-  ["LUT4", (job) => allChips(job, "lut4")],
-  ["Flip-flops", (job) => allChips(job, "ff")],
-  ["Block RAM", (job) => allChips(job, "bram")],
-  ["Multipliers", (job) => allChips(job, "dsp")],
-  ["Fmax, MHz", (job) => job.timing?.fmax_mhz.median],
-  ["Fmax of the slowest seed", (job) => job.timing?.fmax_mhz.min],
-  ["Fmax of the fastest seed", (job) => job.timing?.fmax_mhz.max],
-  ["Latency, µs", (job) => job.performance?.latency_us],
-  ["Operations a second", (job) => job.performance?.ops_per_s],
-  ["LUT-seconds", (job) => job.performance?.lut_seconds],
+const FIGURES: Figure[] = [
+  ...(["cycles", "key_load_cycles", "interval_cycles", "lut4", "ff", "bram", "dsp", "fmax_mhz"] as const).map(figureOf),
+  { ...figureOf("fmax_mhz"), key: "fmax_min_mhz", title: "Fmax of the slowest seed" },
+  { ...figureOf("fmax_mhz"), key: "fmax_max_mhz", title: "Fmax of the fastest seed" },
+  ...(["latency_us", "compute_us", "key_and_op_us", "ops_per_s", "lut_seconds"] as const).map(figureOf),
 ];
-const CHARTED = ["Cycles", "LUT4", "Fmax, MHz", "Latency, µs"];
+const CHARTED: FigureKey[] = ["cycles", "key_load_cycles", "lut4", "fmax_mhz", "latency_us", "key_and_op_us"];
 const MUST_AGREE = ["scheme", "operation", "set", "device", "speed_grade", "vectors"];
 
 const percent = new Intl.NumberFormat("en-US", {
@@ -64,22 +64,31 @@ export function Comparison({ jobs, schemes }: { jobs: Job[]; schemes: Manifest[]
     (name) => distinct(all.map((each) => each.get(name))).length > 1,
   );
   const mismatches = differing.filter((name) => MUST_AGREE.includes(name));
-  const columns = jobs.map((job, i) => ({ job, i, title: `${String.fromCharCode(65 + i)}: ${job.spec.architecture}` }));
+  const columns = jobs.map((job, i) => {
+    return { job, i, figures: figuresOf(job), title: `${String.fromCharCode(65 + i)}: ${job.spec.architecture}` };
+  });
 
-  const figureColumns = columns.map(({ job, i, title }): Column<[string, Read]> => ({
+  const figureColumns = columns.map(({ figures, i, title }): Column<Figure> => ({
     title,
     numeric: true,
-    value: ([, read]) => read(job),
-    cell: ([, read]) => {
-      const [value, base] = [read(job), jobs[0] && read(jobs[0])];
+    value: ({ key }) => figures[key],
+    cell: (kind) => {
+      const [value, base] = [figures[kind.key], columns[0]?.figures[kind.key]];
       return (
         <>
-          {figure(value)}{" "}
-          {i > 0 && value != null && base ? <small className="muted">({change(value, base)})</small> : null}
+          <Marked kind={kind} figures={figures} />{" "}
+          {i > 0 && value !== null && base ? <small className="muted">({change(value, base)})</small> : null}
         </>
       );
     },
   }));
+  const marks = columns.map(({ figures, title }): DataColumn<Figure> => ({
+    title: `Mark of ${title}`,
+    dataOnly: true,
+    value: (kind) =>
+      kind.key === "lut4" && figures.netlist ? `netlist ${NETLIST_STATES[figures.netlist]}` : boundSign(kind, figures),
+  }));
+  const charted = FIGURES.filter(({ key }) => CHARTED.includes(key) && columns.some(({ figures }) => figures[key]));
 
   return (
     <>
@@ -98,15 +107,20 @@ export function Comparison({ jobs, schemes }: { jobs: Job[]; schemes: Manifest[]
         <Table
           name="Comparison"
           rows={FIGURES}
-          columns={[{ title: "Figure", cell: ([name]) => name }, ...figureColumns]}
+          legend={legendOf(columns.map(({ figures }) => figures))}
+          columns={[{ title: "Figure", cell: (kind) => kind.title }, ...figureColumns, ...marks]}
         />
         <div className="columns">
-          {FIGURES.filter(([name, read]) => CHARTED.includes(name) && jobs.some(read)).map(([name, read]) => (
+          {charted.map((kind) => (
             <Bars
-              key={name}
-              title={name}
-              unit={name}
-              rows={columns.map(({ job, title }) => ({ label: title, value: read(job) ?? 0, text: figure(read(job)) }))}
+              key={kind.key}
+              title={kind.title}
+              unit={kind.title}
+              rows={columns.map(({ figures, title }) => ({
+                label: title,
+                value: figures[kind.key] ?? 0,
+                text: figureText(kind, figures),
+              }))}
             />
           ))}
         </div>

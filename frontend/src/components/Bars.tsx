@@ -14,6 +14,7 @@ export interface Row {
 
 const ROW_HEIGHT = 32;
 const AXIS_HEIGHT = 48;
+const CHARACTER_WIDTH = 7;
 const WIDE_RATIO = 100;
 const MAX_TICKS = 4;
 
@@ -41,7 +42,7 @@ export function Bars({ title, unit, rows, max }: { title: string; unit: string; 
           height={AXIS_HEIGHT + ROW_HEIGHT * rows.length}
           layout="vertical"
           data={data}
-          margin={{ right: 80, bottom: 16 }}
+          margin={{ right: Math.max(80, ...data.map(({ text }) => CHARACTER_WIDTH * text.length)), bottom: 16 }}
           accessibilityLayer={false}
         >
           <CartesianGrid horizontal={false} stroke="var(--line)" />

@@ -14,6 +14,13 @@ export interface Column<Row> {
   sortKey?: string;
 }
 
+/** It is only in CSV and JSON files, where it says what a mark says on the page. */
+export interface DataColumn<Row> {
+  title: string;
+  dataOnly: true;
+  value: (row: Row) => Cell | undefined;
+}
+
 export interface Sorting {
   key: string;
   descending: boolean;
@@ -27,8 +34,10 @@ export function numberColumn<Row>(title: string, value: (row: Row) => number | n
 interface Props<Row> {
   /** Names it for screen readers, and its files. */
   name: string;
-  columns: Column<Row>[];
+  columns: (Column<Row> | DataColumn<Row>)[];
   rows: Row[];
+  /** Explains its marks. */
+  legend?: string;
   sorting?: Sorting;
 }
 
@@ -46,7 +55,9 @@ function Heading<Row>({ column, sorting }: { column: Column<Row>; sorting?: Sort
   );
 }
 
-export function Table<Row>({ name, columns, rows, sorting }: Props<Row>) {
+export function Table<Row>({ name, columns: all, rows, legend = "", sorting }: Props<Row>) {
+  const columns = all.flatMap((column) => ("dataOnly" in column ? [] : [column]));
+  const data = all.filter((column) => "dataOnly" in column);
   const body = useRef<HTMLTableSectionElement>(null);
 
   function sheet(): Sheet {
@@ -55,7 +66,12 @@ export function Table<Row>({ name, columns, rows, sorting }: Props<Row>) {
     return {
       titles: kept.map(({ title }) => title),
       numeric: kept.map(({ numeric }) => numeric ?? false),
-      values: rows.map((row, r) => kept.map(({ value, index }) => (value ? (value(row) ?? null) : text(r, index)))),
+      dataTitles: [...kept, ...data].map(({ title }) => title),
+      values: rows.map((row, r) => [
+        ...kept.map(({ value, index }) => (value ? (value(row) ?? null) : text(r, index))),
+        ...data.map(({ value }) => value(row) ?? null),
+      ]),
+      legend,
       texts: rows.map((_, r) => kept.map(({ index }) => text(r, index))),
     };
   }
@@ -86,6 +102,7 @@ export function Table<Row>({ name, columns, rows, sorting }: Props<Row>) {
       </div>
       {columns.some((column) => column.numeric) && (
         <div className="exports">
+          <small className="muted grow">{legend}</small>
           {FORMATS.map(({ label, extension, type, write }) => (
             <button
               key={label}

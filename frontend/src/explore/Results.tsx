@@ -7,14 +7,16 @@ import { Badge } from "../components/Badge";
 import { Loaded } from "../components/Loaded";
 import { Origin } from "../components/Origin";
 import { Pager, usePage } from "../components/Pager";
-import { type Column, numberColumn, Table } from "../components/Table";
+import { type Column, Table } from "../components/Table";
 import { CompareLink, usePicking } from "../compare/picking";
+import { ALL_FIGURES, figureOf, HEADLINE } from "../figures/figures";
+import { figureColumns, legendOf } from "../figures/marks";
 import { distinct, useView } from "../view";
 import { type Axis, FIGURES, unlike, varying } from "./axes";
 import { Plot, usePlot } from "./Plot";
 
 const PAGE_SIZE = 500;
-const USUAL = FIGURES.slice(0, 7);
+const USUAL = [...HEADLINE, figureOf("lut_seconds")].map(({ key }) => key);
 
 function choiceColumn({ title, value, show }: Axis): Column<Point> {
   const cell = (point: Point) => {
@@ -42,8 +44,10 @@ function Found({ points, total }: { points: Point[]; total: number }) {
   const choices = names.includes("operations") ? [] : varying(points, schemes);
   const plot = usePlot(points, choices);
   const best = new Set(plot.fronts.flat());
-  const figures = FIGURES.filter(
-    (axis) => (USUAL.includes(axis) && points.some(axis.value)) || [plot.x.axis, plot.y.axis].includes(axis),
+  const sorting = useSorting();
+  const chosen = [plot.x.axis.key, plot.y.axis.key, sorting.key];
+  const figures = ALL_FIGURES.filter(
+    ({ key }) => (USUAL.includes(key) && points.some((point) => point[key])) || chosen.includes(key),
   );
   const columns: Column<Point>[] = [
     usePicking<Point>(),
@@ -78,7 +82,6 @@ function Found({ points, total }: { points: Point[]; total: number }) {
         </span>
       ),
     },
-    ...figures.map(({ key, title, value }) => ({ ...numberColumn(title, value), sortKey: key })),
   ];
   return (
     <>
@@ -94,7 +97,13 @@ function Found({ points, total }: { points: Point[]; total: number }) {
       <Plot plot={plot} points={points} choices={choices} />
       <section>
         <CompareLink />
-        <Table name="Results" columns={columns} rows={points} sorting={useSorting()} />
+        <Table
+          name="Results"
+          columns={[...columns, ...figureColumns(figures, (point: Point) => point)]}
+          rows={points}
+          legend={legendOf(points)}
+          sorting={sorting}
+        />
         <Pager size={PAGE_SIZE} total={total} />
       </section>
     </>

@@ -4,7 +4,7 @@ import { Link } from "react-router";
 import type { Point } from "../api/client";
 import { colour, legend, shape } from "../components/Legend";
 import { distinct } from "../view";
-import type { Axis } from "./axes";
+import { type Axis, textOf } from "./axes";
 
 export interface Dimension {
   axis: Axis;
@@ -88,7 +88,7 @@ export function Scatter({ points, fronts, x, y, seriesOf, describe, width }: Pro
       {points.map((point) => {
         const index = series.indexOf(seriesOf(point));
         const failed = point.status === "failed";
-        const text = `${describe(point)}: ${[x, y].map(({ axis }) => `${axis.title} ${axis.show(axis.value(point) ?? 0)}`).join("; ")}`;
+        const text = `${describe(point)}: ${[x, y].map(({ axis }) => `${axis.title} ${textOf(axis, point)}`).join("; ")}`;
         return (
           // The table below has the same links, for the keyboard.
           <Link key={point.id} to={`/jobs/${point.id}`} tabIndex={-1} aria-label={text}>

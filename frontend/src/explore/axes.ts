@@ -1,6 +1,7 @@
 /** What can be plotted of a result, and how results differ. */
 
 import type { Manifest, Point } from "../api/client";
+import { ALL_FIGURES, type Figure, figureOf, figureText } from "../figures/figures";
 import { figure, parameterText } from "../format";
 import { distinct } from "../view";
 
@@ -13,35 +14,27 @@ export interface Axis {
   /** 1 if less is better, -1 if more is; a parameter has none. */
   sense?: 1 | -1;
   show: (value: number) => string;
+  text?: (point: Point) => string;
 }
 
-type FigureKey = { [K in keyof Point]: Point[K] extends number | null ? K : never }[keyof Point];
-
-function measured(key: FigureKey, title: string, sense: 1 | -1, clocked = false): Axis {
+function measured(kind: Figure): Axis {
+  const { key, title, sense, clocked } = kind;
   function range(point: Point): [number, number] | null {
     const { [key]: value, fmax_mhz: median, fmax_min_mhz: min, fmax_max_mhz: max } = point;
     if (value === null || !median || !min || !max) return null;
     return [value * (median / min) ** sense, value * (median / max) ** sense];
   }
-  return { key, title, sense, value: (point) => point[key], range: clocked ? range : undefined, show: figure };
+  const text = (point: Point) => figureText(kind, point);
+  return { key, title, sense, value: (point) => point[key], range: clocked ? range : undefined, show: figure, text };
 }
 
-export const CYCLES = measured("cycles", "Cycles", 1);
+export const CYCLES = measured(figureOf("cycles"));
+export const FIGURES = ALL_FIGURES.map(measured);
 
-export const FIGURES = [
-  CYCLES,
-  measured("lut4", "LUT4", 1),
-  measured("bram", "Block RAM", 1),
-  measured("dsp", "Multipliers", 1),
-  measured("fmax_mhz", "Fmax, MHz", -1, true),
-  measured("latency_us", "Latency, µs", 1, true),
-  measured("lut_seconds", "LUT-seconds", 1, true),
-  measured("ops_per_s", "Operations a second", -1, true),
-  measured("mbit_per_s", "Mbit/s", -1, true),
-  measured("ff", "Flip-flops", 1),
-  measured("compute_cycles", "Compute cycles", 1),
-  measured("interval_cycles", "Interval, cycles", 1),
-];
+/** A point's value, with its mark if it is only a bound. */
+export function textOf(axis: Axis, point: Point): string {
+  return axis.text?.(point) ?? axis.show(axis.value(point) ?? 0);
+}
 
 const SETTINGS = ["speed_grade", "target_mhz", "seeds", "vector_seed", "cases"] as const;
 

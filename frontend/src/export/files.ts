@@ -7,9 +7,12 @@ export type Cell = string | number | null;
 export interface Sheet {
   titles: string[];
   numeric: boolean[];
-  /** Exact values, and the same as they are shown. */
-  values: Cell[][];
+  /** As they are shown, with their marks. */
   texts: string[][];
+  legend: string;
+  /** Exact values. Further columns take the place of marks. */
+  dataTitles: string[];
+  values: Cell[][];
 }
 
 export function download(name: string, extension: string, type: string, content: string) {
@@ -20,13 +23,13 @@ export function download(name: string, extension: string, type: string, content:
   URL.revokeObjectURL(link.href);
 }
 
-export function toCsv({ titles, values }: Sheet): string {
+export function toCsv({ dataTitles, values }: Sheet): string {
   // The mark makes a spreadsheet read the file as UTF-8.
-  return Papa.BYTE_ORDER_MARK + Papa.unparse([titles, ...values], { escapeFormulae: /^[=+\-@\t\r]/ });
+  return Papa.BYTE_ORDER_MARK + Papa.unparse([dataTitles, ...values], { escapeFormulae: /^[=+\-@\t\r]/ });
 }
 
-export function toJson({ titles, values }: Sheet): string {
-  const rows = values.map((row) => Object.fromEntries(titles.map((title, i) => [title, row[i]])));
+export function toJson({ dataTitles, values }: Sheet): string {
+  const rows = values.map((row) => Object.fromEntries(dataTitles.map((title, i) => [title, row[i]])));
   return JSON.stringify(rows, null, 2);
 }
 
@@ -43,17 +46,22 @@ const LATEX: Record<string, string> = {
   "×": "$\\times$",
   "–": "--",
   "−": "$-$",
+  "≥": "$\\geq$",
+  "≤": "$\\leq$",
+  "†": "\\dag{}",
 };
 
 function latex(text: string): string {
-  return text.replaceAll(/[&%$#_{}\\~^<>|[*µ×–−]/g, (char) => LATEX[char] ?? `\\${char}`).replaceAll(/\s+/g, " ");
+  return text.replaceAll(/[&%$#_{}\\~^<>|[*µ×–−≥≤†]/g, (char) => LATEX[char] ?? `\\${char}`).replaceAll(/\s+/g, " ");
 }
 
-export function toLatex({ titles, numeric, texts }: Sheet): string {
+export function toLatex({ titles, numeric, texts, legend }: Sheet): string {
   const line = (cells: string[]) => `${cells.map(latex).join(" & ")} \\\\`;
   const columns = numeric.map((right) => (right ? "r" : "l")).join("");
   const body = ["\\toprule", line(titles), "\\midrule", ...texts.map(line), "\\bottomrule"];
-  return ["% Needs \\usepackage{booktabs}", `\\begin{tabular}{${columns}}`, ...body, "\\end{tabular}", ""].join("\n");
+  const table = [`\\begin{tabular}{${columns}}`, ...body, "\\end{tabular}"];
+  const note = legend ? [`\\par{\\footnotesize ${latex(legend)}}`] : [];
+  return ["% Needs \\usepackage{booktabs}", ...table, ...note, ""].join("\n");
 }
 
 const PAINT = ["fill", "stroke", "stroke-width", "stroke-dasharray", "font-size", "font-family", "opacity"];

@@ -126,6 +126,16 @@ export function JobForm({ catalogue, sweep }: { catalogue: Catalogue; sweep: boo
               oneOf("Speed grade", "speed_grade", String(device.default_speed_grade), device.speed_grades.map(String))}
           </>
         )}
+        {draft.choices.until.chosen.some((stage) => stage !== "simulate") &&
+          input(
+            "Netlist check, cycles",
+            "netlist_cycles",
+            "The most that the netlist is run beside the RTL. 0 turns it off.",
+            {
+              placeholder: "default",
+              min: 0,
+            },
+          )}
       </fieldset>
 
       <fieldset>

@@ -5,7 +5,10 @@ import { parameterText, parameterValue } from "../format";
 import { distinct } from "../view";
 
 export const PARAMETER = "parameters.";
-const STAGES = ["simulate", "synthesize", "route"];
+
+type Stage = Schemas["JobSpec"]["until"];
+/** In order. The compiler refuses a stage that the API lacks, and the lack of one that it has. */
+const STAGES: { [Name in Stage]: Name } = { simulate: "simulate", synthesize: "synthesize", route: "route" };
 
 export interface ParameterField {
   name: string;
@@ -85,7 +88,7 @@ export function readDraft(search: URLSearchParams, catalogue: Catalogue, sweep: 
     byName(catalogue.strategies),
     first(architectures).strategies[first(set.chosen)],
   );
-  const [until] = pick("until", Object.entries(Object.fromEntries(STAGES.map((name) => [name, name]))), "route");
+  const [until] = pick("until", Object.entries(STAGES), STAGES.route);
 
   const declared = new Map(
     [...schemes, ...architectures].flatMap((each) => Object.entries<Schemas["Parameter"]>(each.parameters)),

@@ -4,7 +4,7 @@ import { type Draft, PARAMETER } from "./draft";
 const MAX_FILE_MIB = 16;
 
 /** A job's request, too, when every field has one value. */
-export type FormRequest = Schemas["SweepRequest-Input"];
+export type FormRequest = Schemas["SweepRequest-Input"] & { netlist_cycles?: number | string };
 
 function badField(field: string, message: string): ApiError {
   return new ApiError(422, { detail: `${field}: ${message}`, problems: [{ field, message }] });
@@ -63,6 +63,7 @@ export function requestOf(draft: Draft, search: URLSearchParams, file: File | nu
     seeds: number("seeds"),
     vector_seed: number("vector_seed"),
     cases: number("cases"),
+    netlist_cycles: number("netlist_cycles"),
     labels: readLabels(search.get("labels") ?? ""),
     vectors: file ? undefined : text("vectors"),
   };

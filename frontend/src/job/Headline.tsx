@@ -1,14 +1,32 @@
+import type { ReactNode } from "react";
+
 import type { Job } from "../api/client";
+import { type Figure, figureOf, figuresOf } from "../figures/figures";
+import { Marked } from "../figures/marks";
 import { figure } from "../format";
 
-export function Headline({ job: { simulation, utilization, timing, performance } }: { job: Job }) {
-  const tiles: [string, number | undefined, string][] = [
-    ["Cases passed", simulation?.passed, `of ${figure(simulation?.cases)}`],
-    ["Cycles", simulation?.cycles?.mean, ""],
-    ["LUT4", utilization?.lut4.used, utilization && utilization.chips > 1 ? `× ${utilization.chips} chips` : ""],
-    ["Fmax", timing?.fmax_mhz.median, "MHz"],
-    ["Latency", performance?.latency_us, "µs"],
-    ["Throughput", performance?.ops_per_s, "op/s"],
+type Tile = [name: string, value: ReactNode, unit: string];
+
+export function Headline({ job }: { job: Job }) {
+  const { simulation, utilization } = job;
+  const figures = figuresOf(job);
+  const tile = (name: string, kind: Figure, unit: string): Tile => [
+    name,
+    <Marked kind={kind} figures={figures} />,
+    figures[kind.key] === null ? "" : unit,
+  ];
+  const tiles: Tile[] = [
+    ["Cases passed", figure(simulation?.passed), simulation ? `of ${figure(simulation.cases)}` : ""],
+    tile("Cycles", figureOf("cycles"), ""),
+    [
+      "LUT4",
+      figure(utilization?.lut4.used),
+      utilization && utilization.chips > 1 ? `× ${utilization.chips} chips` : "",
+    ],
+    tile("Fmax", figureOf("fmax_mhz"), "MHz"),
+    tile("Latency", figureOf("latency_us"), "µs"),
+    tile("Key load", figureOf("key_load_cycles"), "cycles"),
+    tile("Throughput", figureOf("ops_per_s"), "op/s"),
   ];
   return (
     <dl className="tiles">
@@ -16,7 +34,7 @@ export function Headline({ job: { simulation, utilization, timing, performance }
         <div key={name}>
           <dt>{name}</dt>
           <dd>
-            {figure(value)} {value !== undefined && <small>{unit}</small>}
+            {value} <small>{unit}</small>
           </dd>
         </div>
       ))}

@@ -1,8 +1,10 @@
 import type { Job, Schemas } from "../api/client";
 import { Bars, type Row } from "../components/Bars";
-import { Facts, numberColumn, Table } from "../components/Table";
+import { Facts } from "../components/Table";
+import { figureOf, figuresOf, figureText } from "../figures/figures";
 import { devices, figure } from "../format";
-import { publishedRows } from "./citations";
+import { paperLabel, publishedRows } from "./citations";
+import { Steps } from "./Steps";
 
 function spread(cycles: Schemas["Cycles"] | null): string | null {
   if (!cycles) return null;
@@ -15,37 +17,27 @@ function activityRows(job: Job, simulation: Schemas["Simulation"]): Row[] {
     .filter(({ cycles }) => cycles > 0)
     .flatMap(({ name, cycles }) => [
       { label: name, value: cycles },
-      ...publishedRows(job, (entry) => entry.activities[name] ?? null, false),
+      ...job.published.flatMap((entry) => {
+        const value = entry.activities[name];
+        return value === undefined ? [] : [{ label: paperLabel(job, entry), value, published: true }];
+      }),
     ]);
 }
 
-/** What one start of each activity costs, where the paper tabulates that. */
-function Steps({ job, simulation }: { job: Job; simulation: Schemas["Simulation"] }) {
-  const cited = job.published.filter((entry) => Object.keys(entry.steps).length > 0);
-  const rows = simulation.activities.filter(({ starts }) => starts > 0);
-  if (cited.length === 0 || rows.length === 0) return null;
-  return (
-    <>
-      <h3>Cycles for one step</h3>
-      <Table
-        name="Cycles for one step"
-        rows={rows}
-        columns={[
-          { title: "Step", cell: (row) => row.name },
-          numberColumn("Times run", (row: Schemas["Activity"]) => row.starts),
-          numberColumn("This job", (row: Schemas["Activity"]) => row.cycles / row.starts),
-          ...cited.map((entry) =>
-            numberColumn<Schemas["Activity"]>(`Paper: ${entry.design}`, (row) => entry.steps[row.name]),
-          ),
-        ]}
-      />
-    </>
-  );
+interface Props {
+  job: Job;
+  simulation: Schemas["Simulation"];
+  /** Undefined until they have loaded. */
+  notes: Schemas["DesignNotes"] | undefined;
 }
 
-export function Throughput({ job, simulation }: { job: Job; simulation: Schemas["Simulation"] }) {
+export function Throughput({ job, simulation, notes }: Props) {
   const { performance } = job;
-  const ours = (value: number): Row => ({ label: `This job, ${devices(job)}`, value });
+  const figures = figuresOf(job);
+  const text = (key: Parameters<typeof figureOf>[0]) => figureText(figureOf(key), figures);
+  const ours = (key: Parameters<typeof figureOf>[0], label = `This job, ${devices(job)}`): Row => {
+    return { label, value: figures[key] ?? 0, text: text(key) };
+  };
   return (
     <section>
       <h2>Throughput</h2>
@@ -53,26 +45,27 @@ export function Throughput({ job, simulation }: { job: Job; simulation: Schemas[
         <Bars
           title="Compute cycles"
           unit="cycles"
-          rows={[
-            { label: "This job", value: simulation.compute_cycles?.mean ?? 0 },
-            ...publishedRows(job, (entry) => entry.compute_cycles, false),
-          ]}
+          rows={[ours("compute_cycles", "This job"), ...publishedRows(job, "compute_cycles")]}
         />
         {performance && (
           <Bars
             title="Latency"
             unit="µs"
-            rows={[ours(performance.latency_us), ...publishedRows(job, (entry) => entry.latency_us)]}
+            rows={[
+              ours("latency_us", "This job, with input and output"),
+              ours("compute_us", "This job, compute time"),
+              ...publishedRows(job, "latency_us"),
+            ]}
           />
         )}
         {performance &&
           (performance.mbit_per_s === null ? (
-            <Bars title="Sustained rate" unit="operations a second" rows={[ours(performance.ops_per_s)]} />
+            <Bars title="Sustained rate" unit="operations a second" rows={[ours("ops_per_s")]} />
           ) : (
             <Bars
               title="Sustained rate"
               unit="Mbit/s"
-              rows={[ours(performance.mbit_per_s), ...publishedRows(job, (entry) => entry.mbit_per_s)]}
+              rows={[ours("mbit_per_s"), ...publishedRows(job, "mbit_per_s")]}
             />
           ))}
         <Facts
@@ -81,8 +74,9 @@ export function Throughput({ job, simulation }: { job: Job; simulation: Schemas[
             ["Compute cycles", spread(simulation.compute_cycles)],
             ["Interval", `${figure(simulation.interval_cycles)} cycles`],
             ["Key load", `${figure(simulation.key_load_cycles)} cycles`],
-            ["Constant time", simulation.constant_time ? "yes, in every accepted case" : "no"],
-            ["LUT-seconds", performance && figure(performance.lut_seconds)],
+            ["Key + one op", performance && `${text("key_and_op_us")} µs`],
+            ["The host", notes?.host_prepares],
+            ["LUT-seconds", performance && text("lut_seconds")],
             ["Measured over", `${simulation.measured} of ${simulation.cases} cases`],
           ]}
         />
@@ -100,7 +94,7 @@ export function Throughput({ job, simulation }: { job: Job; simulation: Schemas[
           <Bars title="Where the cycles go" unit="cycles" rows={activityRows(job, simulation)} />
         )}
       </div>
-      <Steps job={job} simulation={simulation} />
+      {notes && <Steps job={job} simulation={simulation} pipelined={notes.pipelined} />}
     </section>
   );
 }

@@ -3,6 +3,7 @@ import { createSearchParams, Link } from "react-router";
 import type { Job, Schemas } from "../api/client";
 import { Bars } from "../components/Bars";
 import { numberColumn, Table } from "../components/Table";
+import { BOUND } from "../figures/figures";
 import { figure } from "../format";
 import { publishedRows } from "./citations";
 import { SOURCES } from "./Source";
@@ -37,10 +38,11 @@ function stretches(path: Schemas["PathSegment"][]): Stretch[] {
 
 export function Timing({ job, timing }: { job: Job; timing: Schemas["Timing"] }) {
   const { fmax_mhz: fmax, critical_path: path } = timing;
+  const sign = timing.lower_bound ? "≥ " : "";
   const seeds = timing.seeds.map(({ seed, fmax_mhz }) => ({
     label: `Seed ${seed}`,
     value: fmax_mhz ?? 0,
-    text: fmax_mhz === null ? "not routed" : undefined,
+    text: fmax_mhz === null ? "not routed" : sign + figure(fmax_mhz),
   }));
   const delays = Object.entries(DELAYS).flatMap(([kind, label]) => {
     const segments = path.filter((segment) => segment.kind === kind);
@@ -52,11 +54,11 @@ export function Timing({ job, timing }: { job: Job; timing: Schemas["Timing"] })
     <section>
       <h2>Timing</h2>
       <p className="muted">
-        {figure(fmax.median)} MHz ({spread}): nextpnr's estimate after routing, with a target of{" "}
-        {figure(job.spec.target_mhz)} MHz.
+        {sign + figure(fmax.median)} MHz ({spread}): nextpnr's estimate after routing, with a target of{" "}
+        {figure(job.spec.target_mhz)} MHz. {timing.lower_bound && `It is a lower bound. ${BOUND}`}
       </p>
       <div className="columns">
-        <Bars title="Fmax" unit="MHz" rows={[...seeds, ...publishedRows(job, (entry) => entry.fmax_mhz)]} />
+        <Bars title="Fmax" unit="MHz" rows={[...seeds, ...publishedRows(job, "fmax_mhz")]} />
         <Bars title={`Critical path of seed ${timing.critical_path_seed}`} unit="ns" rows={delays} />
       </div>
       <details open>

@@ -51,7 +51,8 @@ export function CataloguePage() {
       <div className="row">
         <p className="muted grow">
           Each core is checked against vectors in simulation, then synthesized and routed. These figures came with
-          pkbench, and were not measured here; within an operation and a set, the quickest is first.
+          pkbench, and were not measured here; within an operation and a set, the quickest is first. Latency leaves out
+          the key load, which is paid once a key.
         </p>
         <Select
           label="Device"

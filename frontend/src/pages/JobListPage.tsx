@@ -7,14 +7,16 @@ import { Badge } from "../components/Badge";
 import { Loaded } from "../components/Loaded";
 import { Pager, usePage } from "../components/Pager";
 import { ANY, Select } from "../components/Select";
-import { type Column, numberColumn, Table } from "../components/Table";
-import { allChips, dateTime, devices, pairs } from "../format";
+import { type Column, type DataColumn, Table } from "../components/Table";
+import { figuresOf, HEADLINE } from "../figures/figures";
+import { figureColumns, legendOf } from "../figures/marks";
+import { dateTime, devices, pairs } from "../format";
 import { useView } from "../view";
 
 const PAGE_SIZE = 50;
 const STATUSES: Job["status"][] = ["queued", "running", "succeeded", "failed", "cancelled"];
 
-const COLUMNS: Column<Job>[] = [
+const COLUMNS: (Column<Job> | DataColumn<Job>)[] = [
   {
     title: "Job",
     cell: ({ id, spec }) => (
@@ -31,11 +33,7 @@ const COLUMNS: Column<Job>[] = [
   { title: "Architecture", cell: (job) => job.spec.architecture },
   { title: "Device", cell: (job) => <span className="nowrap">{devices(job)}</span> },
   { title: "Status", cell: (job) => <Badge state={job.status} text={job.failure?.kind.replaceAll("_", " ")} /> },
-  numberColumn("Cycles", (job) => job.simulation?.cycles?.mean),
-  numberColumn("LUT4", (job) => allChips(job, "lut4")),
-  numberColumn("Block RAM", (job) => allChips(job, "bram")),
-  numberColumn("Fmax, MHz", (job) => job.timing?.fmax_mhz.median),
-  numberColumn("Latency, µs", (job) => job.performance?.latency_us),
+  ...figureColumns(HEADLINE, figuresOf),
   { title: "Submitted", cell: (job) => <span className="nowrap">{dateTime(job.created_at)}</span> },
 ];
 
@@ -74,7 +72,7 @@ export function JobListPage() {
           ) : (
             <section>
               <CompareLink />
-              <Table name="Jobs" columns={[picking, ...COLUMNS]} rows={jobs} />
+              <Table name="Jobs" columns={[picking, ...COLUMNS]} rows={jobs} legend={legendOf(jobs.map(figuresOf))} />
               <Pager size={PAGE_SIZE} total={total} />
             </section>
           )

@@ -1,7 +1,9 @@
 import { useParams } from "react-router";
 
-import { useLiveJob } from "../api/queries";
+import type { Job } from "../api/client";
+import { useDesignNotes, useLiveJob } from "../api/queries";
 import { Loaded } from "../components/Loaded";
+import { Checks } from "../job/Checks";
 import { FailureNotice } from "../job/FailureNotice";
 import { Floorplan } from "../job/Floorplan";
 import { Header } from "../job/Header";
@@ -15,33 +17,36 @@ import { Timing } from "../job/Timing";
 import { Utilization } from "../job/Utilization";
 import { Waveform } from "../job/Waveform";
 
-function LiveJob({ id }: { id: string }) {
-  const { job: query, logs } = useLiveJob(id);
+function JobView({ stored, logs }: { stored: Job; logs: Record<string, string> }) {
+  const notes = useDesignNotes(stored.id).data;
+  const job = { ...stored, published: notes?.published ?? stored.published };
   return (
-    <Loaded query={query}>
-      {(job) => (
-        <>
-          <Header job={job} />
-          {job.failure && <FailureNotice failure={job.failure} />}
-          {job.warnings.map((warning) => (
-            <p key={warning} className="notice warn">
-              {warning}
-            </p>
-          ))}
-          <Headline job={job} />
-          {!job.provenance.shipped && <Stages job={job} logs={logs} />}
-          <Waveform job={job} />
-          {job.utilization && <Utilization utilization={job.utilization} device={job.spec.device} />}
-          {job.timing && <Timing job={job} timing={job.timing} />}
-          {job.timing && <Floorplan job={job} timing={job.timing} />}
-          {job.simulation?.cycles && <Throughput job={job} simulation={job.simulation} />}
-          {job.published.length > 0 && <Published job={job} />}
-          <Source job={job} />
-          <Provenance job={job} />
-        </>
-      )}
-    </Loaded>
+    <>
+      <Header job={job} />
+      {job.failure && <FailureNotice failure={job.failure} />}
+      {job.warnings.map((warning) => (
+        <p key={warning} className="notice warn">
+          {warning}
+        </p>
+      ))}
+      <Headline job={job} />
+      {!job.provenance.shipped && <Stages job={job} logs={logs} />}
+      <Waveform job={job} />
+      <Checks job={job} />
+      {job.utilization && <Utilization utilization={job.utilization} device={job.spec.device} />}
+      {job.timing && <Timing job={job} timing={job.timing} />}
+      {job.timing && <Floorplan job={job} timing={job.timing} />}
+      {job.simulation?.cycles && <Throughput job={job} simulation={job.simulation} notes={notes} />}
+      {job.published.length > 0 && <Published job={job} />}
+      <Source job={job} />
+      <Provenance job={job} />
+    </>
   );
+}
+
+function LiveJob({ id }: { id: string }) {
+  const { job, logs } = useLiveJob(id);
+  return <Loaded query={job}>{(stored) => <JobView stored={stored} logs={logs} />}</Loaded>;
 }
 
 export function JobPage() {

@@ -7,6 +7,7 @@ import { Citation } from "../components/Citation";
 import { Loaded } from "../components/Loaded";
 import { Security } from "../components/Security";
 import { Facts, Table } from "../components/Table";
+import { HOW_TO_COMPARE } from "../paper/columns";
 import { Measurements } from "../paper/Measurements";
 import { type Paper, papersOf } from "../paper/papers";
 import { distinct } from "../view";
@@ -26,10 +27,7 @@ function PaperView({ paper: { title, citation, schemes }, device }: { paper: Pap
         <h2>Security</h2>
         <Facts rows={schemes.map((scheme) => [scheme.title, <Security security={scheme.security} badge />])} />
       </section>
-      <p className="muted">
-        Cycles compare directly, times only with their device in mind, and areas in different units not at all. Our
-        compute cycles include up to 2 of hand-over, and our areas are those of all chips together.
-      </p>
+      <p className="muted">{HOW_TO_COMPARE}</p>
       {schemes.flatMap((scheme) =>
         distinct(scheme.published.map(({ operation, set }) => `${operation} ${set}`)).map((key) => {
           const [operation = "", set = ""] = key.split(" ");

@@ -7,14 +7,18 @@ import { Badge } from "../components/Badge";
 import { Chart } from "../components/Chart";
 import { Loaded } from "../components/Loaded";
 import { ANY, Select } from "../components/Select";
-import { type Column, numberColumn, Table } from "../components/Table";
+import { type Column, type DataColumn, Table } from "../components/Table";
 import { FIGURES } from "../explore/axes";
+import { HEADLINE } from "../figures/figures";
+import { figureColumns, legendOf } from "../figures/marks";
 import { dateTime, pairs } from "../format";
 import { coreOf, type Step, stepsOf } from "../trend/steps";
 import { TrendChart } from "../trend/TrendChart";
 import { distinct, useView } from "../view";
 
 const LIMIT = 500;
+
+type Row = Step & { id: string };
 
 function Trend({ points, over }: { points: Schemas["HistoryPoint"][]; over: string }) {
   const view = useView();
@@ -31,7 +35,8 @@ function Trend({ points, over }: { points: Schemas["HistoryPoint"][]; over: stri
     over,
   );
   const figures = FIGURES.filter((axis) => steps.some(({ point }) => axis.value(point)));
-  const columns: Column<Step & { id: string }>[] = [
+  const tabled = HEADLINE.filter(({ key }) => figures.some((axis) => axis.key === key));
+  const columns: (Column<Row> | DataColumn<Row>)[] = [
     usePicking(),
     { title: `Label ${over}`, cell: ({ id, label }) => <Link to={`/jobs/${id}`}>{label || "(empty)"}</Link> },
     {
@@ -40,7 +45,7 @@ function Trend({ points, over }: { points: Schemas["HistoryPoint"][]; over: stri
     },
     { title: "Submitted", cell: ({ point }) => <span className="nowrap">{dateTime(point.created_at)}</span> },
     { title: "Status", cell: ({ point }) => <Badge state={point.status} text={point.failure?.replaceAll("_", " ")} /> },
-    ...figures.slice(0, 6).map(({ title, value }) => numberColumn(title, ({ point }: Step) => value(point))),
+    ...figureColumns(tabled, ({ point }: Row) => point),
     { title: "Changes", cell: ({ changes }) => changes.map((change) => <div key={change}>{change}</div>) },
   ];
   return (
@@ -67,6 +72,7 @@ function Trend({ points, over }: { points: Schemas["HistoryPoint"][]; over: stri
         <Table
           name="History"
           columns={columns}
+          legend={legendOf(steps.map(({ point }) => point))}
           rows={steps.map((step) => ({ ...step, id: step.point.id })).reverse()}
         />
       </section>

@@ -3,14 +3,16 @@ import { Link } from "react-router";
 import type { Manifest, Point, Schemas } from "../api/client";
 import { useMeasurements, useSubmit } from "../api/queries";
 import { Badge } from "../components/Badge";
-import { Bars } from "../components/Bars";
+import { Bars, type Row as Bar } from "../components/Bars";
 import { Loaded } from "../components/Loaded";
 import { Origin } from "../components/Origin";
 import { Table } from "../components/Table";
+import { legendOf } from "../figures/marks";
 import { presetsOf } from "../form/draft";
-import { PUBLISHED_COLUMNS, type PublishedRow } from "../job/Published";
+import { citedText } from "../job/citations";
+import { Notes, PAPER_COLUMNS, type PaperRow } from "./columns";
 
-interface Row extends PublishedRow {
+interface Row extends PaperRow {
   request?: Schemas["JobRequest"];
   point?: Point;
 }
@@ -56,9 +58,12 @@ function Source({ row: { request, point } }: { row: Row }) {
 }
 
 function measuredRow(request: Schemas["JobRequest"], point: Point | undefined): Row {
-  const areas = { LUT4: point?.lut4, "block RAM": point?.bram, multipliers: point?.dsp };
-  const area = Object.entries(areas).flatMap(([unit, value]) => (value ? [{ unit, value }] : []));
-  return { ...point, name: `Ours: ${request.architecture ?? ""}`, device: request.device ?? "", area, request, point };
+  return { name: `Ours: ${request.architecture ?? ""}`, device: request.device ?? "", ours: point, request, point };
+}
+
+function cyclesBar({ name, cited, ours }: Row): Bar[] {
+  const value = (cited ?? ours)?.compute_cycles;
+  return value ? [{ label: name, value, text: cited && citedText(cited, "compute_cycles"), published: !ours }] : [];
 }
 
 interface Props {
@@ -86,31 +91,20 @@ export function Measurements({ scheme, operation, set, device }: Props) {
       <Loaded query={useMeasurements(requests, device)}>
         {(points) => {
           const rows: Row[] = [
-            ...cited.map((entry) => ({ ...entry, name: `Paper: ${entry.design}` })),
+            ...cited.map((entry) => ({ name: `Paper: ${entry.design}`, device: entry.device, cited: entry })),
             ...requests.map((request, i) => measuredRow(request, points[i] ?? undefined)),
           ];
-          const counted = rows.filter((row) => row.compute_cycles);
           return (
             <>
               <Table
                 name={title}
                 rows={rows}
-                columns={[
-                  ...PUBLISHED_COLUMNS,
-                  { title: "Source", control: true, cell: (row) => <Source row={row} /> },
-                ]}
+                legend={legendOf(rows.map((row) => row.ours))}
+                columns={[...PAPER_COLUMNS, { title: "Source", control: true, cell: (row) => <Source row={row} /> }]}
               />
-              <p className="muted">{cited.map(({ note }) => note).join(" ")}</p>
-              {counted.some((row) => row.point) && (
-                <Bars
-                  title={`Compute cycles of ${title}`}
-                  unit="cycles"
-                  rows={counted.map((row) => ({
-                    label: row.name,
-                    value: row.compute_cycles ?? 0,
-                    published: !row.point,
-                  }))}
-                />
+              <Notes entries={cited} />
+              {rows.some((row) => row.ours?.compute_cycles) && (
+                <Bars title={`Compute cycles of ${title}`} unit="cycles" rows={rows.flatMap(cyclesBar)} />
               )}
             </>
           );

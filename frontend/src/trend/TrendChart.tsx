@@ -2,7 +2,7 @@ import { scaleLinear, scalePoint } from "d3-scale";
 import { Link } from "react-router";
 
 import { colour, shape } from "../components/Legend";
-import type { Axis } from "../explore/axes";
+import { type Axis, textOf } from "../explore/axes";
 import { CROSS } from "../explore/Scatter";
 import type { Step } from "./steps";
 
@@ -51,7 +51,11 @@ export function TrendChart({ steps, axis, over, width }: Props) {
       <polyline points={line.join(" ")} fill="none" stroke={colour(0)} />
       {steps.map(({ point, label, changes }, index) => {
         const [value, range, failed] = [axis.value(point), axis.range?.(point), point.status === "failed"];
-        const text = [`${label}: ${value === null ? "not measured" : axis.show(value)}`, point.failure ?? [], changes];
+        const text = [
+          `${label}: ${value === null ? "not measured" : textOf(axis, point)}`,
+          point.failure ?? [],
+          changes,
+        ];
         return (
           <g key={point.id} transform={`translate(${x(index)},0)`}>
             {changes.length > 0 && (

@@ -1,0 +1,107 @@
+/** A result's headline figures, and what qualifies them. */
+
+import { isFinished, type Job, type Point } from "../api/client";
+import { allChips, figure } from "../format";
+
+export type FigureKey = keyof ReturnType<typeof numbersOf>;
+/** What a row of results has, and a job gives through `figuresOf`. */
+export type Figures = Pick<Point, FigureKey | "lower_bound" | "netlist">;
+export type NetlistState = NonNullable<Point["netlist"]>;
+
+export interface Figure {
+  key: FigureKey;
+  title: string;
+  /** 1 if less is better, -1 if more is. */
+  sense: 1 | -1;
+  /** It follows from Fmax. */
+  clocked: boolean;
+}
+
+const KINDS: Record<Exclude<FigureKey, "fmax_min_mhz" | "fmax_max_mhz">, Omit<Figure, "key">> = {
+  cycles: { title: "Cycles", sense: 1, clocked: false },
+  key_load_cycles: { title: "Key load, cycles", sense: 1, clocked: false },
+  lut4: { title: "LUT4", sense: 1, clocked: false },
+  bram: { title: "Block RAM", sense: 1, clocked: false },
+  dsp: { title: "Multipliers", sense: 1, clocked: false },
+  fmax_mhz: { title: "Fmax, MHz", sense: -1, clocked: true },
+  latency_us: { title: "Latency, µs", sense: 1, clocked: true },
+  key_and_op_us: { title: "Key + one op, µs", sense: 1, clocked: true },
+  lut_seconds: { title: "LUT-seconds", sense: 1, clocked: true },
+  ops_per_s: { title: "Operations a second", sense: -1, clocked: true },
+  mbit_per_s: { title: "Mbit/s", sense: -1, clocked: true },
+  ff: { title: "Flip-flops", sense: 1, clocked: false },
+  compute_cycles: { title: "Compute cycles", sense: 1, clocked: false },
+  compute_us: { title: "Compute time, µs", sense: 1, clocked: true },
+  interval_cycles: { title: "Interval, cycles", sense: 1, clocked: false },
+};
+
+export function figureOf(key: keyof typeof KINDS): Figure {
+  return { key, ...KINDS[key] };
+}
+
+export const ALL_FIGURES = (Object.keys(KINDS) as (keyof typeof KINDS)[]).map(figureOf);
+/** Those of every table in which cores are compared. */
+export const HEADLINE = (
+  ["cycles", "key_load_cycles", "lut4", "bram", "dsp", "fmax_mhz", "latency_us", "key_and_op_us"] as const
+).map(figureOf);
+
+function numbersOf(job: Job) {
+  const { simulation, timing, performance } = job;
+  const counted = simulation?.cycles ? simulation : null;
+  return {
+    cycles: counted?.cycles?.mean ?? null,
+    compute_cycles: counted?.compute_cycles?.mean ?? null,
+    interval_cycles: counted?.interval_cycles ?? null,
+    key_load_cycles: counted?.key_load_cycles ?? null,
+    lut4: allChips(job, "lut4"),
+    ff: allChips(job, "ff"),
+    bram: allChips(job, "bram"),
+    dsp: allChips(job, "dsp"),
+    fmax_mhz: timing?.fmax_mhz.median ?? null,
+    fmax_min_mhz: timing?.fmax_mhz.min ?? null,
+    fmax_max_mhz: timing?.fmax_mhz.max ?? null,
+    latency_us: performance?.latency_us ?? null,
+    compute_us: performance?.compute_us ?? null,
+    key_and_op_us: performance?.key_and_op_us ?? null,
+    ops_per_s: performance?.ops_per_s ?? null,
+    mbit_per_s: performance?.mbit_per_s ?? null,
+    lut_seconds: performance?.lut_seconds ?? null,
+  };
+}
+
+/** As `netlist_state` does for the server's rows. */
+function netlistState(job: Job): NetlistState | null {
+  const check = job.netlist_check;
+  if (check) return check.passed === null ? "prefix" : check.passed ? "passed" : "failed";
+  if (!job.utilization) return null;
+  return job.spec.netlist_cycles === 0 ? "off" : isFinished(job) ? "unchecked" : "pending";
+}
+
+export function figuresOf(job: Job): Figures {
+  return { ...numbersOf(job), lower_bound: job.timing?.lower_bound ?? false, netlist: netlistState(job) };
+}
+
+export const NETLIST_STATES: Record<NetlistState, string> = {
+  passed: "passed",
+  failed: "failed",
+  prefix: "only a prefix",
+  off: "turned off",
+  pending: "pending",
+  unchecked: "not checked",
+};
+
+export const BOUND = "The critical path lies wholly in the shell or the port, so the core itself may be faster.";
+
+export function isUnchecked(figures: Figures | undefined): boolean {
+  return figures?.netlist != null && figures.netlist !== "passed";
+}
+
+/** If Fmax is only a lower bound, so is a rate; and a time is an upper bound. */
+export function boundSign({ key, sense, clocked }: Figure, figures: Figures): "≥" | "≤" | null {
+  if (!clocked || !figures.lower_bound || figures[key] === null) return null;
+  return sense === 1 ? "≤" : "≥";
+}
+
+export function figureText(kind: Figure, figures: Figures): string {
+  return [boundSign(kind, figures), figure(figures[kind.key])].filter(Boolean).join(" ");
+}

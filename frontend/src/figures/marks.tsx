@@ -1,0 +1,63 @@
+/** Figures in tables, with their marks. A mark goes first, so that a column's digits stay aligned. */
+
+import type { Column, DataColumn } from "../components/Table";
+import { figure } from "../format";
+import { BOUND, boundSign, type Figure, type Figures, isUnchecked, NETLIST_STATES } from "./figures";
+
+export function Mark({ sign, title }: { sign: string; title: string }) {
+  return (
+    <span className="mark" title={title}>
+      {sign}{" "}
+    </span>
+  );
+}
+
+export function NetlistMark({ figures }: { figures: Figures | undefined }) {
+  if (!figures?.netlist || !isUnchecked(figures)) return null;
+  return <Mark sign="†" title={`Netlist check: ${NETLIST_STATES[figures.netlist]}`} />;
+}
+
+export function Marked({ kind, figures }: { kind: Figure; figures: Figures | undefined }) {
+  const [value, sign] = [figures?.[kind.key], figures && boundSign(kind, figures)];
+  return (
+    <>
+      {kind.key === "lut4" && value != null && <NetlistMark figures={figures} />}
+      {sign && <Mark sign={sign} title={BOUND} />}
+      {figure(value)}
+    </>
+  );
+}
+
+type Read<Row> = (row: Row) => Figures | undefined;
+
+/** CSV and JSON files keep their numbers plain, and get the marks in columns of their own. */
+export function markColumns<Row>(of: Read<Row>): DataColumn<Row>[] {
+  const bound = (figures: Figures | undefined) => (figures?.fmax_mhz ? (figures.lower_bound ? "yes" : "no") : null);
+  const netlist = (figures: Figures | undefined) => figures?.netlist && NETLIST_STATES[figures.netlist];
+  return [
+    { title: "Fmax is a lower bound", dataOnly: true, value: (row) => bound(of(row)) },
+    { title: "Netlist check", dataOnly: true, value: (row) => netlist(of(row)) },
+  ];
+}
+
+export function figureColumns<Row>(kinds: Figure[], of: Read<Row>): (Column<Row> | DataColumn<Row>)[] {
+  const columns = kinds.map((kind): Column<Row> => ({
+    title: kind.title,
+    numeric: true,
+    sortKey: kind.key,
+    value: (row) => of(row)?.[kind.key],
+    cell: (row) => <Marked kind={kind} figures={of(row)} />,
+  }));
+  return columns.length > 0 ? [...columns, ...markColumns(of)] : [];
+}
+
+/** Explains the marks that these rows have. */
+export function legendOf(rows: (Figures | undefined)[]): string {
+  const unchecked = rows.some((figures) => isUnchecked(figures) && figures?.lut4 !== null);
+  return [
+    unchecked && "† The netlist that was measured has not passed a check against the RTL.",
+    rows.some((figures) => figures?.lower_bound) && `≥ ≤ ${BOUND}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

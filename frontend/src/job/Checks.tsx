@@ -1,0 +1,49 @@
+import type { Job, Schemas } from "../api/client";
+import { Badge } from "../components/Badge";
+import { Facts } from "../components/Table";
+import { figuresOf, NETLIST_STATES, type NetlistState } from "../figures/figures";
+import { figure } from "../format";
+
+const TONES: Partial<Record<NetlistState, Schemas["Stage"]["status"]>> = {
+  passed: "succeeded",
+  failed: "failed",
+  pending: "running",
+};
+
+function coverage({ passed, cases, cycles }: Schemas["NetlistCheck"]): string {
+  if (passed === null) return `It agreed with the RTL for ${figure(cycles)} cycles, but no output was compared.`;
+  if (!passed) return "It differs from the RTL.";
+  return `It agreed with the RTL for ${figure(cases)} ${cases === 1 ? "case" : "cases"}, ${figure(cycles)} cycles.`;
+}
+
+function constantTime(observed: boolean | null): string {
+  if (observed === null) return "unknown: fewer than 8 distinct cases";
+  return observed ? "yes, in every accepted case" : "no";
+}
+
+/** What the figures rest on. */
+export function Checks({ job }: { job: Job }) {
+  const { simulation, netlist_check: check } = job;
+  const { netlist } = figuresOf(job);
+  const rows: Parameters<typeof Facts>[0]["rows"] = [
+    [
+      "Netlist check",
+      netlist && (
+        <span className="wrap">
+          <Badge state={TONES[netlist] ?? "skipped"} text={NETLIST_STATES[netlist]} />{" "}
+          {check && `${coverage(check)} ${check.note}`}
+        </span>
+      ),
+    ],
+    ["Start states", simulation?.start_states.join(", ")],
+    ["Zero start", simulation?.zero_start && "The core relies on the FPGA's registers starting at zero."],
+    ["Constant time", simulation?.cycles && constantTime(simulation.constant_time)],
+  ];
+  if (!rows.some(([, value]) => Boolean(value))) return null;
+  return (
+    <section aria-label="Checks">
+      <h2>Checks</h2>
+      <Facts rows={rows} />
+    </section>
+  );
+}

@@ -1,0 +1,87 @@
+/** A table of a paper's figures beside ours. */
+
+import type { Schemas } from "../api/client";
+import type { Column, DataColumn } from "../components/Table";
+import { type Figure, figureOf, type Figures } from "../figures/figures";
+import { Mark, markColumns, Marked, NetlistMark } from "../figures/marks";
+import { figure } from "../format";
+
+type Published = Schemas["Published"];
+
+/** It has either a paper's entry, or our figures if they have been measured. */
+export interface PaperRow {
+  name: string;
+  device: string;
+  cited?: Published;
+  ours?: Figures;
+}
+
+export function Derived({ entry, field }: { entry: Published | undefined; field: Published["derived"][number] }) {
+  return entry?.derived.includes(field) && <Mark sign="derived" title="The paper does not print it: see the note." />;
+}
+
+/** `cite` gives the like figure of a paper, if papers have one. */
+function column(kind: Figure, cite?: (entry: Published) => number | null): Column<PaperRow> {
+  const value = ({ cited, ours }: PaperRow) => (cited ? cite?.(cited) : ours?.[kind.key]);
+  return {
+    title: kind.title,
+    numeric: true,
+    value,
+    cell: (row) =>
+      row.cited ? (
+        <>
+          {kind.key === "compute_cycles" && <Derived entry={row.cited} field={kind.key} />}
+          {figure(value(row))}
+        </>
+      ) : (
+        <Marked kind={kind} figures={row.ours} />
+      ),
+  };
+}
+
+function area({ cited, ours }: PaperRow): string {
+  const measured = { LUT4: ours?.lut4, "block RAM": ours?.bram, multipliers: ours?.dsp };
+  const parts = cited?.area ?? Object.entries(measured).map(([unit, value]) => ({ unit, value }));
+  return parts.flatMap(({ value, unit }) => (value == null ? [] : `${figure(value)} ${unit}`)).join(", ") || "–";
+}
+
+export const PAPER_COLUMNS: (Column<PaperRow> | DataColumn<PaperRow>)[] = [
+  { title: "Design", cell: (row) => row.name },
+  { title: "Device", cell: (row) => row.device },
+  column(figureOf("compute_cycles"), (entry) => entry.compute_cycles),
+  column(figureOf("fmax_mhz"), (entry) => entry.fmax_mhz),
+  column(figureOf("compute_us"), (entry) => entry.latency_us),
+  column({ ...figureOf("latency_us"), title: "Latency with I/O, µs" }),
+  column(figureOf("key_load_cycles")),
+  column(figureOf("key_and_op_us")),
+  column(figureOf("mbit_per_s"), (entry) => entry.mbit_per_s),
+  {
+    title: "Area",
+    value: area,
+    cell: (row) => (
+      <>
+        <Derived entry={row.cited} field="area" />
+        {row.ours?.lut4 != null && <NetlistMark figures={row.ours} />}
+        {area(row)}
+      </>
+    ),
+  },
+  ...markColumns((row: PaperRow) => row.ours),
+  { title: "Derived", dataOnly: true, value: (row) => row.cited?.derived.join(", ") },
+  { title: "Note", dataOnly: true, value: (row) => row.cited?.note },
+];
+
+export const HOW_TO_COMPARE =
+  "Cycles compare directly, times only with their device in mind, and areas in different units not at all. " +
+  "A paper's time leaves out input and output, as our compute time does; our latency includes them. " +
+  "Our compute cycles include up to 2 of hand-over, and our areas are those of all chips together.";
+
+/** Designs that share a note share its line. */
+export function Notes({ entries }: { entries: Published[] }) {
+  const notes = new Set(entries.flatMap(({ note }) => note ?? []));
+  return [...notes].map((note) => (
+    <p key={note} className="muted">
+      <strong>{entries.flatMap((entry) => (entry.note === note ? entry.design : [])).join(" / ")}:</strong> {note}
+    </p>
+  ));
+}
