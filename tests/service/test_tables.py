@@ -64,6 +64,7 @@ def test_marks_reach_the_table_and_its_files(page):
     expect(rows.nth(1)).to_contain_text(re.compile("† .*≥ .*≤ .*≤ .*≤ "))
     expect(rows.nth(1).get_by_title("Netlist check: turned off")).to_be_visible()
     expect(rows.nth(2)).not_to_contain_text(re.compile("[†≥≤]"))
+    expect(page.get_by_role("figure").locator('a path[fill="var(--card)"]')).to_have_count(1)
     data = json.loads(saved(page, "Results as JSON"))
     assert [(row["Fmax is a lower bound"], row["Netlist check"]) for row in data] == [
         ("yes", "turned off"),

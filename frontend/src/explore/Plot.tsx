@@ -2,7 +2,7 @@ import type { Point } from "../api/client";
 import { Chart } from "../components/Chart";
 import { Select } from "../components/Select";
 import { distinct, useView } from "../view";
-import { type Axis, CYCLES, FIGURES, paretoFronts, unlike } from "./axes";
+import { type Axis, CYCLES, FIGURES, isBound, paretoFronts, unlike } from "./axes";
 import { type Dimension, Scatter } from "./Scatter";
 
 /** The axes that the URL names; else area against time, or what the points have of it. */
@@ -84,6 +84,8 @@ export function Plot({ plot: { axes, x, y, drawn, fronts }, points, choices }: P
       )}
       <p className="muted">
         Bars span the seeds, a dashed line is a Pareto front, and a cross is a failure.
+        {drawn.some((point) => isBound(x.axis, point) || isBound(y.axis, point)) &&
+          " A hollow mark is only a bound: the core itself may be faster."}
         {left.length > 0 &&
           ` Only in the table: ${left.length} without a place on these axes, of which ${failed} failed.`}
       </p>

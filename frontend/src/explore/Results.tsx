@@ -76,10 +76,10 @@ function Found({ points, total }: { points: Point[]; total: number }) {
       title: "Status",
       sortKey: "status",
       cell: (point) => (
-        <span className="nowrap">
+        <>
           <Badge state={point.status} text={best.has(point) ? "on the front" : point.failure?.replaceAll("_", " ")} />{" "}
           <Origin {...point} />
-        </span>
+        </>
       ),
     },
   ];

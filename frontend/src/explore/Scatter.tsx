@@ -4,7 +4,7 @@ import { Link } from "react-router";
 import type { Point } from "../api/client";
 import { colour, legend, shape } from "../components/Legend";
 import { distinct } from "../view";
-import { type Axis, textOf } from "./axes";
+import { type Axis, isBound, textOf } from "./axes";
 
 export interface Dimension {
   axis: Axis;
@@ -88,6 +88,7 @@ export function Scatter({ points, fronts, x, y, seriesOf, describe, width }: Pro
       {points.map((point) => {
         const index = series.indexOf(seriesOf(point));
         const failed = point.status === "failed";
+        const hollow = isBound(x.axis, point) || isBound(y.axis, point);
         const text = `${describe(point)}: ${[x, y].map(({ axis }) => `${axis.title} ${textOf(axis, point)}`).join("; ")}`;
         return (
           // The table below has the same links, for the keyboard.
@@ -97,8 +98,8 @@ export function Scatter({ points, fronts, x, y, seriesOf, describe, width }: Pro
             <path
               d={failed ? CROSS : shape(index)}
               transform={`translate(${across.at(point)},${up.at(point)})`}
-              fill={colour(index)}
-              stroke={failed ? "var(--bad)" : "none"}
+              fill={hollow ? "var(--card)" : colour(index)}
+              stroke={failed ? "var(--bad)" : hollow ? colour(index) : "none"}
               strokeWidth={2}
             />
           </Link>

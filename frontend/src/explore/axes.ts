@@ -31,6 +31,11 @@ function measured(kind: Figure): Axis {
 export const CYCLES = measured(figureOf("cycles"));
 export const FIGURES = ALL_FIGURES.map(measured);
 
+/** Only the figures that follow from the clock have a range. */
+export function isBound(axis: Axis, point: Point): boolean {
+  return point.lower_bound && axis.range !== undefined;
+}
+
 /** A point's value, with its mark if it is only a bound. */
 export function textOf(axis: Axis, point: Point): string {
   return axis.text?.(point) ?? axis.show(axis.value(point) ?? 0);

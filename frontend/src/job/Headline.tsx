@@ -15,14 +15,14 @@ export function Headline({ job }: { job: Job }) {
     <Marked kind={kind} figures={figures} />,
     figures[kind.key] === null ? "" : unit,
   ];
+  const besides = utilization && [
+    utilization.dsp.used > 0 && `+ ${utilization.dsp.used} mult.`,
+    utilization.chips > 1 && `× ${utilization.chips} chips`,
+  ];
   const tiles: Tile[] = [
     ["Cases passed", figure(simulation?.passed), simulation ? `of ${figure(simulation.cases)}` : ""],
     tile("Cycles", figureOf("cycles"), ""),
-    [
-      "LUT4",
-      figure(utilization?.lut4.used),
-      utilization && utilization.chips > 1 ? `× ${utilization.chips} chips` : "",
-    ],
+    ["LUT4", figure(utilization?.lut4.used), besides?.filter(Boolean).join(" ") ?? ""],
     tile("Fmax", figureOf("fmax_mhz"), "MHz"),
     tile("Latency", figureOf("latency_us"), "µs"),
     tile("Key load", figureOf("key_load_cycles"), "cycles"),

@@ -52,8 +52,8 @@ export function Throughput({ job, simulation, notes }: Props) {
             title="Latency"
             unit="µs"
             rows={[
-              ours("latency_us", "This job, with input and output"),
-              ours("compute_us", "This job, compute time"),
+              ours("latency_us", `This job, ${devices(job)}, with I/O`),
+              ours("compute_us", `This job, ${devices(job)}, compute time`),
               ...publishedRows(job, "latency_us"),
             ]}
           />

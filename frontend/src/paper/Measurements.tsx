@@ -10,7 +10,7 @@ import { Table } from "../components/Table";
 import { legendOf } from "../figures/marks";
 import { presetsOf } from "../form/draft";
 import { citedText } from "../job/citations";
-import { Notes, PAPER_COLUMNS, type PaperRow } from "./columns";
+import { Notes, paperColumns, type PaperRow } from "./columns";
 
 interface Row extends PaperRow {
   request?: Schemas["JobRequest"];
@@ -100,7 +100,10 @@ export function Measurements({ scheme, operation, set, device }: Props) {
                 name={title}
                 rows={rows}
                 legend={legendOf(rows.map((row) => row.ours))}
-                columns={[...PAPER_COLUMNS, { title: "Source", control: true, cell: (row) => <Source row={row} /> }]}
+                columns={[
+                  ...paperColumns(rows),
+                  { title: "Source", control: true, cell: (row) => <Source row={row} /> },
+                ]}
               />
               <Notes entries={cited} />
               {rows.some((row) => row.ours?.compute_cycles) && (

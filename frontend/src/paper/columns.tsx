@@ -1,5 +1,7 @@
 /** A table of a paper's figures beside ours. */
 
+import { Fragment } from "react";
+
 import type { Schemas } from "../api/client";
 import type { Column, DataColumn } from "../components/Table";
 import { type Figure, figureOf, type Figures } from "../figures/figures";
@@ -39,15 +41,18 @@ function column(kind: Figure, cite?: (entry: Published) => number | null): Colum
   };
 }
 
-function area({ cited, ours }: PaperRow): string {
+function areas({ cited, ours }: PaperRow): string[] {
   const measured = { LUT4: ours?.lut4, "block RAM": ours?.bram, multipliers: ours?.dsp };
   const parts = cited?.area ?? Object.entries(measured).map(([unit, value]) => ({ unit, value }));
-  return parts.flatMap(({ value, unit }) => (value == null ? [] : `${figure(value)} ${unit}`)).join(", ") || "–";
+  return parts.flatMap(({ value, unit }) => (value == null ? [] : `${figure(value)} ${unit}`));
 }
 
-export const PAPER_COLUMNS: (Column<PaperRow> | DataColumn<PaperRow>)[] = [
+const KEYED = [figureOf("key_load_cycles").title, figureOf("key_and_op_us").title];
+const RATE = figureOf("mbit_per_s").title;
+
+const COLUMNS: (Column<PaperRow> | DataColumn<PaperRow>)[] = [
   { title: "Design", cell: (row) => row.name },
-  { title: "Device", cell: (row) => row.device },
+  { title: "Device", cell: (row) => <span className={row.cited ? undefined : "nowrap"}>{row.device}</span> },
   column(figureOf("compute_cycles"), (entry) => entry.compute_cycles),
   column(figureOf("fmax_mhz"), (entry) => entry.fmax_mhz),
   column(figureOf("compute_us"), (entry) => entry.latency_us),
@@ -57,12 +62,18 @@ export const PAPER_COLUMNS: (Column<PaperRow> | DataColumn<PaperRow>)[] = [
   column(figureOf("mbit_per_s"), (entry) => entry.mbit_per_s),
   {
     title: "Area",
-    value: area,
+    value: (row) => areas(row).join(", "),
     cell: (row) => (
       <>
         <Derived entry={row.cited} field="area" />
         {row.ours?.lut4 != null && <NetlistMark figures={row.ours} />}
-        {area(row)}
+        {areas(row).map((text, i) => (
+          <Fragment key={i}>
+            {i > 0 && ", "}
+            <span className="nowrap">{text}</span>
+          </Fragment>
+        ))}
+        {areas(row).length === 0 && "–"}
       </>
     ),
   },
@@ -70,6 +81,14 @@ export const PAPER_COLUMNS: (Column<PaperRow> | DataColumn<PaperRow>)[] = [
   { title: "Derived", dataOnly: true, value: (row) => row.cited?.derived.join(", ") },
   { title: "Note", dataOnly: true, value: (row) => row.cited?.note },
 ];
+
+/** Those about the key only if the operation has one, and the rate only if it has a block. */
+export function paperColumns(rows: PaperRow[]) {
+  const keyed = rows.some(({ ours }) => ours?.key_load_cycles);
+  return COLUMNS.filter(({ title, value }) =>
+    KEYED.includes(title) ? keyed : title !== RATE || rows.some((row) => value?.(row)),
+  );
+}
 
 export const HOW_TO_COMPARE =
   "Cycles compare directly, times only with their device in mind, and areas in different units not at all. " +
