@@ -1,6 +1,7 @@
 """What the command prints for people."""
 
 import functools
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rich.console import Console
@@ -122,7 +123,9 @@ def show_points(points: Sequence[Point], console: Console) -> None:
     for point, choice in zip(points, choices, strict=True):
         cells = [point.id, *(str(choice.get(name, "")) for name in varying), point.failure or point.status]
         table.add_row(*map(plain, cells), *(_figure(point, name) for name in _COLUMNS.values()))
-    console.print(table, width=None if console.is_terminal else 250, crop=False)
+    # Left to itself, Rich fits a table to the console by cutting digits off.
+    table.width = console.measure(table, options=console.options.update_width(sys.maxsize)).maximum
+    console.print(table, crop=False)
     if any(point.lower_bound for point in points):
         console.print(BOUND_LEGEND)
     if any(point.lut4 and is_unchecked(point.netlist) for point in points):

@@ -36,7 +36,7 @@ def shipped():
 
 def printed(show, value):
     text = io.StringIO()
-    show(value, Console(file=text, width=250, soft_wrap=True, markup=False))
+    show(value, Console(file=text, width=80, soft_wrap=True, markup=False))
     return re.sub(" +", " ", text.getvalue())
 
 
