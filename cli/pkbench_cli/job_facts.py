@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pkbench_core.bench.tally import MIN_CASES_FOR_CONSTANT_TIME
 from pkbench_core.designs.manifest import Published
 from pkbench_core.jobs.record import Cycles, Job, Performance, Simulation, Timing, Utilization
 from pkbench_core.studies.design_notes import DesignNotes
@@ -10,7 +11,11 @@ from pkbench_core.studies.table_rows import netlist_state
 
 Facts = Iterator[tuple[str, str]]
 
-_CONSTANT_TIME = {True: "yes, in every accepted case", False: "no", None: "unknown: fewer than 8 distinct cases"}
+_CONSTANT_TIME = {
+    True: "yes, in every accepted case",
+    False: "no",
+    None: f"unknown: fewer than {MIN_CASES_FOR_CONSTANT_TIME} distinct cases",
+}
 _NOT_RUN = {"off": "turned off", "pending": "pending", "unchecked": "not checked"}
 
 

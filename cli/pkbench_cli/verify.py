@@ -32,6 +32,8 @@ from pkbench_core.studies import reference
 
 _RESULT = ("status", "failure", "simulation", "utilization", "netlist_check", "timing", "performance")
 _INPUTS = ("source_hash", "tools")
+# A new comment moves these.
+_NO_FIGURES = {"timing": {"critical_path": {"__all__": {"source"}}}}
 _SHOWN = 20
 
 
@@ -58,7 +60,9 @@ def verify(
         with contextlib.closing(run_locally(Instance(empty), request, err.print)) as states:
             again = render.show_progress(states, err)
 
-    was, now = original.model_dump(exclude_defaults=True), again.model_dump()
+    was, now = original.model_dump(exclude_defaults=True, exclude=_NO_FIGURES), again.model_dump()
+    if original.spec.netlist_cycles is None:  # It is from before netlists were checked.
+        now["netlist_check"] = None
     found = [each for name in _RESULT for each in _differences(was.get(name), now[name], name)]
     inputs = [
         each for name in _INPUTS for each in _differences(was["provenance"].get(name), now["provenance"][name], name)

@@ -48,7 +48,10 @@ def memory(depth, clearing):
 @pytest.mark.parametrize(
     ("clearing", "reason"),
     [
-        ("always @(posedge clk_i) if (rst_i) for (int i = 0; i < 64; i++) words[i] <= 0;", "65 write ports"),
+        (
+            "always @(posedge clk_i) if (rst_i) for (int i = 0; i < 64; i++) words[i] <= 0;",
+            "write ports: a reset that clears every word",
+        ),
         ("always @(posedge clk_i) if (rst_i) words <= '{default: 0};", "is reset, read or written as a whole"),
         (
             "always @(posedge clk_i, posedge rst_i) if (rst_i) for (int i = 0; i < 64; i++) words[i] <= 0;",
@@ -57,9 +60,8 @@ def memory(depth, clearing):
     ],
     ids=["loop", "whole", "asynchronous"],
 )
-def test_an_array_with_a_reset_is_a_warning_while_yosys_still_runs(own_core, tmp_path, clearing, reason):
-    # A comment of its own keeps Yosys's step out of the cache.
-    instance = own_core(f"{memory(64, clearing)} // {tmp_path} {id(clearing)} {threading.get_native_id()}")
+def test_an_array_with_a_reset_is_a_warning_while_yosys_still_runs(own_core, clearing, reason):
+    instance = own_core(memory(64, clearing))
     job = instance.submit(JobRequest(**CORE, until="synthesize"))
     execute(instance, *instance.queue.ready(job.id))
     synthesis = threading.Thread(target=execute, args=(instance, *instance.queue.ready(job.id)))

@@ -82,7 +82,12 @@ def test_a_long_operation_is_covered_alone_or_by_a_short_prefix():
 
 
 def test_a_netlist_that_cannot_be_replayed_gets_no_figures(own_core):
-    latch = "reg [31:0] held;\n always_latch if (state == 2) held = x + 32'd7;\n assign y = held;"
-    job = run_job(own_core(latch), **CORE, device="ice40-hx8k", until="synthesize")
+    loop = """
+      reg [31:0] held;
+      reg load;
+      always @(posedge clk_i, posedge load) if (load) held <= x + 32'd7;
+      always @(posedge clk_i) load <= state == 2;
+      assign y = held;"""
+    job = run_job(own_core(loop), **CORE, until="synthesize")
     assert (job.failure.kind, job.netlist_check, job.utilization) == ("tool_error", None, None)
     assert re.search(r"could not be checked: .*loop.*--netlist-cycles 0", job.failure.message)

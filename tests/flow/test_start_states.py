@@ -46,7 +46,7 @@ def test_constant_time_needs_eight_distinct_cases(own_core, inputs, constant):
 
 
 def test_a_fatal_check_at_the_start_is_a_failure(own_core):
-    job = run_job(own_core("assign y = x + 32'd7;\n initial $fatal(1, \"Too wide.\");"), **CORE, until="simulate")
+    job = run_job(own_core('assign y = x + 32\'d7;\n initial $fatal(1, "Too wide.");'), **CORE, until="simulate")
     assert "core.v:21: Too wide." in job.failure.message
 
 

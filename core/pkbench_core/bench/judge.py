@@ -8,7 +8,7 @@ from pkbench_core.bench.expectations import Expectation, Shown
 from pkbench_core.bench.packets import STATUS_OK, Halt, Reply
 from pkbench_core.bench.tally import Tally
 from pkbench_core.designs.contract import Contract
-from pkbench_core.jobs.record import Failure, Mismatch, Outcome, Simulation, StartState
+from pkbench_core.jobs.record import Failure, Mismatch, Simulation, StartState
 
 _STARTS: dict[StartState, str] = {
     "random": "",
@@ -29,7 +29,7 @@ class BenchRun:
 
 def judge(
     contract: Contract, expected: Callable[[], Iterable[Expectation]], runs: Sequence[BenchRun], *, from_file: bool
-) -> Outcome:
+) -> tuple[Simulation, Failure | None]:
     """The first run is whole, and gives the figures. A case has passed once it was right every time."""
     tally, passed = Tally(contract), _Passed()
     verdicts = {
@@ -52,7 +52,7 @@ def judge(
         failure.message += " From random bits it was right, so a register probably lacks a reset."
         if verdicts.get("zeros") is None:
             failure.message += " If the core relies on the FPGA's zero start, set zero_start in its manifest."
-    return Outcome(simulation=simulation, failure=failure)
+    return simulation, failure
 
 
 class _Passed:

@@ -6,7 +6,7 @@ The names here keep released imports working.
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from pkbench_core.errors import BadRequestError
+from pkbench_core.errors import BadRequestError, TooLargeError
 from pkbench_core.vectors.cases import REFUSED, Case, Group
 from pkbench_core.vectors.json_file import (
     MAX_FILE_BYTES,
@@ -39,9 +39,15 @@ __all__ = [
 
 
 def load_file(path: Path) -> dict[str, Any]:
-    from pkbench_core.vectors.sources import load_vectors
-
-    if not isinstance(content := load_vectors(path), dict):
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise BadRequestError("vectors", f"cannot read {path}: {error.strerror}") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise TooLargeError("vectors", f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+    content = parse_json(data, "vectors")
+    if not isinstance(content, dict):
         raise BadRequestError("vectors", "expected a JSON object with format, scheme, operation, set and groups")
     return content
 

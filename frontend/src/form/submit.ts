@@ -4,7 +4,7 @@ import { type Draft, PARAMETER } from "./draft";
 const MAX_FILE_MIB = 16;
 
 /** A job's request, too, when every field has one value. */
-export type FormRequest = Schemas["SweepRequest-Input"] & { netlist_cycles?: number | string };
+export type FormRequest = Schemas["SweepRequest-Input"];
 
 function badField(field: string, message: string): ApiError {
   return new ApiError(422, { detail: `${field}: ${message}`, problems: [{ field, message }] });

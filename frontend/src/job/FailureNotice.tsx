@@ -27,6 +27,10 @@ function Mismatch({ mismatch }: { mismatch: Schemas["Mismatch"] }) {
     <Facts
       rows={[
         ["Case", `${mismatch.name} (group ${mismatch.group}, index ${mismatch.index}), run ${mismatch.run}`],
+        [
+          "Start state",
+          mismatch.start !== "random" && `all ${mismatch.start}: every register and memory held them before reset`,
+        ],
         ["Chip", mismatch.chip > 0 && `${mismatch.chip}; the values below are its share of the output`],
         ["Input", <pre>{text(mismatch.input)}</pre>],
         ["Expected", <Differences value={expected} other={actual} />],

@@ -25,4 +25,5 @@ class Judge:
         pairs = zip(packets, replies, strict=False)
         shown = (show_reply(reply, self._drivers[packet.chip]) for packet, reply in pairs if isinstance(reply, Reply))
         expected = functools.partial(expectations, packets, lengths, self._groups, self._drivers)
-        return judge(self._contract, expected, [BenchRun("random", replies, shown)], from_file=from_file)
+        simulation, failure = judge(self._contract, expected, [BenchRun("random", replies, shown)], from_file=from_file)
+        return Outcome(simulation=simulation, failure=failure)

@@ -75,7 +75,7 @@ def not_in_block_ram(cells: str | bytes, log: str, lut_ram: str | None) -> Itera
 def _reason(parameters: Mapping[str, str]) -> str:
     writers, readers = (int(parameters[key], 2) for key in ("WR_PORTS", "RD_PORTS"))
     if writers > 2:
-        return f"It has {writers} write ports: a reset or a loop that writes every word at once takes one for each."
+        return f"It has {writers} write ports: a reset that clears every word at once takes at least one for each."
     if "0" in parameters["RD_CLK_ENABLE"]:
         return "It is read with no register at the output, or with one that Yosys could not merge into the read."
     ports = f"{writers} write and {readers} read ports"

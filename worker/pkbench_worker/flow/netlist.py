@@ -22,6 +22,8 @@ from pkbench_worker.flow.hierarchy import signal_of, without_bit
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.step import Step
 
+PACKED_RAM = "_RAM"
+"""What the iCE40's packer adds to the name of a block RAM."""
 _SOURCE = re.compile(rb'^( *"src": ").*("[,\s]*)$')
 _PLACE = re.compile(r"[^|:/][^|:]*:\d+")
 # Of the block RAMs that one memory takes.
@@ -39,7 +41,7 @@ class Facts(BaseModel):
     """Why the router could not time all of it."""
 
     def source_of(self, segment: PathSegment) -> str | None:
-        signal = without_bit(segment.name)
+        signal = without_bit(segment.name.removesuffix(PACKED_RAM) if segment.block else segment.name)
         return self.block_lines.get(f"{segment.block} {signal}") or self.lines.get(signal)
 
 

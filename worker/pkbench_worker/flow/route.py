@@ -16,6 +16,7 @@ from pkbench_core.targets.families import family_of, router_of
 from pkbench_core.targets.strategies import STRATEGIES
 from pkbench_worker.flow import placement
 from pkbench_worker.flow.hierarchy import Hierarchy, signal_of
+from pkbench_worker.flow.netlist import PACKED_RAM
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.step import Step
 from pkbench_worker.flow.synthesize import netlist_of
@@ -70,8 +71,7 @@ def segment_of(step: Mapping[str, Any], blocks: Mapping[str, str]) -> PathSegmen
             "kind": _SEGMENTS.get(step["type"], "logic"),
             "delay_ns": round(step["delay"], 3),
             "name": signal_of(name),
-            # The iCE40's packer adds a suffix.
-            "block": None if "net" in step else blocks.get(name) or blocks.get(name.removesuffix("_RAM")),
+            "block": None if "net" in step else blocks.get(name) or blocks.get(name.removesuffix(PACKED_RAM)),
             "tile": step["to"].get("loc"),
         }
     )

@@ -120,11 +120,11 @@ def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
     runner.outcome.warnings += [f"Verilator: {warning[1]}" for warning in itertools.islice(warnings, MAX_WARNINGS)]
 
     with simulator.runs() as (expected, runs):
-        verdict = judge(design.contract, expected, runs, from_file=spec.vectors is not None)
-    runner.outcome.simulation, runner.outcome.failure = verdict.simulation, verdict.failure
-    if verdict.failure and verdict.failure.mismatch:
+        simulation, failure = judge(design.contract, expected, runs, from_file=spec.vectors is not None)
+    runner.outcome.simulation, runner.outcome.failure = simulation, failure
+    if failure and failure.mismatch:
         try:
-            trace(runner, design, verdict.failure.mismatch, bench_limits(design, spec))
+            trace(runner, design, failure.mismatch, bench_limits(design, spec))
         except StageFailedError as error:
             runner.outcome.warnings.append(f"There is no waveform of the wrong case: {error.failure.message}")
 
