@@ -25,7 +25,7 @@ test: install
 # Faults, hosting, installs and odd sizes.
 test-slow: install
 	$(MAKE) --jobs 2 chromium tools
-	$(PYTEST) --numprocesses 3 -m slow
+	$(PYTEST) --numprocesses 3 -m 'slow and not vectors'
 
 tools: install
 	$(BIN)/pkbench tools

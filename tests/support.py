@@ -103,15 +103,23 @@ def has_pairing_cpu(core):
     return core["scheme"] == "eta-t" and core["architecture"] not in ("paper", "fast")
 
 
-def every_core(cores=None, later=is_slow_encryption):
+def has_cpu(core):
+    return core["architecture"] in ("type-a", "type-b") or has_pairing_cpu(core)
+
+
+def every_core(cores=None, later=is_slow_encryption, slow=has_cpu):
     """As test parameters. Only `make vectors` runs the larger sets, and the cores for which `later` holds."""
     small = [core for core in bundled_cores(every_set=False) if not later(core)]
+
+    def tier(core):
+        return [pytest.mark.slow] * slow(core) if core in small else [pytest.mark.vectors]
+
     return [
         # A core's tests share a process, so that the later ones find its simulator built.
         pytest.param(
             core,
             id=core_id(core),
-            marks=[pytest.mark.xdist_group(core_id(core)), *([] if core in small else [pytest.mark.vectors])],
+            marks=[pytest.mark.xdist_group(core_id(core)), *tier(core)],
         )
         for core in cores or bundled_cores(every_set=True)
     ]

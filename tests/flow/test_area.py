@@ -60,6 +60,7 @@ def memory(depth, clearing):
     ],
     ids=["loop", "whole", "asynchronous"],
 )
+@pytest.mark.slow
 def test_an_array_with_a_reset_is_a_warning_while_yosys_still_runs(own_core, clearing, reason):
     instance = own_core(memory(64, clearing))
     job = instance.submit(JobRequest(**CORE, until="synthesize"))
@@ -80,6 +81,7 @@ def test_an_unknown_family_is_refused():
         family_of(DEVICES["ice40-hx8k"].model_copy(update={"family": "xc7"}))
 
 
+@pytest.mark.slow
 def test_a_family_without_a_router_ends_at_synthesis(lasting_instance, monkeypatch):
     class Unrouted(Ice40):
         router = None

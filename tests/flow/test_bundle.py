@@ -19,6 +19,7 @@ def artifact(instance, job, name):
     return instance.artifacts.read(job.artifacts[name].sha256).decode()
 
 
+@pytest.mark.slow
 def test_a_bundle_gives_the_same_figures_with_the_bare_tools(lasting_instance, tmp_path):
     job = run_job(lasting_instance, **PROBE, device="ecp5-25f", seeds=1)
     zipfile.ZipFile(io.BytesIO(make_bundle(job, lasting_instance.artifacts))).extractall(tmp_path)

@@ -1,6 +1,8 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from pkbench_core.jobs.request import JobRequest
 from pkbench_worker.executor import execute
 from tests.small_core import CORE, cited_line
@@ -35,6 +37,7 @@ def test_a_job_runs_only_the_steps_that_its_change_touches(instance):
     assert fresh_steps(run(device="ecp5-25f")) == {"pack", "route-1"}
 
 
+@pytest.mark.slow
 def test_edits_to_rtl_and_model_are_noticed(tmp_path):
     folder = shutil.copytree(DESIGNS / "probe", tmp_path / "designs/probe")
     instance = open_instance(tmp_path / "home", designs=folder.parent)
@@ -82,6 +85,7 @@ def test_a_source_edited_after_submission_is_not_measured(tmp_path):
     assert "not those that the job was submitted with" in instance.jobs.refresh(job).failure.message
 
 
+@pytest.mark.slow
 def test_a_damaged_entry_is_a_miss_and_the_netlist_comes_out_the_same(instance):
     first = run_job(instance, **PROBE, until="synthesize")
     netlist = first.artifacts["netlist.json"]
@@ -96,6 +100,7 @@ def test_a_damaged_entry_is_a_miss_and_the_netlist_comes_out_the_same(instance):
     assert bytes(instance.settings.toolchain) not in instance.artifacts.read(netlist.sha256)
 
 
+@pytest.mark.slow
 def test_jobs_that_need_a_step_at_the_same_moment_run_it_once(instance):
     with ThreadPoolExecutor() as pool:
         jobs = list(pool.map(lambda _: run_job(instance, **PROBE, until="synthesize"), range(3)))

@@ -17,7 +17,7 @@ from pkbench_worker.flow.bench import stimulus_line
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.step import Step
 
-pytestmark = pytest.mark.xdist_group("cell_models")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cell_models")]
 
 FAMILIES = {"ecp5": ecp5, "ice40": ice40}
 PACKETS = 300

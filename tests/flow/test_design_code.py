@@ -76,6 +76,7 @@ def test_a_model_that_misbehaves_on_import_is_a_bad_request(with_model, code, se
     ],
     ids=["time", "exception"],
 )
+@pytest.mark.slow
 def test_a_model_that_misbehaves_later_fails_its_job(lasting_instance, with_model, code, settings, kind, words):
     run_job(lasting_instance, **PROBE, until="simulate")
     failure = run_job(with_model(in_compute=code, **settings), **PROBE).failure

@@ -68,12 +68,14 @@ def test_derived_figures_use_the_median_seed(lasting_instance):
     assert {f"{name}.log" for name in steps} | {"netlist.json", "route-3.json"} <= job.artifacts.keys()
 
 
+@pytest.mark.slow
 def test_a_slower_grade_is_slower(lasting_instance):
     slow, fast = (run_job(lasting_instance, **PROBE, speed_grade=grade, seeds=1) for grade in (6, 8))
     assert slow.timing.fmax_mhz.median < fast.timing.fmax_mhz.median
 
 
 @pytest.mark.parametrize(("device", "depth", "needed"), [("ice40-hx8k", 8192, 64), ("ecp5-25f", 32768, 64)])
+@pytest.mark.slow
 def test_an_oversized_core_does_not_fit_and_keeps_its_figures(lasting_instance, device, depth, needed):
     job = run_job(lasting_instance, **PROBE, parameters={"depth": depth}, device=device)
     available = CAPACITIES[device][1]
@@ -84,6 +86,7 @@ def test_an_oversized_core_does_not_fit_and_keeps_its_figures(lasting_instance, 
     assert job.timing is None
 
 
+@pytest.mark.slow
 def test_a_second_clock_is_an_error(lasting_instance):
     job = run_job(lasting_instance, **PROBE, parameters={"fault": 8}, seeds=1)
     assert job.failure.kind == "tool_error"
@@ -91,6 +94,7 @@ def test_a_second_clock_is_an_error(lasting_instance):
     assert job.utilization is not None
 
 
+@pytest.mark.slow
 def test_a_memory_that_misses_block_ram_is_a_warning(edited):
     unregistered_read = "  logic [31:0] cells[Depth], unused_y;\n  assign y = cells[addr_q ^ AddrBits'(left_q)];\n"
     write = "  always_ff @(posedge clk_i) if (activity_start_o) cells[x[AddrBits-1:0]] <= sum;\n"
@@ -107,6 +111,7 @@ def test_a_syntax_error_is_a_tool_error_with_its_line(edited):
     assert "build.log" in job.artifacts
 
 
+@pytest.mark.slow
 def test_a_core_that_synthesis_removes_is_an_error(edited):
     instance = edited("  localparam int WrongOnOnes", "`ifndef SYNTHESIS\n  localparam int WrongOnOnes")
     source = instance.settings.designs / "probe/probe.sv"

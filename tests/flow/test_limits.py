@@ -9,6 +9,8 @@ import pytest
 from pkbench_core.runtime.tool import run_tool
 from tests.support import PROBE, descendants, living, open_instance, run_job, wait_for
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_stage_past_its_time_limit_fails_and_is_not_cached(tmp_path):
     job = run_job(open_instance(tmp_path, route_timeout_s=0.2), **PROBE, seeds=1)

@@ -81,6 +81,7 @@ def test_a_file_of_refusals_alone_passes_without_figures(lasting_instance):
     assert job.timing.fmax_mhz.median > 0
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_vectors(instance):
     def peak(count):
         text = "addend = 1\n" + "".join(f"x = {x:x}\ny = {x + 1:x}\n" for x in range(1, count + 1))

@@ -9,6 +9,8 @@ from pkbench_worker.flow.hierarchy import Hierarchy
 from tests.small_core import CORE, cited_line
 from tests.support import run_job
 
+pytestmark = pytest.mark.slow
+
 SMALL = CORE | {"device": "ecp5-25f", "seeds": 1}
 
 
@@ -33,7 +35,6 @@ def test_a_path_from_a_falling_edge_has_half_a_cycle(own_core):
     assert 500 / sum(step.delay_ns for step in timing.critical_path) == pytest.approx(timing.fmax_mhz.median, rel=0.01)
 
 
-@pytest.mark.slow
 def test_a_chain_of_multipliers_on_the_up5k_is_timed(own_core):
     def answer(x):
         value = x & 0xFFFF

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support import known_answers, run_job
 
+pytestmark = pytest.mark.slow
+
 SMALL = {"cores": 1, "max_bits": 256}
 
 

@@ -16,6 +16,7 @@ def openssl_point(scalar):
 
 
 @pytest.mark.parametrize("architecture", ["type-b", larger("type-a"), larger("fast")])
+@pytest.mark.slow
 def test_p256_products_are_those_of_openssl(lasting_instance, architecture):
     core, n, random = ECC | {"set": "p256", "architecture": architecture}, ec.SECP256R1.group_order, Random(1)
     ours, theirs = random.randrange(1, n), random.randrange(1, n)
@@ -26,6 +27,7 @@ def test_p256_products_are_those_of_openssl(lasting_instance, architecture):
 
 
 @pytest.mark.parametrize("architecture", ["type-b", "fast"])
+@pytest.mark.slow
 def test_sums_of_equal_and_opposite_points_are_never_wrong(lasting_instance, architecture):
     """Only a scalar from n upward leads to them, which a vector file may not hold."""
     design = design_of(lasting_instance, **ECC, architecture=architecture)

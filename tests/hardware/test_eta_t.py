@@ -31,6 +31,7 @@ def outputs_of(instance, core, key, inputs):
 
 
 @pytest.mark.parametrize("architecture", ["fast", "specialized"])
+@pytest.mark.slow
 def test_the_hardware_is_bilinear_and_not_degenerate(lasting_instance, architecture):
     random = Random(1)
     a, b, c = (random.randrange(2, constants.ORDER) for _ in range(3))
@@ -46,6 +47,7 @@ def test_the_hardware_is_bilinear_and_not_degenerate(lasting_instance, architect
     assert e != e**0 == e**constants.ORDER
 
 
+@pytest.mark.slow
 def test_what_the_hardware_encrypts_only_its_addressee_decrypts(lasting_instance):
     random, secret = Random(2), 12345
     # H3 hashes 38 bytes more than the message, so these end on either side of SHA-256's limits of 55 and 64.
@@ -67,6 +69,7 @@ def test_the_generator_is_the_hash_of_its_name():
     assert ibe.hash_identity(b"generator") == ibe.BASE
 
 
+@pytest.mark.slow
 def test_the_device_refuses_a_length_past_its_limit(lasting_instance):
     design = design_of(lasting_instance, **core_of("ibe-encrypt"))
     seed = [0] * 8

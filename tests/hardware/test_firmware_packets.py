@@ -5,6 +5,8 @@ import pytest
 from tests.hardware.packets import FIRMWARE, KEY, OK, REFUSED, check_exchanges, firmware_packet, words_of
 from tests.support import design_of
 
+pytestmark = pytest.mark.slow
+
 
 def malformed(request):
     header, *body = request

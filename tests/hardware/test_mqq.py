@@ -49,6 +49,7 @@ def test_a_wrong_bit_is_blamed_on_the_chip_that_holds_its_row(lasting_instance):
     assert int(mismatch.expected["ciphertext"], 16) ^ int(mismatch.actual["ciphertext"], 16) == 1 << 44 - 3 * 12
 
 
+@pytest.mark.slow
 def test_the_area_of_every_chip_counts(lasting_instance):
     job = run_job(
         lasting_instance, **ENCRYPT, set="n45", parameters={"chips": 8, "columns": 4}, device="ecp5-25f", seeds=1
@@ -59,6 +60,7 @@ def test_the_area_of_every_chip_counts(lasting_instance):
     )
 
 
+@pytest.mark.slow
 def test_blocks_share_the_keys_reads(lasting_instance):
     simulation = run_job(
         lasting_instance, **ENCRYPT, set="n45", architecture="fast", parameters={"blocks": 4}, until="simulate"

@@ -34,6 +34,7 @@ def test_public_key_is_the_private_map_expanded(lasting_instance):
         ("fast", {"n": 6, "theta": 2, "a": 1, "columns": 256, "group": 4}),
     ],
 )
+@pytest.mark.slow
 def test_encryptor_at_awkward_sizes(lasting_instance, architecture, parameters):
     job = run_job(
         lasting_instance, **ENCRYPT, set="n20", architecture=architecture, parameters=parameters, until="simulate"
@@ -46,6 +47,7 @@ def test_encryptor_at_awkward_sizes(lasting_instance, architecture, parameters):
 @pytest.mark.parametrize(
     "parameters", [{"n": 7, "theta": 1, "r": 1, "a": 1}, {"n": 33, "theta": 7, "r": 5, "a": 3}], ids=["least", "odd"]
 )
+@pytest.mark.slow
 def test_decryptor_with_other_exponents(lasting_instance, architecture, parameters):
     job = run_job(
         lasting_instance, **DECRYPT, set="n20", architecture=architecture, parameters=parameters, until="simulate"
@@ -53,6 +55,7 @@ def test_decryptor_with_other_exponents(lasting_instance, architecture, paramete
     assert job.failure is None
 
 
+@pytest.mark.slow
 def test_an_overrun_of_the_fast_decryptor_is_slower_but_right(lasting_instance):
     job = run_job(
         lasting_instance,

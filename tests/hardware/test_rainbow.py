@@ -18,6 +18,7 @@ SIGN = {"scheme": "rainbow", "operation": "sign"}
     ],
 )
 @pytest.mark.parametrize("architecture", ["compact", "paper", "fast"])
+@pytest.mark.slow
 def test_signer_with_other_layers_and_fields(lasting_instance, architecture, parameters):
     job = run_job(lasting_instance, **SIGN, architecture=architecture, parameters=parameters, until="simulate")
     assert job.failure is None
@@ -43,6 +44,7 @@ def test_the_partial_inverters_factors_make_the_inverse(lasting_instance):
         assert model.product(bytes([factor]) for factor in (b, *factors)) == b"\1"
 
 
+@pytest.mark.slow
 def test_compact_signer_is_within_its_area(lasting_instance):
     job = run_job(lasting_instance, **SIGN, set="n42", architecture="compact", until="synthesize")
     assert job.utilization.lut4.used <= 6000
@@ -58,6 +60,7 @@ def test_compact_signer_is_within_its_area(lasting_instance):
     ],
     ids=["no row swaps", "no refusal"],
 )
+@pytest.mark.slow
 def test_the_models_edge_cases_catch_a_broken_solver(tmp_path, sound, broken, case):
     source = shutil.copytree(HDL / "rainbow", tmp_path / "designs/rainbow") / "rtl/rainbow_pivot.sv"
     assert sound in source.read_text()

@@ -39,6 +39,7 @@ def carry_patterns(bits, random):
         larger("type-b", 2048, {"cores": 2, "max_bits": 2048}),
     ],
 )
+@pytest.mark.slow
 def test_carries_and_products_equal_to_the_modulus(lasting_instance, architecture, bits, knobs):
     random, top, root = Random(bits), 2**bits - 1, 2 ** (bits // 2) - 1
     keys = [
@@ -62,6 +63,7 @@ def test_carries_and_products_equal_to_the_modulus(lasting_instance, architectur
     ("architecture", "set_name"),
     [("type-b", "rsa1024"), larger("fast", "rsa1024"), larger("fast", "rsa2048"), larger("type-b", "rsa2048")],
 )
+@pytest.mark.slow
 def test_signatures_are_those_of_openssl(lasting_instance, architecture, set_name):
     core = RSA | {"set": set_name, "architecture": architecture}
     key = design_of(lasting_instance, **core).model().generate_key(Random(1))

@@ -49,5 +49,6 @@ def assert_right(cluster, job):
     steps = [step["name"] for step in done["provenance"]["steps"]]
     assert len(steps) == len(set(steps))
     assert done["simulation"]["cycles"]["mean"] == done["spec"]["parameters"]["wait"] + 6
+    assert done["spec"]["until"] == "simulate" or done["netlist_check"]["passed"]
     assert (done["timing"] is not None) == (done["spec"]["until"] == "route")
     return done

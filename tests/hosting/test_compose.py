@@ -13,7 +13,7 @@ from tests.core.test_upgrade import holds
 from tests.hosting.jobs import assert_right, finished, submit
 from tests.support import DESIGNS, restore, wait_for
 
-pytestmark = pytest.mark.xdist_group("cluster")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 
 
 def test_docker_compose_accepts_the_file():

@@ -13,7 +13,7 @@ from pkbench_core.jobs.record import Job
 from tests.hosting.jobs import TOOLS, assert_right, finished, frozen, submit, thaw
 from tests.support import DESIGNS, PROBE, descendants, living, wait_for
 
-pytestmark = pytest.mark.xdist_group("cluster")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 
 
 def restart_worker(composed, **settings):
@@ -31,7 +31,8 @@ def test_a_worker_killed_in_each_stage(composed):
         tools = frozen(composed, stage)
         restart_worker(composed)
         wait_for(lambda tools=tools: not living(tools), 10)
-    assert attempts(assert_right(composed, job)) == [2, 2, 2]
+    # The netlist check runs beside the route, and may have ended before it.
+    assert attempts(assert_right(composed, job)) in ([2, 2, 1, 2], [2, 2, 2, 2])
 
 
 def test_redis_restarted_empty(composed):
@@ -73,7 +74,7 @@ def test_the_api_restarted_while_a_client_waits(composed):
         composed.start("api")
         done = client.wait(waited_for)
     assert done == Job.model_validate(assert_right(composed, job))
-    assert [stage.attempts for stage in done.stages] == [1, 1]
+    assert [stage.attempts for stage in done.stages] == [1, 1, 1]
 
 
 def test_tasks_delivered_twice(composed):
@@ -106,13 +107,15 @@ def test_cancel_in_every_state(composed):
     composed.processes["worker"].send_signal(signal.SIGSTOP)
     queued = cancel(submit(composed))
     composed.processes["worker"].send_signal(signal.SIGCONT)
-    assert (queued["status"], attempts(queued)) == ("cancelled", [0, 0, 0])
+    assert (queued["status"], attempts(queued)) == ("cancelled", [0, 0, 0, 0])
 
     for index, stage in enumerate(TOOLS):
         job = submit(composed, parameters=queued["spec"]["parameters"])
         tools = frozen(composed, stage)
         done = cancel(job)
-        assert [each["status"] for each in done["stages"]] == ["succeeded"] * index + ["cancelled"] * (3 - index)
+        statuses = {each["name"]: each["status"] for each in done["stages"]}
+        assert statuses.pop("netlist") in ("cancelled", *["succeeded"] * (stage == "route"))
+        assert list(statuses.values()) == ["succeeded"] * index + ["cancelled"] * (3 - index)
         assert not living(tools)
         assert cancel(done) == done == finished(composed, job)
     assert finished(composed, queued) == queued
@@ -137,7 +140,7 @@ def test_a_damaged_cache_entry_and_artifact(composed):
     replies.write_bytes(bytes(len(whole)))
 
     again = assert_right(composed, composed.http.post("/jobs", json=first["spec"]).json())
-    assert [step["cached"] for step in again["provenance"]["steps"]] == [False, False]
+    assert [step["name"] for step in again["provenance"]["steps"] if not step["cached"]] == ["build", "simulate"]
     assert composed.http.get(f"/jobs/{first['id']}/artifacts/replies.txt").content == whole
 
 

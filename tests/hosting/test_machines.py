@@ -12,7 +12,7 @@ from benchmarks.cluster import cluster, free_ports, programs
 from tests.hosting.jobs import assert_right, finished, frozen, submit
 from tests.support import DESIGNS, wait_for
 
-pytestmark = pytest.mark.xdist_group("cluster")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 
 
 @pytest.fixture

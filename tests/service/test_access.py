@@ -160,6 +160,7 @@ CONFORMANCE = [
 @pytest.mark.parametrize("wanted", [CONFORMANCE], ids=["conformance"])
 @schemathesis.openapi.from_dict(create_app().openapi()).parametrize()
 @settings(max_examples=10, suppress_health_check=list(HealthCheck))
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(http, known_ids, case, wanted):
     make_plausible(case, known_ids)
     url = str(http.base_url.copy_with(path=None))

@@ -65,6 +65,7 @@ def test_a_vector_file_with_a_wrong_answer(server):
     assert int(mismatch["actual"]["ciphertext"], 16) == int(right, 16)
 
 
+@pytest.mark.slow
 def test_cancel_kills_the_tool(server):
     job = server.submit(scheme="rainbow", operation="sign", seeds=1)
     tools = wait_for(lambda: descendants(server.process.pid, "synth.ys"), 300)

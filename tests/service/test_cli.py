@@ -82,6 +82,7 @@ def test_run_through_a_server(pkbench, server):
     assert (refused.returncode, refused.stderr) == (2, "pkbench: set: unknown name 'w64'; allowed: w32\n")
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_cancels_its_job_and_kills_its_tool(tmp_path):
     with subprocess.Popen([*PKBENCH, "run", "probe", "add"], env=environment(tmp_path)) as process:
         tools = wait_for(lambda: descendants(process.pid, "synth.ys"), 300)

@@ -6,8 +6,11 @@ import subprocess
 import sys
 
 import httpx
+import pytest
 
 from tests.support import TESTS, serving
+
+pytestmark = pytest.mark.slow
 
 ROOT = TESTS.parent
 

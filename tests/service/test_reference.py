@@ -83,6 +83,7 @@ def test_comments_and_moves_make_nothing_stale_and_the_cited_lines_follow(tmp_pa
     assert cited(Catalogue(tmp_path)) == cited(Catalogue()) != []
 
 
+@pytest.mark.slow
 def test_routes_are_carried_over_only_to_the_same_netlist(lasting_instance):
     shipped = unit()
     job = run_job(lasting_instance, **shipped.spec.model_dump() | {"until": "synthesize"})
@@ -92,6 +93,7 @@ def test_routes_are_carried_over_only_to_the_same_netlist(lasting_instance):
     assert with_earlier_routes(job, shipped, lasting_instance).timing is None
 
 
+@pytest.mark.slow
 def test_verify_repeats_a_shipped_result_and_finds_an_altered_figure(tmp_path):
     status, answer = verify(tmp_path, unit().id)
     assert (status, answer["verdict"], answer["differences"]) == (0, "identical", [])
@@ -107,6 +109,7 @@ def test_verify_repeats_a_shipped_result_and_finds_an_altered_figure(tmp_path):
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES.values(), ids=STRATEGIES)
+@pytest.mark.slow
 def test_a_strategy_reaches_the_tools_and_is_recorded(lasting_instance, strategy):
     job = run_job(lasting_instance, **PROBE, strategy=strategy.name, until="synthesize")
     script = lasting_instance.artifacts.read(job.artifacts["synth.ys"].sha256).decode()
@@ -116,6 +119,7 @@ def test_a_strategy_reaches_the_tools_and_is_recorded(lasting_instance, strategy
 
 
 @pytest.mark.parametrize("device", ["ecp5-25f", "ice40-hx8k"])
+@pytest.mark.slow
 def test_the_static_strategy_places_the_same_netlist_elsewhere(lasting_instance, device):
     request = PROBE | {"device": device, "seeds": 1}
     usual, static = (run_job(lasting_instance, **request, strategy=name) for name in ("narrow", "static"))

@@ -10,6 +10,8 @@ from pkbench_core.jobs.request import JobRequest
 from pkbench_core.store.workers import ALIVE_S
 from tests.support import PROBE, descendants, living, open_instance, serving, wait_for
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "SIGKILL"])
 def test_stopping_leaves_no_process_and_the_next_start_finishes_the_job(tmp_path, how):

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.support import PROBE, TESTS, file_of
 
-pytestmark = pytest.mark.xdist_group("server")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("server")]
 
 AXE = TESTS.parent / "frontend/node_modules/axe-core/axe.min.js"
 ROUTED_MS = 300_000

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import PKBENCH, PROBE, environment, wait_for
 
-pytestmark = pytest.mark.xdist_group("server")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("server")]
 
 
 def start(server, **request):

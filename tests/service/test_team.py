@@ -13,7 +13,7 @@ import yaml
 
 from tests.support import TESTS, environment, open_instance, serving
 
-pytestmark = pytest.mark.xdist_group("own core")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("own core")]
 
 BLOCKS = re.findall(r"```\w+\n(.*?)```", (TESTS.parent / "docs/ci.md").read_text(), re.DOTALL)
 FIRST_STEPS, _, GITHUB, GITLAB, CURL = BLOCKS

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import PKBENCH, PROBE, environment, file_of, open_instance, run_job
 
-pytestmark = pytest.mark.xdist_group("upkeep")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("upkeep")]
 
 FILE = file_of(PROBE | {"set": "w32"}, [({"addend": 1}, [({"x": 2}, {"y": 3})])])
 

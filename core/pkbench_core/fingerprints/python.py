@@ -93,7 +93,9 @@ def _statements(content: bytes) -> list[_Statement]:
         return [_Statement(digest_of(content))]
     statements = []
     for node in body:
-        if _is_empty(node) or (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        if _is_empty(node) or (
+            isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING" and not node.orelse
+        ):
             continue
         statement = _Statement(binds=_bound(node))
         if shape := _shape(node, statement):
