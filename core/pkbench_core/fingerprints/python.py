@@ -130,7 +130,9 @@ def _target(importer: Path, imported: _Import) -> _Target | None:
     return (file, None if whole else imported.name) if file else None
 
 
-def _reach(roots: Iterable[_Target]) -> Code:
+def _reach(roots: Iterable[_Target]) -> tuple[Code, list[bytes | None]]:
+    """With the contents of its files, as they were read."""
+    read: dict[Path, bytes] = {}
     modules: dict[Path, list[_Statement]] = {}
     reached: dict[Path, set[int]] = {}
     seen: set[_Target] = set()
@@ -141,7 +143,8 @@ def _reach(roots: Iterable[_Target]) -> Code:
             continue
         seen.add(target)
         if path not in modules:
-            modules[path], reached[path] = _statements(path.read_bytes()), set()
+            read[path] = path.read_bytes()
+            modules[path], reached[path] = _statements(read[path]), set()
         for place, statement in enumerate(modules[path]):
             wanted = name is None or name in statement.binds or "*" in statement.binds or not statement.binds
             if wanted and place not in reached[path]:
@@ -149,7 +152,8 @@ def _reach(roots: Iterable[_Target]) -> Code:
                 pending += [(path, used) for used in statement.uses]
                 pending += filter(None, (_target(path, each) for each in statement.imports))
     marks = (mark for path in modules for mark in _marks([modules[path][place] for place in sorted(reached[path])]))
-    return Code(digest_of(sorted(set(marks))), frozenset(modules))
+    code = Code(digest_of(sorted(set(marks))), frozenset(modules))
+    return code, [read[path] for path in code.files]
 
 
 def _marks(statements: list[_Statement]) -> Iterator[str]:
@@ -160,30 +164,33 @@ def _marks(statements: list[_Statement]) -> Iterator[str]:
                 yield repr(each)
 
 
-def _stamps(files: Iterable[Path]) -> list[object]:
-    return [(status.st_mtime_ns, status.st_ctime_ns, status.st_size) for status in map(Path.stat, sorted(files))]
+def _contents(files: Iterable[Path]) -> list[bytes | None]:
+    return [path.read_bytes() if path.is_file() else None for path in files]
 
 
-_known: dict[tuple[str, ...], tuple[Code, list[object]]] = {}
+_known: dict[tuple[_Target, ...], tuple[Code, list[bytes | None]]] = {}
+
+
+def _code(roots: tuple[_Target, ...]) -> Code:
+    """Found anew once one of its files has changed."""
+    if (known := _known.get(roots)) is None or _contents(known[0].files) != known[1]:
+        known = _known[roots] = _reach(roots)
+    return known[0]
 
 
 def code_of(*names: str) -> Code:
     """Each name is ``module:definition`` or a whole module, in one of ``PACKAGES``."""
-    if (known := _known.get(names)) and _stamps(known[0].files) == known[1]:
-        return known[0]
     parts = (name.partition(":") for name in names)
     targets = [_target(Path(), _Import(0, module, definition or None, "")) for module, _, definition in parts]
     if None in targets:
         raise ModuleNotFoundError(f"not all of {names} are pkbench's")
-    code = _reach(filter(None, targets))
-    _known[names] = code, _stamps(code.files)
-    return code
+    return _code(tuple(filter(None, targets)))
 
 
 def code_in(files: Iterable[Path]) -> Code:
     """Of a design's own files, and of all that they import."""
     own = {path.name: path for path in files}
-    code = _reach((path, None) for path in own.values())
+    code = _code(tuple((path, None) for path in own.values()))
     in_order = {name: [each.digest for each in _statements(path.read_bytes())] for name, path in own.items()}
     return Code(
         digest_of([code.digest, {name: list(filter(None, each)) for name, each in in_order.items()}]), code.files
