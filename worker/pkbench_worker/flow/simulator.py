@@ -27,6 +27,8 @@ def build_step(sources: Mapping[str, bytes], *, tracing: bool = False) -> Step:
     verilate += ["--x-assign", "unique", "--x-initial", "unique", "--Mdir", "obj", "-o", BENCH]
     # Linked so that a cached simulator does not depend on where the toolchain was.
     verilate += ["-LDFLAGS", "-static-libstdc++ -static-libgcc -Wl,--as-needed"]
+    # A core with a CPU runs for tens of millions of cycles, which repays the longer compilation.
+    effort = "OPT_FAST=-O2" if CPU in sources else "OPT_FAST=-O1"
     return Step(
         name="trace-build" if tracing else "build",
         stage=SIMULATE.kind,
@@ -35,7 +37,7 @@ def build_step(sources: Mapping[str, bytes], *, tracing: bool = False) -> Step:
         commands=(
             [*verilate, *(["--trace-vcd"] if tracing else []), *compiled(sources), "bench.cpp"],
             # As one file: with several, precompiling their headers takes longer than all the rest.
-            ["make", "-C", "obj", "-f", "Vdut.mk", "OBJCACHE=ccache", "OPT_FAST=-O1", "VM_PARALLEL_BUILDS=0"],
+            ["make", "-C", "obj", "-f", "Vdut.mk", "OBJCACHE=ccache", effort, "VM_PARALLEL_BUILDS=0"],
         ),
         products={"obj/bench": None},
     )
