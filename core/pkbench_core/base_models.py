@@ -5,8 +5,7 @@ from pydantic import BaseModel, ConfigDict
 
 class Record(BaseModel):
     # A field with a default is always present in a response, and the OpenAPI schema should say so.
-    # Each is built on its first use, since the many short processes use few of them.
-    model_config = ConfigDict(json_schema_serialization_defaults_required=True, defer_build=True)
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
 
 class StrictRecord(Record):
