@@ -1,7 +1,7 @@
 """The schemes on offer: one for each folder with a manifest."""
 
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -25,6 +25,8 @@ HDL = _PACKAGE / "hdl" if (_PACKAGE / "hdl").is_dir() else _PACKAGE.parents[1] /
 class Scheme:
     folder: Path
     manifest: Manifest
+    upload: str | None = None
+    """The digest of its folder, if it was uploaded. Nothing in such a folder is trusted."""
 
     @property
     def python_files(self) -> list[Path]:
@@ -68,14 +70,23 @@ def manifests_in(root: Path) -> dict[str, Path]:
 class Catalogue:
     """It reads the folders at every call, so an edit needs no restart. A later folder replaces an earlier namesake."""
 
-    def __init__(self, designs: Path | Sequence[Path] | None = None) -> None:
+    def __init__(
+        self, designs: Path | Sequence[Path] | None = None, uploads: Callable[[str], Path] | None = None
+    ) -> None:
+        """``uploads`` gives the folder of an upload, by its digest."""
         self._roots = [HDL, *([designs] if isinstance(designs, Path) else designs or [])]
+        self._uploads = uploads
 
     def _manifests(self) -> dict[str, Path]:
         return {name: path for root in self._roots for name, path in manifests_in(root).items()}
 
-    def get(self, name: str) -> Scheme:
-        return _load(name, choose("scheme", name, self._manifests()))
+    def get(self, name: str, upload: str | None = None) -> Scheme:
+        if upload is None:
+            return _load(name, choose("scheme", name, self._manifests()))
+        if self._uploads is None:
+            raise BadRequestError("upload", "there is no such upload here")
+        found = _load(name, choose("scheme", name, manifests_in(self._uploads(upload))))
+        return Scheme(found.folder, found.manifest, upload)
 
     def all(self) -> list[Scheme]:
         """Those whose manifest is sound; see ``problems``."""

@@ -34,7 +34,7 @@ class Design:
 
     @classmethod
     def of(cls, spec: JobSpec, catalogue: Catalogue) -> "Design":
-        return cls(catalogue.get(spec.scheme), spec.operation, spec.architecture, spec.parameters)
+        return cls(catalogue.get(spec.scheme, spec.upload), spec.operation, spec.architecture, spec.parameters)
 
     @property
     def operation(self) -> Operation:

@@ -40,6 +40,7 @@ def _file_or_hash(value: object) -> object:
 
 
 Integer = Annotated[int, Field(strict=True), BeforeValidator(parse_integer, json_schema_input_type=int | str)]
+Digest = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 LabelName = Annotated[str, StringConstraints(min_length=1, max_length=64), AfterValidator(_printable)]
 LabelValue = Annotated[str, StringConstraints(max_length=256), AfterValidator(_printable)]
 Labels = Annotated[dict[LabelName, LabelValue], Field(max_length=32)]
@@ -85,6 +86,7 @@ class JobRequest(StrictRecord):
     )
     labels: Labels = {}
     vectors: Vectors = None
+    upload: Digest | None = Field(default=None, description="Take the scheme from the upload that has this digest.")
 
 
 class JobSpec(Record):
@@ -106,3 +108,4 @@ class JobSpec(Record):
     netlist_cycles: int | None = Field(default=None, description="Null in a job from before netlists were checked.")
     labels: dict[str, str]
     vectors: str | None = Field(description="The SHA-256 of the job's vector file, if it brought one.")
+    upload: str | None = Field(default=None, description="The digest of the uploaded folder that it measures, if any.")

@@ -26,7 +26,7 @@ def resolve(
     request: JobRequest, catalogue: Catalogue, artifacts: ArtifactStore, inspector: Inspector | None = None
 ) -> tuple[JobSpec, Design]:
     """The request's spec and design. Its vector file, once found sound, is put in the artifact store."""
-    scheme = catalogue.get(request.scheme)
+    scheme = catalogue.get(request.scheme, request.upload)
     manifest = scheme.manifest
     operation = choose("operation", request.operation, manifest.operations)
     architecture_name = next(iter(operation.architectures)) if request.architecture is None else request.architecture

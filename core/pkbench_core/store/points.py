@@ -19,9 +19,11 @@ _FROM_SPEC = ("scheme", "operation", "set", "architecture", "parameters", "devic
 
 
 def spec_key(spec: Mapping[str, Any]) -> str:
-    """Equal for jobs that ask for the same, whatever their labels. What older jobs imply need not be spelt out."""
+    """Equal for jobs that ask for the same, whatever their labels, and whichever version of the design they measure."""
+    # What older jobs imply need not be spelt out.
     implied = (("strategy", PLAIN), ("netlist_cycles", None), ("netlist_cycles", DEFAULT_NETLIST_CYCLES))
-    asked = {name: value for name, value in spec.items() if name != "labels" and (name, value) not in implied}
+    ignored = ("labels", "upload")
+    asked = {name: value for name, value in spec.items() if name not in ignored and (name, value) not in implied}
     text = json.dumps(asked, sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 

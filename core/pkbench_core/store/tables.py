@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, String, Text, false
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, String, Text, false, true
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from pkbench_core.jobs.record import FailureKind, JobStatus, StageStatus
@@ -141,6 +141,8 @@ class PointRow(Base):
     key_and_op_us: Mapped[float | None] = mapped_column(Double)
     lower_bound: Mapped[bool] = mapped_column(server_default=false())
     netlist: Mapped[str | None] = mapped_column(String(16))
+    checked: Mapped[bool] = mapped_column(server_default=true())
+    implements: Mapped[str | None] = mapped_column(Text)
     target_mhz: Mapped[float] = mapped_column(Double)
     strategy: Mapped[str] = mapped_column(Text, server_default="plain")
     seeds: Mapped[int]

@@ -1,4 +1,4 @@
-"""Points get the key load, the times that follow from it and from the compute cycles, and two marks."""
+"""Points get the key load, the times that follow from it and from the compute cycles, and their marks."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -30,6 +30,8 @@ def upgrade() -> None:
     op.add_column("points", sa.Column("key_and_op_us", sa.Double))
     op.add_column("points", sa.Column("lower_bound", sa.Boolean, nullable=False, server_default=sa.false()))
     op.add_column("points", sa.Column("netlist", sa.String(16)))
+    op.add_column("points", sa.Column("checked", sa.Boolean, nullable=False, server_default=sa.true()))
+    op.add_column("points", sa.Column("implements", sa.Text))
 
     connection, point = op.get_bind(), _points.c
     _copy_key_loads(connection)
