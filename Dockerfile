@@ -14,6 +14,8 @@ RUN python -m venv /opt/pkbench \
 RUN /opt/pkbench/bin/pkbench tools && rm -r /toolchain/packages
 
 FROM base
+# GHDL reads VHDL; the sandbox needs libseccomp.
+RUN apt-get update && apt-get install --yes --no-install-recommends ghdl libseccomp2 && rm -r /var/lib/apt/lists/*
 RUN useradd --create-home --uid 1000 pkbench && install -d -o pkbench /data /secrets /designs
 COPY --from=installed /opt/pkbench /opt/pkbench
 COPY --from=installed --chown=pkbench /toolchain /toolchain

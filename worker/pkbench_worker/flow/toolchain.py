@@ -2,6 +2,7 @@
 
 import functools
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -36,7 +37,7 @@ class ToolchainError(Exception):
 def toolset(settings: Settings) -> dict[str, str]:
     """The version of everything here that has a say in a result. Nothing is installed to learn it."""
     toolchain, found = Toolchain(settings, Path()), {"pkbench": _own_version()}
-    for tool in ("yosys", "verilator", "gxx_impl_linux-64", "zig", *NEXTPNR):
+    for tool in ("yosys", "verilator", "gxx_impl_linux-64", "zig", "ghdl", *NEXTPNR):
         try:
             found[tool] = toolchain.version(tool)
         except ToolchainError:
@@ -50,6 +51,27 @@ def _own_version() -> str:
     flow = code_of("pkbench_worker.flow.stages", "pkbench_core.jobs.merge_outcomes", "pkbench_core.designs.child")
     benches = [path.read_bytes() for folder in ("bench", "replay") for path in sorted((HDL / "lib" / folder).iterdir())]
     return f"{version('pkbench')}+{digest_of([flow.digest, benches])[:8]}"
+
+
+def _ghdl() -> Path:
+    """The system's: neither conda-forge nor PyPI has one."""
+    if found := shutil.which("ghdl"):
+        return Path(found).absolute()
+    raise ToolchainError("VHDL needs GHDL, which is not installed: apt install ghdl")
+
+
+@functools.cache
+def _ghdl_version(program: Path, changed_ns: int) -> str:
+    """From "GHDL 2.0.0 (Debian 2.0.0+dfsg-6.2+b2) [Dunoon edition]". It is asked again once the file has changed."""
+    return _said_version(program).partition("\n")[0].removeprefix("GHDL ").partition(" [")[0]
+
+
+def _said_version(program: Path) -> str:
+    try:
+        answer = subprocess.run([program, "--version"], capture_output=True, text=True, check=True, timeout=60)
+    except (OSError, subprocess.SubprocessError) as error:
+        raise ToolchainError(f"{program} does not run: {error}") from error
+    return (answer.stdout + answer.stderr).strip()
 
 
 @dataclass(frozen=True)
@@ -86,6 +108,8 @@ class Toolchain:
             return [sys.executable, "-P"]
         if program == "zig":
             return [sys.executable, "-P", "-m", "ziglang"]
+        if program == "ghdl":
+            return [str(_ghdl())]
         if program not in NEXTPNR:
             return [program]
         if native := self._native_nextpnr(program):
@@ -95,14 +119,13 @@ class Toolchain:
     def version(self, tool: str) -> str:
         if tool == "zig":
             return version("ziglang")
+        if tool == "ghdl":
+            program = _ghdl()
+            return _ghdl_version(program, program.stat().st_mtime_ns)
         if tool not in NEXTPNR:
             return NATIVE[tool]
         if native := self._native_nextpnr(tool):
-            try:
-                answer = subprocess.run([native, "--version"], capture_output=True, text=True, check=True, timeout=60)
-            except (OSError, subprocess.SubprocessError) as error:
-                raise ToolchainError(f"{native} does not run: {error}") from error
-            return (answer.stdout + answer.stderr).strip()
+            return _said_version(native)
         return f"{version(f'yowasp-{tool}')} (YoWASP)"
 
     def _native_nextpnr(self, tool: str) -> Path | None:
