@@ -1,5 +1,6 @@
 """What a submission must ask of a design's Python: whether it has a model, and whether that accepts a vector file."""
 
+import dataclasses
 import itertools
 import math
 import shutil
@@ -8,18 +9,20 @@ import tempfile
 import threading
 import time
 from collections import OrderedDict
-from pathlib import Path
 from typing import IO
 
-from pydantic import JsonValue
+from pydantic import JsonValue, ValidationError
 
 from pkbench_core.designs import questions
+from pkbench_core.designs.catalogue import HDL
 from pkbench_core.designs.design import Design
 from pkbench_core.designs.fields import Fields
-from pkbench_core.designs.task import TASK, Report, Task, Work, command_for, name_of, read_report
+from pkbench_core.designs.task import REPORT, TASK, Report, Task, Work, command_for, name_of, read_report
 from pkbench_core.errors import BadRequestError
 from pkbench_core.fingerprints.digest import digest_of
 from pkbench_core.jobs.stage_errors import StageFailedError
+from pkbench_core.runtime import sandbox
+from pkbench_core.runtime.scratch import scratch_folder
 from pkbench_core.runtime.settings import Settings
 from pkbench_core.runtime.tool import base_environment, run_tool
 from pkbench_core.vectors.cases import Checks
@@ -27,6 +30,11 @@ from pkbench_core.vectors.cases import Checks
 MAX_SECONDS = 120
 """A client is waiting. The limit of a simulation applies too."""
 _REMEMBERED = 4096
+_REPORT_BYTES = 2**16
+"""Of an upload's answer, which is remembered."""
+_SCRATCH_BYTES = 64 * 2**20
+"""What an upload's Python may write."""
+_UNREADABLE = "left an answer that cannot be read"
 _BRIEFLY_S = 10
 """How long a fault is remembered, and an answer that rests on other files: enough to spare the rest of a sweep."""
 
@@ -64,12 +72,15 @@ class Inspector:
     def objection(self, design: Design, canonical: IO[bytes], sha256: str) -> Checks | None:
         """None if the model accepts this vector file; else checks that refuse the value that it refused."""
         refusal = self._ask(questions.first_refusal, design, sha256, canonical)
-        return _Replay(questions.Refusal.model_validate(refusal)) if refusal else None
+        try:
+            return _Replay(questions.Refusal.model_validate(refusal)) if refusal else None
+        except ValidationError as error:
+            raise BadRequestError(str(design.scheme.folder / "model.py"), _UNREADABLE) from error
 
     def _ask(self, work: Work, design: Design, about: str | None, file: IO[bytes] | None = None) -> JsonValue:
         if not (design.scheme.folder / "model.py").exists():
             return None
-        key = digest_of([name_of(work), str(design.scheme.folder), design.code.digest, about])
+        key = digest_of([name_of(work), str(design.scheme.folder), design.scheme.upload, design.code.digest, about])
         report, until = self._answers.get(key, (None, 0))
         if report is None or time.monotonic() > until:
             try:
@@ -86,13 +97,13 @@ class Inspector:
     def _run(self, work: Work, design: Design, file: IO[bytes] | None) -> Report:
         task = Task(folder=design.scheme.folder.absolute(), contract=design.contract, tracked=sorted(design.code.files))
         seconds = min(MAX_SECONDS, self._settings.simulate_timeout_s)
-        with self._room, tempfile.TemporaryDirectory(prefix="pkbench-") as name, tempfile.TemporaryFile() as log:
-            scratch = Path(name)
+        with self._room, scratch_folder() as scratch, tempfile.TemporaryFile() as log:
             (scratch / TASK).write_text(task.model_dump_json(), encoding="utf-8")
             if file:
                 file.seek(0)
                 with (scratch / questions.FILE).open("wb") as copy:
                     shutil.copyfileobj(file, copy)
+            box = self._sandbox(design, file.tell() if file else 0)
             ending = run_tool(
                 [sys.executable, "-P", *command_for(work)[1:]],
                 folder=scratch,
@@ -101,14 +112,30 @@ class Inspector:
                 deadline=time.monotonic() + seconds,
                 memory_limit_mb=self._settings.memory_limit_mb,
                 stop=self.stop,
+                sandbox=box,
             )
             causes = {
                 "time": f"was stopped after {seconds:g} s",
                 "memory": f"was stopped for using over {self._settings.memory_limit_mb} MB of memory",
                 "stopped": "was stopped, since the service is stopping",
                 "exited": f"ended its process with status {ending.exit_status}",
-            }
+            } | {reason: f"was stopped for {excess}" for reason, excess in (box.excesses() if box else {}).items()}
+            model, report = str(design.scheme.folder / "model.py"), scratch / REPORT
+            if box and ending.reason != "exited":
+                raise BadRequestError(model, causes[ending.reason])
+            if box and report.exists() and report.stat().st_size > _REPORT_BYTES:
+                raise BadRequestError(model, _UNREADABLE)
             try:
                 return read_report(scratch)
             except StageFailedError as error:
-                raise BadRequestError(str(design.scheme.folder / "model.py"), causes[ending.reason]) from error
+                raise BadRequestError(model, causes[ending.reason]) from error
+            except (OSError, ValidationError) as error:
+                raise BadRequestError(model, _UNREADABLE) from error
+
+    def _sandbox(self, design: Design, input_bytes: int) -> sandbox.Sandbox | None:
+        if design.scheme.upload is None:
+            return None
+        if reason := sandbox.refusal():
+            raise BadRequestError("upload", reason)
+        box = sandbox.Sandbox.of(self._settings, [design.scheme.folder, HDL])
+        return dataclasses.replace(box, max_bytes=input_bytes + _SCRATCH_BYTES)

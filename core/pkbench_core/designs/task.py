@@ -12,6 +12,7 @@ from pkbench_core.jobs.stage_errors import StageFailedError
 
 TASK = "task.json"
 REPORT = "report.json"
+CHILD = ("python", "-m", "pkbench_core.designs.child")
 
 
 class Task(BaseModel):
@@ -40,7 +41,7 @@ def name_of(work: Work) -> str:
 
 
 def command_for(work: Work) -> list[str]:
-    return ["python", "-m", "pkbench_core.designs.child", name_of(work)]
+    return [*CHILD, name_of(work)]
 
 
 def read_report(scratch: Path) -> Report:

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,11 +34,19 @@ class Sandbox:
     max_processes: int = 64
 
     @classmethod
-    def of(cls, settings: Settings, readable: Iterable[Path]) -> "Sandbox":
+    def of(cls, settings: Settings, readable: Sequence[Path]) -> "Sandbox":
         passwords = filter(None, (settings.database_password_file, settings.broker_password_file))
         caches = (settings.toolchain / name for name in ("ccache", "zig", "yowasp"))
-        private = (settings.home, Path(tempfile.gettempdir()), *settings.design_folders, *passwords, *caches)
-        return cls(tuple(readable), private)
+        designs = (folder for folder in settings.design_folders if not any(map(folder.is_relative_to, readable)))
+        private = (settings.home, Path(tempfile.gettempdir()), *designs, *passwords, *caches)
+        return cls(readable, private)
+
+    def excesses(self) -> dict[str, str]:
+        """What a program did that was stopped, by the reason of its ending."""
+        return {
+            "disk": f"writing over {self.max_bytes // 2**20:,} MB",
+            "processes": f"running over {self.max_processes} processes",
+        }
 
     def command(self, argv: Sequence[str], scratch: Path, env: Mapping[str, str]) -> list[str]:
         """To be started in the root folder, with ``python_environment()``."""

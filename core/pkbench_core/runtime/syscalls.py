@@ -8,6 +8,7 @@ import errno
 import fcntl
 import os
 import resource
+import stat
 import termios
 from typing import Any
 
@@ -15,7 +16,7 @@ _FREE = (
     "read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek sendfile copy_file_range",
     "open openat openat2 creat close close_range dup dup2 dup3 pipe pipe2 ftruncate fsync fdatasync fadvise64 flock",
     "stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat",
-    "getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 umask",
+    "getdents getdents64 getcwd chdir fchdir rmdir unlink unlinkat rename renameat renameat2",
     "brk mmap munmap mremap mprotect madvise msync mincore membarrier",
     "fork vfork execve wait4 waitid exit exit_group arch_prctl set_tid_address set_robust_list rseq futex",
     "poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2",
@@ -50,6 +51,9 @@ def allowed() -> Any:
     for name, requests in (("fcntl", _FCNTL), ("ioctl", _IOCTL)):
         for request in requests:
             rules.add_rule(ALLOW, name, Arg(1, EQ, request))
+    # No folder may be closed to its owner, who measures and removes it.
+    for name, place, bits in (("mkdir", 1, stat.S_IRWXU), ("mkdirat", 2, stat.S_IRWXU), ("umask", 0, 0)):
+        rules.add_rule(ALLOW, name, Arg(place, MASKED_EQ, stat.S_IRWXU, bits))
     rules.add_rule(ALLOW, "clone", Arg(0, MASKED_EQ, _CLONE_NAMESPACES | _CLONE_PARENT, 0))
     rules.add_rule(ALLOW, "prctl", Arg(0, EQ, _PR_SET_NAME))
     # It may read its own limits, and compilers enlarge their stack.

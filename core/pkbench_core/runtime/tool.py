@@ -1,4 +1,4 @@
-"""Runs one command under limits on time and resident memory."""
+"""Runs one command under limits on time and resident memory, and in a sandbox if asked."""
 
 import contextlib
 import os
@@ -13,6 +13,8 @@ from typing import IO, Literal
 import psutil
 
 from pkbench_core.runtime.processes import process_group
+from pkbench_core.runtime.sandbox import Sandbox, python_environment
+from pkbench_core.runtime.scratch import holds_over
 
 # Finding a tool's processes is not free, so the pauses between two looks grow.
 _FIRST_POLL_S = 0.05
@@ -23,7 +25,7 @@ _INHERITED = ("HOME", "PYTHONPATH", "PYTHONUSERBASE")
 
 @dataclass(frozen=True)
 class Ending:
-    reason: Literal["exited", "time", "memory", "stopped"]
+    reason: Literal["exited", "time", "memory", "stopped", "disk", "processes"]
     exit_status: int | None
     peak_memory_mb: float
 
@@ -38,14 +40,28 @@ def base_environment(scratch: Path) -> dict[str, str]:
     }
 
 
-def _resident_mb(pid: int) -> float:
-    """Of a process and its descendants. Address space cannot be the limit: WebAssembly reserves gigabytes."""
-    total = 0
+def _family(pid: int) -> list[int]:
     with contextlib.suppress(psutil.Error):
-        root = psutil.Process(pid)
-        for process in (root, *root.children(recursive=True)):
-            with contextlib.suppress(psutil.Error):
-                total += process.memory_info().rss
+        return [pid, *(child.pid for child in psutil.Process(pid).children(recursive=True))]
+    return []
+
+
+def _group(pid: int) -> list[int]:
+    """All in its process group but the leader. A sandboxed process can lose its parent, but cannot leave the group."""
+    leader, members = os.getpgid(pid), []
+    for other in psutil.pids():
+        with contextlib.suppress(OSError):
+            if other != leader and os.getpgid(other) == leader:
+                members.append(other)
+    return members
+
+
+def _resident_mb(pids: Sequence[int]) -> float:
+    """Address space cannot be the limit: WebAssembly reserves gigabytes."""
+    total = 0
+    for pid in pids:
+        with contextlib.suppress(psutil.Error):
+            total += psutil.Process(pid).memory_info().rss
     return total / 2**20
 
 
@@ -58,18 +74,30 @@ def run_tool(
     deadline: float,
     memory_limit_mb: float,
     stop: threading.Event,
+    sandbox: Sandbox | None = None,
 ) -> Ending:
     """``deadline`` is on the monotonic clock. However this ends, none of the command's processes is left."""
     peak, pause = 0.0, _FIRST_POLL_S
-    with process_group(argv, env=env, cwd=folder, output=log) as process:
+    if sandbox:
+        argv, env = sandbox.command(argv, folder, env), python_environment()
+    with process_group(argv, env=env, cwd=Path("/") if sandbox else folder, output=log) as process:
         while True:
-            peak = max(peak, _resident_mb(process.pid))
+            pids = _group(process.pid) if sandbox else _family(process.pid)
+            peak = max(peak, _resident_mb(pids))
             if stop.is_set():
                 return Ending("stopped", None, peak)
             if peak > memory_limit_mb:
                 return Ending("memory", None, peak)
             if time.monotonic() > deadline:
                 return Ending("time", None, peak)
+            if sandbox and len(pids) > sandbox.max_processes:
+                return Ending("processes", None, peak)
+            if sandbox and holds_over(sandbox.max_bytes, folder, pids):
+                return Ending("disk", None, peak)
             with contextlib.suppress(subprocess.TimeoutExpired):
-                return Ending("exited", process.wait(pause), peak)
+                status = process.wait(pause)
+                break
             pause = min(1.1 * pause, _LAST_POLL_S)
+    if sandbox and holds_over(sandbox.max_bytes, folder, ()):
+        return Ending("disk", None, peak)
+    return Ending("exited", status, peak)

@@ -3,9 +3,7 @@
 import contextlib
 import functools
 import os
-import re
 import shlex
-import shutil
 import tempfile
 import threading
 import time
@@ -13,20 +11,25 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
+from typing import IO
 
+from pkbench_core.designs.catalogue import Scheme
 from pkbench_core.files.artifacts import Artifact, ArtifactStore
 from pkbench_core.files.blobs import open_blobs
 from pkbench_core.jobs.record import Outcome, StepRecord
-from pkbench_core.jobs.stage_errors import StageFailedError, StoppedError
+from pkbench_core.jobs.stage_errors import StageFailedError
+from pkbench_core.runtime import sandbox
+from pkbench_core.runtime.scratch import scratch_folder
 from pkbench_core.runtime.settings import Settings
-from pkbench_core.runtime.tool import Ending, run_tool
+from pkbench_core.runtime.tool import run_tool
 from pkbench_worker.flow.cache import Entry, StepCache
+from pkbench_worker.flow.confinement import Confinement
+from pkbench_worker.flow.endings import check_ending, time_limit
 from pkbench_worker.flow.step import Step
 from pkbench_worker.flow.toolchain import Toolchain
 
 TAIL_BYTES = 8192
-_FULL_BYTES = 2**20
-_ERROR = re.compile(r"^%Error|\berror:|^\w+Error: ", re.IGNORECASE)
+_LINE_BYTES = 2**20
 
 Exclusive = Callable[[str], AbstractContextManager[object]]
 """Given a step's key, holds it against other workers, or raises ``StepBusyError``."""
@@ -42,6 +45,16 @@ def _as_text(data: bytes) -> str:
     return data.decode(errors="replace").replace("\0", "")
 
 
+def _lines_from(log: Path, start: int) -> Iterator[str]:
+    with log.open("rb") as file:
+        file.seek(start)
+        yield from _lines(file)
+
+
+def _lines(file: IO[bytes]) -> Iterator[str]:
+    return map(_as_text, iter(functools.partial(file.readline, _LINE_BYTES), b""))
+
+
 class Runner:
     def __init__(self, settings: Settings, artifacts: ArtifactStore, exclusive: Exclusive = contextlib.nullcontext):
         self.outcome = Outcome()
@@ -54,6 +67,13 @@ class Runner:
         self._log: Path | Artifact | None = None
         self._tail = ""
         self._warner: Callable[[], list[str] | None] | None = None
+        self._confinement: Confinement | None = None
+
+    def serve(self, scheme: Scheme) -> None:
+        """The steps from now on are this scheme's. If it was uploaded, they run in the sandbox or not at all."""
+        self._confinement = None if scheme.upload is None else Confinement(scheme.upload, scheme.folder.absolute())
+        if self._confinement and (reason := sandbox.refusal()):
+            raise StageFailedError("tool_error", reason)
 
     @cached_property
     def toolchain(self) -> Toolchain:
@@ -84,6 +104,8 @@ class Runner:
         """``record`` is False for a step that an earlier stage of the job has accounted for."""
         versions = {tool: self.toolchain.version(tool) for tool in step.tools}
         key = step.key(versions)
+        if self._confinement:
+            key = self._confinement.key(step, key)
         entry = self._cache.get(key)
         cached = entry is not None
         if entry is None:
@@ -108,20 +130,20 @@ class Runner:
         with tempfile.TemporaryFile() as copy:
             copy.writelines(self.artifacts.chunks(log.sha256))
             copy.seek(0)
-            yield from map(_as_text, copy)
+            yield from _lines(copy)
 
     @contextlib.contextmanager
     def laid_out(self, files: Mapping[str, bytes | Artifact]) -> Iterator[Path]:
         """A scratch folder with these files."""
-        with tempfile.TemporaryDirectory(prefix="pkbench-") as scratch:
+        with scratch_folder() as scratch:
             for name, content in files.items():
-                path = Path(scratch, name)
+                path = scratch / name
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with path.open("wb") as file:
                     file.writelines(
                         self.artifacts.chunks(content.sha256) if isinstance(content, Artifact) else [content]
                     )
-            yield Path(scratch)
+            yield scratch
 
     def _note(self, line: str) -> None:
         self._tail += f"{line}\n"
@@ -156,6 +178,8 @@ class Runner:
                 peak_memory_mb=round(peak, 1),
                 repeatable=step.is_repeatable is None or step.is_repeatable(folder),
             )
+            if absent := [name for name in step.products if not (folder / name).is_file()]:
+                raise StageFailedError("tool_error", f"{step.name} left no {absent[0]}. See {step.name}.log.")
             products = {name: self.artifacts.put_file(folder / name) for name in step.products}
         entry = Entry(record=record, log=stored_log, products=products)
         if record.repeatable:
@@ -164,46 +188,25 @@ class Runner:
 
     def _run_commands(self, step: Step, folder: Path, log: Path, started: float) -> float:
         """Returns the peak memory."""
-        peak = 0.0
+        if not step.commands:
+            return 0.0
+        peak, env, box = 0.0, self.toolchain.environment(folder), None
+        if confinement := self._confinement:
+            env, box = confinement.environment(step, self.toolchain, folder), confinement.sandbox(step, self.toolchain)
         with log.open("ab", buffering=0) as output:
             for command in step.commands:
                 output.write(f"$ {shlex.join(command)}\n".encode())
+                start = output.tell()
                 ending = run_tool(
                     [*self.toolchain.launcher(command[0]), *command[1:]],
                     folder=folder,
-                    env=self.toolchain.environment(folder),
+                    env=env,
                     log=output,
-                    deadline=started + self._time_limit(step),
+                    deadline=started + time_limit(self._settings, step),
                     memory_limit_mb=self._settings.memory_limit_mb,
                     stop=self.stop,
+                    sandbox=box,
                 )
-                self._check(ending, step, command[0], log)
+                check_ending(ending, step, command[0], _lines_from(log, start), self._settings, box)
                 peak = max(peak, ending.peak_memory_mb)
         return peak
-
-    def _time_limit(self, step: Step) -> float:
-        return float(getattr(self._settings, f"{step.stage}_timeout_s"))
-
-    def _check(self, ending: Ending, step: Step, program: str, log: Path) -> None:
-        if ending.reason == "stopped":
-            raise StoppedError
-        if ending.reason == "time":
-            raise StageFailedError(
-                "timeout",
-                f"{program} was stopped after {self._time_limit(step):g} s in {step.name}."
-                f" PKBENCH_{step.stage.upper()}_TIMEOUT_S sets this limit.",
-            )
-        if ending.reason == "memory":
-            raise StageFailedError(
-                "tool_error",
-                f"{program} was stopped for using over {self._settings.memory_limit_mb} MB of memory in {step.name}."
-                " PKBENCH_MEMORY_LIMIT_MB sets this limit.",
-            )
-        if ending.exit_status != 0:
-            with log.open(errors="replace") as lines:
-                cause = next(filter(_ERROR.search, lines), "").strip()[:400].rstrip(".")
-            detail = f": {cause}" if cause else ""
-            if shutil.disk_usage(log.parent).free < _FULL_BYTES:
-                detail += f". The disk of {tempfile.gettempdir()} is full"
-            message = f"{program} ended with status {ending.exit_status}{detail}. See {step.name}.log."
-            raise StageFailedError("tool_error", message)

@@ -14,6 +14,7 @@ _UNSEEDED = {SIMULATE: simulate, SYNTHESIZE: synthesize, NETLIST: check_netlist}
 
 def run_stage(runner: Runner, design: Design, spec: JobSpec, stage: StageType, seed: int | None) -> None:
     """What it finds is in the runner's outcome."""
+    runner.serve(design.scheme)
     if seed is None:
         _UNSEEDED[stage](runner, design, spec)
     else:

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -115,6 +116,17 @@ class Toolchain:
         if native := self._native_nextpnr(program):
             return [str(native)]
         return [sys.executable, "-P", "-m", "pkbench_worker.flow.yowasp", program]
+
+    def installations(self, tools: Sequence[str]) -> list[Path]:
+        """What a sandbox must open for these tools, besides the system and Python."""
+        found = [self.prefix]
+        for tool in tools:
+            if program := _ghdl() if tool == "ghdl" else self._native_nextpnr(tool):
+                # A build of one's own, installed in the usual way.
+                program, name = program.resolve(), tool.partition("-")[0]
+                root = program.parent.parent
+                found += [*program.parent.glob(f"{name}*"), program, root / "lib" / name, root / "share" / name]
+        return found
 
     def version(self, tool: str) -> str:
         if tool == "zig":

@@ -23,7 +23,11 @@ def _keep_in_huge_pages() -> None:
     madvise.argtypes = (ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int)
     while True:
         time.sleep(_INTERVAL_S)
-        for bounds in _ANONYMOUS.findall(Path("/proc/self/maps").read_bytes()):
+        try:
+            maps = Path("/proc/self/maps").read_bytes()
+        except PermissionError:  # A sandbox's grant lapses if the kernel drops the file from its cache.
+            return
+        for bounds in _ANONYMOUS.findall(maps):
             start, end = (int(bound, 16) for bound in bounds)
             if end - start >= _LEAST_BYTES:
                 madvise(start, end - start, _MADV_COLLAPSE)
