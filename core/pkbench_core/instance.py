@@ -25,7 +25,9 @@ from pkbench_core.store.sweeps import SweepStore
 from pkbench_core.store.tables import JobRow
 from pkbench_core.store.tokens import TokenStore
 from pkbench_core.store.workers import WorkerRegister
-from pkbench_core.studies.sweeps import Sweep, SweepPlan, SweepRequest, expand
+from pkbench_core.studies.sweeps import Expansion, Sweep, SweepPlan, SweepRequest, expand
+from pkbench_core.uploads.copies import check_copies
+from pkbench_core.uploads.store import UploadStore
 
 VERSION = version("pkbench")
 
@@ -35,9 +37,10 @@ class Instance:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.catalogue = Catalogue(settings.design_folders)
-        self.inspector = Inspector(settings)
         self.artifacts = ArtifactStore(open_blobs(settings, "artifacts"))
+        self.uploads = UploadStore(self.artifacts, settings.home / "uploads")
+        self.catalogue = Catalogue(settings.design_folders, self.uploads.folder)
+        self.inspector = Inspector(settings)
         self.database = Database(settings)
         self.jobs = JobStore(self.database)
         self.points = PointStore(self.database)
@@ -56,15 +59,16 @@ class Instance:
         return self.jobs.add(row, admission)
 
     def plan_sweep(self, request: SweepRequest) -> SweepPlan:
-        expansion = expand(request, self.catalogue, self.artifacts, self.inspector)
+        expansion = self._expand(request)
         jobs = [(spec.model_dump(mode="json"), design.source_hash) for spec, design in expansion.jobs]
         return SweepPlan(jobs=len(jobs), cached=self.points.count_known(jobs), skipped=expansion.skipped)
 
     def submit_sweep(self, request: SweepRequest, *, reserve_s: float = 0, admission: Admission | None = None) -> Sweep:
-        expansion = expand(request, self.catalogue, self.artifacts, self.inspector)
+        expansion = self._expand(request)
         rows = [_new_job(spec, design, reserve_s) for spec, design in expansion.jobs]
         # The sweep keeps its own vector file as a hash, and no scheme's.
-        stored = request.model_copy(update={"vectors": request.vectors and expansion.jobs[0][0].vectors})
+        vectors = request.vectors and expansion.jobs[0][0].vectors
+        stored = request.model_copy(update={"vectors": vectors, "expect": {}})
         return self.sweeps.add(stored, rows, expansion.skipped, admission)
 
     def submit_gate(self, request: GateRequest, *, reserve_s: float = 0, admission: Admission | None = None) -> Gate:
@@ -72,7 +76,18 @@ class Instance:
         return self.gates.create(plan, [_new_job(spec, design, reserve_s) for spec, design in jobs], admission)
 
     def _resolve(self, request: JobRequest) -> tuple[JobSpec, Design]:
-        return resolve_runnable(request, self.catalogue, self.artifacts, self.inspector)
+        with self.uploads.naming_as_sent():
+            spec, design = resolve_runnable(request, self.catalogue, self.artifacts, self.inspector)
+            check_copies([design], request.expect)
+        return spec, design
+
+    def _expand(self, request: SweepRequest) -> Expansion:
+        with self.uploads.naming_as_sent():
+            expansion = expand(request, self.catalogue, self.artifacts, self.inspector)
+            check_copies([design for _, design in expansion.jobs], request.expect)
+        for skipped in expansion.skipped:
+            skipped.reason = self.uploads.as_sent(skipped.reason)
+        return expansion
 
 
 def _new_job(spec: JobSpec, design: Design, reserve_s: float) -> JobRow:

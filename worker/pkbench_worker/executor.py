@@ -26,6 +26,7 @@ from pkbench_worker.flow.toolchain import ToolchainError, toolset
 RENEW_S = 0.5
 PATIENCE_S = 600
 """How long a stage that has done its work waits for a database that is away."""
+_EDITED = "they differ from the server's copy, or have been edited since"
 
 T = TypeVar("T")
 
@@ -82,7 +83,10 @@ def execute(instance: Instance, stage_id: int, name: str | None = None) -> bool:
         logger.exception("Job %s: %s could not run", claim.job_id, claim.type.name, extra=about)
         message = f"The {claim.type.name} stage could not run: {type(error).__name__}: {error}"
         runner.outcome.failure = Failure(kind="tool_error", message=message)
-    _patiently(lambda: instance.queue.finish(claim, runner.outcome, runner.log_tail()))
+    as_sent = instance.uploads.as_sent
+    if runner.outcome.failure:
+        runner.outcome.failure.message = as_sent(runner.outcome.failure.message)
+    _patiently(lambda: instance.queue.finish(claim, runner.outcome, as_sent(runner.log_tail())))
     ending = {
         "failure": (failure := runner.outcome.failure) and failure.kind,
         "seconds": round(time.monotonic() - started, 3),
@@ -97,11 +101,15 @@ def _design(instance: Instance, claim: Claim) -> Design:
         design = Design.of(claim.spec, instance.catalogue)
         if design.source_hash == claim.source_hash and claim.copy_hash in (None, design.copy_hash):
             return design
-        cause = "they differ from the server's copy, or have been edited since"
+        cause = _EDITED
     except BadRequestError as error:
         cause = str(error)
     except KeyError as error:
         cause = f"its manifest has no {error}"
+    if claim.spec.upload:
+        cause = cause if cause != _EDITED else "the worker and the server run different releases of pkbench"
+        message = f"The upload of {claim.spec.scheme} cannot be used on the worker {socket.gethostname()}: {cause}."
+        raise StageFailedError("tool_error", message)
     raise StageFailedError(
         "tool_error",
         f"The sources of {claim.spec.scheme} on the worker {socket.gethostname()} are not those that the job was"

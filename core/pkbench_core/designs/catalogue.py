@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from pkbench_core.designs import loading
 from pkbench_core.designs.manifest import Manifest
-from pkbench_core.errors import BadRequestError, Problem, choose, problems_of
+from pkbench_core.errors import BadRequestError, Problem, choose, problems_of, quote
 
 MANIFEST = "manifest.toml"
 
@@ -41,18 +41,18 @@ class Scheme:
 
 
 @lru_cache(maxsize=64)
-def _parse(path: Path, data: bytes) -> Manifest:
+def parse_manifest(path: Path, data: bytes) -> Manifest:
     try:
         return Manifest.model_validate(tomllib.loads(data.decode("utf-8-sig")))
     except ValidationError as error:
         raise BadRequestError(str(path), str(BadRequestError.of(problems_of(error.errors())))) from error
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise BadRequestError(str(path), str(error)) from error
 
 
 def read_manifest(path: Path) -> Manifest:
     try:
-        return _parse(path, path.read_bytes())
+        return parse_manifest(path, path.read_bytes())
     except OSError as error:
         raise BadRequestError(str(path), f"cannot be read: {error.strerror}") from error
 
@@ -83,10 +83,16 @@ class Catalogue:
     def get(self, name: str, upload: str | None = None) -> Scheme:
         if upload is None:
             return _load(name, choose("scheme", name, self._manifests()))
+        found = self.uploaded(upload)
+        if name != found.manifest.name:
+            raise BadRequestError("scheme", f"the upload is of {found.manifest.name}, not of {quote(name)}")
+        return found
+
+    def uploaded(self, upload: str) -> Scheme:
         if self._uploads is None:
             raise BadRequestError("upload", "there is no such upload here")
-        found = _load(name, choose("scheme", name, manifests_in(self._uploads(upload))))
-        return Scheme(found.folder, found.manifest, upload)
+        folder = self._uploads(upload)
+        return Scheme(folder, read_manifest(folder / MANIFEST), upload)
 
     def all(self) -> list[Scheme]:
         """Those whose manifest is sound; see ``problems``."""

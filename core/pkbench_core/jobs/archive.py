@@ -33,7 +33,7 @@ class Exported:
 
 
 def write_archive(path: Path, jobs: Iterable[Job], artifacts: ArtifactStore, *, with_artifacts: bool) -> Exported:
-    """The vector files that users brought are always in it, since nothing could make them again."""
+    """The vector files and designs that users sent are always in it, since nothing could make them again."""
     wanted: set[str] = set()
     count = written = 0
     partial = path.with_name(f".{path.name}.partial")
@@ -45,7 +45,7 @@ def write_archive(path: Path, jobs: Iterable[Job], artifacts: ArtifactStore, *, 
                     lines.write(f"{job.model_dump_json()}\n".encode())
                     count += 1
                     wanted |= {each.sha256 for each in job.artifacts.values() if with_artifacts}
-                    wanted |= {job.spec.vectors} if job.spec.vectors else set()
+                    wanted |= set(filter(None, (job.spec.vectors, job.spec.upload)))
             for sha256 in sorted(wanted):
                 if artifacts.is_intact(Artifact(sha256=sha256, size=0)):
                     with archive.open(_ARTIFACTS + sha256, "w", force_zip64=True) as file:

@@ -51,6 +51,13 @@ Vectors = Annotated[
     BeforeValidator(_file_or_hash),
     Field(description="A vector file, as its JSON object or as text; or the hash of an upload, as in `spec.vectors`."),
 ]
+Expected = Annotated[
+    dict[str, dict[str, Digest]],
+    Field(
+        exclude_if=lambda given: not given,
+        description="Hashes of the client's copy of each scheme. The server refuses to measure one that differs.",
+    ),
+]
 
 
 def labels_of(filters: Iterable[str]) -> dict[str, str]:
@@ -87,6 +94,7 @@ class JobRequest(StrictRecord):
     labels: Labels = {}
     vectors: Vectors = None
     upload: Digest | None = Field(default=None, description="Take the scheme from the upload that has this digest.")
+    expect: Expected = {}
 
 
 class JobSpec(Record):

@@ -12,6 +12,7 @@ from pkbench_core.files.blobs import open_blobs
 from pkbench_core.instance import Instance
 from pkbench_core.jobs.record import FINISHED
 from pkbench_core.store.tables import JobRow
+from pkbench_core.uploads.store import FRESH_S
 
 
 @dataclass(frozen=True)
@@ -24,17 +25,18 @@ class Pruned:
 def prune(instance: Instance, max_bytes: int, *, dry_run: bool = False) -> Pruned:
     """Deletes the files that jobs used longest ago.
 
-    It spares the vector files that jobs brought, which nothing could make again, and whatever unfinished jobs may need.
+    It spares the vector files and uploads that jobs brought, which nothing could make again; uploads whose jobs may
+    be on their way; and whatever unfinished jobs may need.
     """
     used_at: dict[str, float] = {}
-    spared: set[str] = set()
+    spared: set[str | None] = set()
     busy_since = time.time()
     with instance.database.read() as session:
         query = select(JobRow.status, JobRow.created_at, JobRow.spec, JobRow.result).order_by(JobRow.created_at)
         for status, created_at, spec, result in session.execute(query.execution_options(yield_per=200)):
             own = [artifact["sha256"] for artifact in result["artifacts"].values()]
             used_at |= dict.fromkeys(own, created_at)
-            spared |= {spec["vectors"], *(() if status in FINISHED else own)}
+            spared |= {spec["vectors"], spec.get("upload"), *(() if status in FINISHED else own)}
             busy_since = min(busy_since, math.inf if status in FINISHED else created_at)
 
     blobs = instance.artifacts.blobs
@@ -43,8 +45,12 @@ def prune(instance: Instance, max_bytes: int, *, dry_run: bool = False) -> Prune
     doomed = set()
     for blob in files:
         if kept > max_bytes and blob.name not in spared and blob.written_at < busy_since:
+            if time.time() - blob.written_at < FRESH_S and instance.uploads.is_upload(blob.name):
+                continue
             doomed.add(blob.name)
             kept -= blob.size
+    if not dry_run:
+        instance.uploads.drop_idle_copies()
     if doomed and not dry_run:
         _forget_steps(instance, doomed)
         for name in doomed:

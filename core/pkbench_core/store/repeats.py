@@ -18,10 +18,14 @@ _READ_UP_TO_BYTES = 4 * 2**20
 
 def repeat(job: JobRow, database: Database, artifacts: ArtifactStore, toolsets: Sequence[dict[str, str]]) -> None:
     """Finishes a job that is not stored yet, if an earlier one shows what any of the workers would find."""
-    query = select(JobRow).join(PointRow).where(PointRow.spec_key == spec_key(job.spec), PointRow.latest)
+    # An upload's code is not trusted to show in its hashes, so its result answers only for the same upload.
+    upload = JobRow.spec["upload"].as_string().is_not_distinct_from(job.spec.get("upload"))
+    same = (PointRow.spec_key == spec_key(job.spec), JobRow.copy_hash == job.copy_hash, upload)
+    query = select(JobRow).join(PointRow).where(*same, PointRow.status.in_(("succeeded", "failed")))
+    query = query.order_by(JobRow.finished_at.desc()).limit(1)
     with database.read() as session:
         earlier = session.scalar(query.options(selectinload(JobRow.stages).undefer(StageRow.log_tail)))
-    if earlier is None or earlier.copy_hash != job.copy_hash or earlier.tools not in toolsets:
+    if earlier is None or earlier.tools not in toolsets:
         return
     result = Result.model_validate(earlier.result)
     if result.failure:

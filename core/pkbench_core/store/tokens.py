@@ -16,13 +16,13 @@ from pkbench_core.jobs.request import LabelName
 from pkbench_core.store.database import Database
 from pkbench_core.store.tables import TokenRow
 
-Scope = Literal["read", "submit"]
+Scope = Literal["read", "submit", "upload"]
 
 
 class Token(Record):
     id: str
     name: LabelName
-    scope: Scope = Field(description="`submit` includes `read`.")
+    scope: Scope = Field(description="`submit` includes `read`, and `upload` includes both.")
     created_at: datetime
     revoked_at: datetime | None
 

@@ -18,7 +18,7 @@ from pkbench_core.designs.manifest import Manifest, Parameter
 from pkbench_core.errors import BadRequestError, TooLargeError, choose, quote, validated
 from pkbench_core.files.artifacts import ArtifactStore
 from pkbench_core.jobs.record import JobStatus
-from pkbench_core.jobs.request import JobRequest, JobSpec, Labels, Vectors, parse_integer
+from pkbench_core.jobs.request import Digest, Expected, JobRequest, JobSpec, Labels, Vectors, parse_integer
 from pkbench_core.jobs.resolve import resolve_runnable
 from pkbench_core.jobs.stages import KINDS
 from pkbench_core.targets.devices import DEVICES
@@ -60,6 +60,9 @@ class SweepRequest(StrictRecord):
     netlist_cycles: _Values | None = None
     labels: Labels = {}
     vectors: Vectors = None
+    # Left out of an answer where it can be, since an earlier release's client knows no such field.
+    upload: Digest | None = Field(default=None, exclude_if=lambda given: given is None, description="As in a job.")
+    expect: Expected = {}
 
 
 class Skipped(Record):
@@ -159,7 +162,8 @@ def _axes(request: SweepRequest, catalogue: Catalogue) -> dict[str, list[Any]]:
                 choose(field, name, known)
         return axes.get(field, list(known))
 
-    manifests = {scheme.manifest.name: scheme.manifest for scheme in catalogue.all()}
+    schemes = [catalogue.uploaded(request.upload)] if request.upload else catalogue.all()
+    manifests = {scheme.manifest.name: scheme.manifest for scheme in schemes}
     chosen = [manifests[name] for name in names("scheme", manifests)]
     wanted = names("operation", (name for manifest in chosen for name in manifest.operations))
     operations = [manifest.operations[name] for manifest in chosen for name in wanted if name in manifest.operations]
@@ -194,9 +198,8 @@ def _without_foreign_knobs(choice: dict[str, Any], manifest: Manifest) -> dict[s
 def _job_request(choice: dict[str, Any], request: SweepRequest) -> JobRequest:
     fields = {field: value for field, value in choice.items() if not field.startswith(_PARAMETER)}
     parameters = {field.removeprefix(_PARAMETER): value for field, value in choice.items() if field not in fields}
-    return validated(
-        JobRequest, fields | {"parameters": parameters, "labels": request.labels, "vectors": request.vectors}
-    )
+    common = {"labels": request.labels, "vectors": request.vectors, "upload": request.upload}
+    return validated(JobRequest, fields | {"parameters": parameters} | common)
 
 
 def expand(
@@ -206,7 +209,7 @@ def expand(
     axes = _axes(request, catalogue)
     if (count := math.prod(map(len, axes.values()))) > MAX_COMBINATIONS:
         raise _too_many("sweep", f"{count:,}")
-    manifests = {name: catalogue.get(name).manifest for name in axes["scheme"]}
+    manifests = {name: catalogue.get(name, request.upload).manifest for name in axes["scheme"]}
     across = any(len(axes.get(field, ())) > 1 for field in ("scheme", "operation", "architecture"))
     choices = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
     if across:

@@ -1,0 +1,117 @@
+"""The forms in which an upload travels: zip, tar and tar.gz. Nothing here writes a member to disk."""
+
+import functools
+import gzip
+import io
+import itertools
+import stat
+import struct
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from typing import Self
+
+from pkbench_core.errors import BadRequestError, TooLargeError, quote
+from pkbench_core.uploads.contents import MAX_UNPACKED_BYTES, Entry, Files, inner_path, select
+
+MAX_ARCHIVE_BYTES = 32 * 2**20
+MAX_ENTRIES = 20_000
+"""With those that are left out."""
+
+_MAX_TAR_BYTES = MAX_UNPACKED_BYTES + 16 * 2**20
+_MAX_NAME_CHARS = 1024
+_MAX_HEADER_BYTES = 4096
+_EXTENSIONS = (b"x", b"X", b"g", b"L", b"K")
+_ZIP_ENTRY = b"PK\x01\x02"
+_UTF8_FLAG = 0x800
+# RuntimeError covers encryption, and headers that nest too deeply.
+_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, struct.error, EOFError, OSError, RuntimeError, ValueError)
+
+
+def read_archive(data: bytes) -> Files:
+    try:
+        listed = _zipped(data) if data.startswith(b"PK") else _tarred(data)
+        entries = list(itertools.islice(listed, MAX_ENTRIES + 1))
+        if len(entries) > MAX_ENTRIES:
+            raise _too_many()
+        return select([entry for entry in entries if entry])
+    except (*_DAMAGE, OverflowError, IndexError) as error:
+        raise BadRequestError("upload", f"not a whole zip, tar or tar.gz file: {quote(str(error))}") from error
+
+
+def write_zip(files: Files) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path, content in files.items():
+            member = zipfile.ZipInfo(path)
+            member.external_attr = (stat.S_IFREG | 0o644) << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _too_many() -> TooLargeError:
+    return TooLargeError("upload", f"the archive has more than the limit of {MAX_ENTRIES:,} entries")
+
+
+def _path(name: str) -> str:
+    if len(name) > _MAX_NAME_CHARS:
+        raise BadRequestError("upload", f"the path {quote(name)} is too long")
+    return inner_path(name)
+
+
+def _zipped(data: bytes) -> Iterator[Entry | None]:
+    """None for each folder."""
+    if data.count(_ZIP_ENTRY) > MAX_ENTRIES:  # zipfile would list them all first.
+        raise _too_many()
+    archive = zipfile.ZipFile(io.BytesIO(data))
+
+    def read(member: zipfile.ZipInfo) -> bytes:
+        # zipfile bounds its memory only for these two, and only if it is told how much to read.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise BadRequestError("upload", f"{quote(member.filename)} must be stored or deflated")
+        with archive.open(member) as file:
+            return file.read(member.file_size + 1)
+
+    for member in archive.infolist():
+        # Some programs write backslashes, and some write UTF-8 without saying so.
+        name = member.orig_filename.replace("\\", "/")
+        if not member.flag_bits & _UTF8_FLAG:
+            name = name.encode("cp437").decode(errors="surrogateescape")
+        plain = stat.S_IFMT(member.external_attr >> 16) in (0, stat.S_IFREG)
+        entry = Entry(_path(name), member.file_size, functools.partial(read, member) if plain else None)
+        yield None if name.endswith("/") else entry
+
+
+class _Member(tarfile.TarInfo):
+    @classmethod
+    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
+        try:
+            member = super().frombuf(buf, encoding, errors)
+        except tarfile.HeaderError as error:
+            # tarfile would take a damaged or missing header for the end, and the files so far for the whole.
+            if buf != bytes(tarfile.BLOCKSIZE):
+                raise ValueError(error) from error
+            raise
+        if member.size < 0 or (member.type in _EXTENSIONS and member.size > _MAX_HEADER_BYTES):
+            raise ValueError("a header's size is out of range")
+        return member
+
+
+def _tarred(data: bytes) -> Iterator[Entry | None]:
+    if data.startswith(b"\x1f\x8b"):
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(_MAX_TAR_BYTES + 1)
+        if len(data) > _MAX_TAR_BYTES:
+            raise TooLargeError("upload", f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**20} MiB")
+    archive = tarfile.TarFile(fileobj=io.BytesIO(data), tarinfo=_Member, encoding="utf-8")
+
+    def read(member: tarfile.TarInfo) -> bytes:
+        content = data[member.offset_data : member.offset_data + member.size]
+        if len(content) != member.size:
+            raise EOFError(f"{member.name} is cut short")
+        return content
+
+    for member in archive:
+        plain = member.isreg() and not member.issparse() and member.size >= 0
+        entry = Entry(_path(member.name), member.size, functools.partial(read, member) if plain else None)
+        yield None if member.isdir() else entry

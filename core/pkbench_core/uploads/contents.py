@@ -1,0 +1,136 @@
+"""Which files of a folder make up an upload. The rules are the same for a folder on disk and for an archive."""
+
+import fnmatch
+import os
+import stat
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from pkbench_core.designs.catalogue import MANIFEST
+from pkbench_core.errors import BadRequestError, TooLargeError, quote
+
+MAX_FILES = 2000
+MAX_UNPACKED_BYTES = 64 * 2**20
+MAX_PATH_BYTES = 255
+
+IGNORE_FILE = ".pkbenchignore"
+VENV_MARK = "pyvenv.cfg"
+_MAX_IGNORE_BYTES = 4096
+_LEFT_OUT = (
+    *(".*", "*~", "__MACOSX", "Thumbs.db", "__pycache__", "*.pyc", "node_modules"),
+    *("obj_dir", "*.vcd", "*.fst", "*.zip", "*.tar", "*.tar.gz", "*.tgz"),
+)
+_ADVICE = f"list what the design does not need in {IGNORE_FILE}"
+
+Files = dict[str, bytes]
+"""By relative path, with slashes."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: str
+    size: int
+    read: Callable[[], bytes] | None
+    """None unless it is a plain file."""
+
+
+class Ignored:
+    """A pattern with a slash before its end is a path from the top. Any other is a name, at any depth."""
+
+    def __init__(self, ignore_file: Entry | None = None) -> None:
+        if ignore_file and ignore_file.size > _MAX_IGNORE_BYTES:
+            raise TooLargeError("upload", f"{IGNORE_FILE} is larger than the limit of {_MAX_IGNORE_BYTES:,} bytes")
+        text = ignore_file.read().decode("utf-8-sig", "replace") if ignore_file and ignore_file.read else ""
+        patterns = [line.strip().rstrip("/") for line in text.splitlines() if not line.startswith("#")]
+        self._names = [*_LEFT_OUT, *(each for each in patterns if each and "/" not in each)]
+        self._paths = [each.lstrip("/") for each in patterns if "/" in each]
+
+    def __contains__(self, path: str) -> bool:
+        parts = path.split("/")
+        return any(
+            any(fnmatch.fnmatchcase(part, each) for each in self._names)
+            or any(fnmatch.fnmatchcase("/".join(parts[: depth + 1]), each) for each in self._paths)
+            for depth, part in enumerate(parts)
+        )
+
+
+def inner_path(name: str) -> str:
+    """In its plainest form, if it stays in the folder."""
+    path = PurePosixPath(name)
+    if path.is_absolute() or ".." in path.parts or name[1:3] == ":/":
+        raise BadRequestError("upload", f"the path {quote(name)} leaves the design's folder")
+    return str(path)
+
+
+def collect(entries: Iterable[Entry]) -> Files:
+    """It reads no file until all are known to be acceptable."""
+    kept: dict[str, Callable[[], bytes]] = {}
+    size = 0
+    for entry in entries:
+        path = entry.path
+        if not path.isprintable() or "\\" in path or inner_path(path) != path or path == ".":
+            raise BadRequestError("upload", f"the name {quote(path)} is not allowed; rename the file")
+        if len(path.encode()) > MAX_PATH_BYTES:
+            raise BadRequestError("upload", f"the path {quote(path)} is longer than {MAX_PATH_BYTES} bytes")
+        if entry.read is None:
+            raise BadRequestError("upload", f"{path} is a link or a special file; put a copy there, or {_ADVICE}")
+        if path in kept:
+            raise BadRequestError("upload", f"{path} is there twice")
+        kept[path] = entry.read
+        size += entry.size
+        if len(kept) > MAX_FILES:
+            raise TooLargeError("upload", f"it has more than the limit of {MAX_FILES:,} files; {_ADVICE}")
+        if size > MAX_UNPACKED_BYTES:
+            limit = f"the limit of {MAX_UNPACKED_BYTES // 2**20} MiB"
+            raise TooLargeError("upload", f"its files are larger than {limit}, which {path} passes; {_ADVICE}")
+    if both := kept.keys() & {str(parent) for path in kept for parent in PurePosixPath(path).parents}:
+        raise BadRequestError("upload", f"{min(both)} is both a file and a folder")
+    if MANIFEST not in kept:
+        raise BadRequestError("upload", f"there is no {MANIFEST} at its top; send the folder of one design")
+    return {path: kept[path]() for path in sorted(kept)}
+
+
+def select(entries: Sequence[Entry]) -> Files:
+    """Of all that an archive lists, in which the design may be within one enclosing folder."""
+    paths = {entry.path for entry in entries}
+    usual = Ignored()
+    tops = {top for top in {path.partition("/")[0] for path in paths} if top not in usual}
+    if MANIFEST not in paths and len(tops) == 1:
+        top = f"{tops.pop()}/"
+        entries = [Entry(each.path[len(top) :], each.size, each.read) for each in entries if each.path.startswith(top)]
+    ignored = Ignored(next((entry for entry in entries if entry.path == IGNORE_FILE), None))
+    venvs = tuple(entry.path.removesuffix(VENV_MARK) for entry in entries if entry.path.endswith(f"/{VENV_MARK}"))
+    return collect(entry for entry in entries if not entry.path.startswith(venvs) and entry.path not in ignored)
+
+
+def _entry(folder: Path, path: str) -> Entry:
+    status = (folder / path).lstat()
+    return Entry(path, status.st_size, (folder / path).read_bytes if stat.S_ISREG(status.st_mode) else None)
+
+
+def walk(folder: Path) -> Iterator[Entry]:
+    """What an upload of it would hold. It follows no link."""
+    ignored = Ignored(_entry(folder, IGNORE_FILE) if (folder / IGNORE_FILE).exists() else None)
+    waiting = [""]
+    while waiting:
+        prefix = waiting.pop()
+        with os.scandir(folder / prefix) as listing:
+            found = sorted(listing, key=lambda each: each.name)
+        if prefix and any(each.name == VENV_MARK for each in found):
+            continue
+        for each in found:
+            if (path := prefix + each.name) in ignored:
+                continue
+            if each.is_dir(follow_symlinks=False):
+                waiting.append(f"{path}/")
+            else:
+                yield _entry(folder, path)
+
+
+def read_folder(folder: Path, without: Collection[Path] = ()) -> Files:
+    top, unwanted = folder.resolve(), {path.resolve() for path in without}
+    try:
+        return collect(entry for entry in walk(folder) if top / entry.path not in unwanted)
+    except OSError as error:
+        raise BadRequestError("upload", f"cannot read {error.filename}: {error.strerror}") from error

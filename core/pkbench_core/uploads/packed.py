@@ -1,0 +1,41 @@
+"""The one form in which an upload is stored. Its SHA-256 is the upload's digest: of paths and contents alone.
+
+After a first line, each file in the order of the paths is a line ``SIZE PATH`` and its bytes.
+"""
+
+import functools
+import hashlib
+import io
+from collections.abc import Iterator
+
+from pkbench_core.uploads.contents import Entry, Files, collect
+
+MAGIC = b"pkbench upload 1\n"
+
+
+def pack(files: Files) -> bytes:
+    heads = {path: f"{len(files[path])} {path}\n".encode() for path in sorted(files)}
+    return b"".join([MAGIC, *(part for path, head in heads.items() for part in (head, files[path]))])
+
+
+def digest_of_files(files: Files) -> str:
+    return hashlib.sha256(pack(files)).hexdigest()
+
+
+def unpack(data: bytes) -> Files:
+    """It checks the paths again, since an import may have brought the data. Raises ValueError if it is no upload."""
+    if not data.startswith(MAGIC):
+        raise ValueError("not an upload")
+    files = collect(_entries(data))
+    if pack(files) != data:
+        raise ValueError("not an upload")
+    return files
+
+
+def _entries(data: bytes) -> Iterator[Entry]:
+    stream = io.BytesIO(data)
+    stream.seek(len(MAGIC))
+    while line := stream.readline():
+        size, path = line.decode().removesuffix("\n").split(" ", 1)
+        content = stream.read(min(int(size), len(data)))
+        yield Entry(path, len(content), functools.partial(bytes, content))

@@ -1,0 +1,101 @@
+"""What an upload's manifest must satisfy beyond its schema, before the service acts on it."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from pkbench_core.designs.catalogue import HDL, MANIFEST, manifests_in, parse_manifest
+from pkbench_core.designs.manifest import Architecture, Expression, Knob, Layout, Manifest, Operation
+from pkbench_core.errors import BadRequestError, TooLargeError, quote
+from pkbench_core.uploads.bounds import Limits, bound
+from pkbench_core.uploads.contents import Files
+
+MAX_MANIFEST_BYTES = 128 * 2**10
+MAX_NAME_CHARS = 64
+MAX_SIZE = 2**20
+"""Of one value, in its bits or bytes; and of any other count."""
+MAX_VALUES = 2**22
+"""In all the fields of an operation."""
+
+
+def vet(files: Files) -> Manifest:
+    if len(files[MANIFEST]) > MAX_MANIFEST_BYTES:
+        raise TooLargeError(MANIFEST, f"larger than the limit of {MAX_MANIFEST_BYTES // 2**10} KiB")
+    manifest = parse_manifest(Path(MANIFEST), files[MANIFEST])
+    if manifest.name in manifests_in(HDL):
+        advice = "give it a name of its own, and use `implements` to compete with ours"
+        raise BadRequestError(MANIFEST, f"{manifest.name} is the name of a bundled scheme; {advice}")
+    cores = (name for operation in manifest.operations.values() for name in operation.architectures)
+    for name in (manifest.name, *manifest.sets, *manifest.operations, *cores):
+        if len(name) > MAX_NAME_CHARS:
+            raise BadRequestError(MANIFEST, f"the name {quote(name)} is longer than {MAX_NAME_CHARS} characters")
+    for name, operation in manifest.operations.items():
+        for field, path in _paths(operation):
+            if PurePosixPath(path).is_absolute() or ".." in PurePosixPath(path).parts:
+                raise BadRequestError(MANIFEST, f"operations.{name}.{field}: {quote(path)} leaves the design's folder")
+            if not path.isprintable():
+                raise BadRequestError(MANIFEST, f"operations.{name}.{field}: {quote(path)} is not a file's name")
+        for architecture in operation.architectures.values():
+            _check_expressions(manifest, name, architecture)
+    return manifest
+
+
+def vector_paths(operation: Operation) -> list[str]:
+    named = operation.vectors
+    return list(named.values()) if isinstance(named, dict) else [named] if named else []
+
+
+def _paths(operation: Operation) -> Iterator[tuple[str, str]]:
+    """Each with its field."""
+    yield from (("vectors", path) for path in vector_paths(operation))
+    for name, core in operation.architectures.items():
+        listed = {"sources": core.sources, "firmware.sources": core.firmware.sources if core.firmware else []}
+        yield from ((f"architectures.{name}.{field}", path) for field, paths in listed.items() for path in paths)
+
+
+def _limits(manifest: Manifest, architecture: Architecture) -> Limits:
+    """Presets need not be within a parameter's range."""
+    limits = {}
+    for name, parameter in {**manifest.parameters, **architecture.parameters}.items():
+        values = [parameter.min, parameter.max, *(parameter.choices or [])]
+        values += [each.get(name) for each in manifest.sets.values()]
+        values += [parameter.default, *parameter.set_defaults.values()] if isinstance(parameter, Knob) else []
+        given = [value for value in values if value is not None] or [0]
+        limits[name] = min(given), max(given)
+    return limits
+
+
+def _bound(expression: Expression, limits: Limits, most: int | None = None) -> int:
+    shown = quote(expression) if isinstance(expression, str) else "a number"
+    try:
+        found = bound(expression, limits)
+    except ValueError as error:
+        raise BadRequestError(MANIFEST, f"{shown} is refused: {error}") from error
+    if most and found > most:
+        raise BadRequestError(MANIFEST, f"{shown} can exceed {most:,}; narrow the ranges of the parameters")
+    return found
+
+
+def _values(layout: Layout, limits: Limits) -> int:
+    _bound(layout.size, limits, MAX_SIZE)
+    each = sum(_values(part, limits) for part in layout.parts) or 1
+    return each * math.prod(max(1, _bound(count, limits, MAX_VALUES)) for count in layout.counts)
+
+
+def _counts(operation: Operation, architecture: Architecture) -> Iterator[Expression]:
+    yield from (operation.cases, operation.block_bits or 0, architecture.batch, architecture.chips)
+    for step in architecture.pipelined.values():
+        yield from (step.interval, step.latency)
+
+
+def _check_expressions(manifest: Manifest, name: str, architecture: Architecture) -> None:
+    operation, limits = manifest.operations[name], _limits(manifest, architecture)
+    conditions = (each.holds for each in (*manifest.constraints, *architecture.constraints))
+    for expression in (*limits, *conditions, *architecture.generics.values()):
+        _bound(expression, limits)
+    for expression in _counts(operation, architecture):
+        _bound(expression, limits, MAX_SIZE)
+    layouts = (layout for fields in (operation.key, operation.input, operation.output) for layout in fields.values())
+    if sum(_values(layout, limits) for layout in layouts) > MAX_VALUES:
+        message = f"the fields of {name} can hold over {MAX_VALUES:,} values; narrow the ranges of the parameters"
+        raise BadRequestError(MANIFEST, message)
