@@ -15,9 +15,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from pkbench_api.errors import error_response, unavailable
-from pkbench_core.errors import Problem
+from pkbench_api.errors import ForbiddenError, error_response, unavailable
+from pkbench_core.errors import BadRequestError, Problem
 from pkbench_core.instance import Instance
+from pkbench_core.runtime import sandbox
 from pkbench_core.store.database import AWAY
 from pkbench_core.store.tokens import Token
 
@@ -27,6 +28,7 @@ REQUESTS_PER_MINUTE = 6000
 
 _GUARDED = ("/api/", "/metrics")
 _OPEN = ("/api/v1/health", "/api/v1/session")
+_OF_PROXIES = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,10 @@ class Caller:
     token: Token | None
     may_read: bool
     may_submit: bool
+    may_upload: bool = False
+
+
+NOBODY = Caller(tokens_required=True, token=None, may_read=False, may_submit=False)
 
 
 def is_loopback(host: str) -> bool:
@@ -61,6 +67,12 @@ def _other_origin(headers: Headers) -> str | None:
     return "This server does not answer pages of another origin."
 
 
+def _is_direct(request: Request) -> bool:
+    """From this machine, and not passed on by a proxy that says so."""
+    address = request.scope.get("server") or ("",)
+    return is_loopback(address[0]) and not any(name in request.headers for name in _OF_PROXIES)
+
+
 class LocalOnly:
     """Keeps a web page in the user's browser from reaching the server, directly or by rebinding a name."""
 
@@ -72,6 +84,16 @@ class LocalOnly:
         if scope["type"] == "http":
             refusal = _other_host(Headers(scope=scope)) or _other_origin(Headers(scope=scope))
         await (error_response(403, refusal) if refusal else self._app)(scope, receive, send)
+
+
+def require_upload(caller: Caller) -> None:
+    """For sending a design, and for whatever runs one that has been sent."""
+    if not caller.may_upload:
+        where = "" if caller.tokens_required else "from another machine or through a proxy "
+        how = "`pkbench token create NAME --scope upload` makes one"
+        raise ForbiddenError("token", f"uploads {where}need one with the scope `upload`; {how}")
+    if reason := sandbox.refusal():
+        raise BadRequestError("upload", f"the server takes none. {reason}")
 
 
 def refuse_token(status: int, message: str) -> Response:
@@ -110,7 +132,8 @@ class Guard:
         if allowed or path in _OPEN or not path.startswith(_GUARDED):
             return self._app
         if caller.token:
-            return refuse_token(403, "it may only read; this needs one with the scope `submit`")
+            needed = "upload" if path.startswith("/api/v1/designs") else "submit"
+            return refuse_token(403, f"it may only read; this needs one with the scope `{needed}`")
         if "authorization" in request.headers:
             return refuse_token(401, "it is unknown here, or has been revoked")
         return refuse_token(401, "sign in, set PKBENCH_TOKEN, or send the header Authorization: Bearer TOKEN")
@@ -118,12 +141,12 @@ class Guard:
     def _identify(self, request: Request, instance: Instance) -> Caller:
         self._required = self._required or instance.tokens.are_required()
         if not self._required:
-            return Caller(tokens_required=False, token=None, may_read=True, may_submit=True)
+            return Caller(False, None, may_read=True, may_submit=True, may_upload=_is_direct(request))
         kind, _, secret = request.headers.get("authorization", "").partition(" ")
         secret = secret if kind.lower() == "bearer" else request.cookies.get(COOKIE, "")
         token = instance.tokens.find(secret) if secret else None
-        may_submit = token is not None and token.scope == "submit"
-        return Caller(True, token, may_read=token is not None or instance.settings.public_read, may_submit=may_submit)
+        scope, may_read = token.scope if token else None, token is not None or instance.settings.public_read
+        return Caller(True, token, may_read, may_submit=scope in ("submit", "upload"), may_upload=scope == "upload")
 
     def _throttle(self, request: Request, caller: Caller, instance: Instance) -> Response | None:
         rate = instance.settings.requests_per_minute or (REQUESTS_PER_MINUTE if caller.tokens_required else None)

@@ -13,10 +13,14 @@ from pkbench_core.vectors.json_file import MAX_FILE_BYTES, parse_json
 
 MAX_BODY_BYTES = MAX_FILE_BYTES + 2**16
 
+_BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+FILE_BODY = {"requestBody": {"required": True, "content": _BYTES}}
+"""Describes a route whose body is a file as it is."""
 
-async def read_body(request: Request, limit: int = MAX_BODY_BYTES) -> bytes:
+
+async def read_body(request: Request, limit: int = MAX_BODY_BYTES, field: str = "body") -> bytes:
     size = f"{limit // 2**20} MiB" if limit >= 2**20 else f"{limit:,} bytes"
-    too_large = TooLargeError("body", f"larger than the limit of {size}")
+    too_large = TooLargeError(field, f"larger than the limit of {size}")
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large
     data = bytearray()

@@ -16,8 +16,8 @@ RETRY_AFTER_S = 5
 
 _MEANINGS = {
     401: "No token, or one that is unknown or revoked",
-    403: "The token may only read, or the request is from another origin",
-    404: "No such job, sweep, gate or artifact",
+    403: "The token's scope is too narrow, or the request is from another origin",
+    404: "No such job, sweep, gate, upload or artifact",
     413: "Past a size limit",
     422: "A bad request",
     429: "Too many requests, or too many unfinished jobs; see Retry-After",
@@ -25,6 +25,10 @@ _MEANINGS = {
 }
 
 logger = logging.getLogger(__name__)
+
+
+class ForbiddenError(BadRequestError):
+    """A request that another caller might make."""
 
 
 def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
@@ -67,6 +71,10 @@ def install(app: FastAPI) -> None:
     @app.exception_handler(QueueFullError)
     def queue_full(_: Request, error: QueueFullError) -> JSONResponse:
         return _for_now(error_response(429, str(error), error.problems))
+
+    @app.exception_handler(ForbiddenError)
+    def forbidden(_: Request, error: ForbiddenError) -> JSONResponse:
+        return error_response(403, str(error), error.problems)
 
     @app.exception_handler(BadRequestError)
     def bad_request(_: Request, error: BadRequestError) -> JSONResponse:

@@ -5,14 +5,16 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from starlette.concurrency import run_in_threadpool
 
+from pkbench_api.access import NOBODY, require_upload
 from pkbench_api.body import SuiteRoute
-from pkbench_api.dependencies import TheBroker, TheGate, TheInstance, TheSender, TheWatcher, Wait
+from pkbench_api.dependencies import TheBroker, TheCaller, TheGate, TheInstance, TheSender, TheWatcher, Wait
 from pkbench_api.errors import documented
 from pkbench_core.errors import validated
 from pkbench_core.gate.records import Gate, GateRequest
 from pkbench_core.gate.reports import MEDIA_TYPES, Format, report
-from pkbench_core.jobs.request import LabelFilter, labels_of
+from pkbench_core.jobs.request import Digest, LabelFilter, labels_of
 from pkbench_core.studies.history import History, HistoryQuery
+from pkbench_core.uploads.suites import on_upload
 
 router = APIRouter(tags=["gates"], route_class=SuiteRoute, responses=documented(422))
 
@@ -41,6 +43,8 @@ async def submit_gate(
     label: Annotated[list[LabelFilter], Query(default_factory=list, description="NAME=VALUE, added to `labels`.")],
     wait: Wait = 0,
     kind: _Format = "json",
+    upload: Annotated[Digest | None, Query(description="Every job of this upload's scheme measures it.")] = None,
+    caller: TheCaller = NOBODY,
 ) -> Response:
     """Runs a suite and judges it: 200 with a verdict, or 202 without.
 
@@ -49,9 +53,17 @@ async def submit_gate(
     stated = {name: getattr(request, name) for name in request.model_fields_set}
     stated["labels"] = request.labels | labels_of(label)
     request = validated(GateRequest, stated | ({"baseline": {"labels": labels_of(baseline)}} if baseline else {}))
-    gate = await run_in_threadpool(
-        sender.once, request, lambda admission: instance.submit_gate(request, admission=admission), instance.gates.get
-    )
+
+    def submit() -> Gate:
+        if upload or any(job.upload for job in request.jobs):
+            require_upload(caller)
+        with instance.uploads.naming_as_sent():
+            final = on_upload(request, instance.catalogue.uploaded(upload)) if upload else request
+        return sender.once(
+            final, lambda admission: instance.submit_gate(final, admission=admission), instance.gates.get
+        )
+
+    gate = await run_in_threadpool(submit)
     await run_in_threadpool(broker.dispatch)
     gate = await watcher.finished(gate, instance.gates.refresh, wait)
     return _answer(gate, kind, 200 if gate.verdict else 202)

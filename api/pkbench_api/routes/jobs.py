@@ -11,8 +11,9 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import FileResponse, StreamingResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
+from pkbench_api.access import NOBODY, require_upload
 from pkbench_api.body import JsonRoute
-from pkbench_api.dependencies import TheBroker, TheInstance, TheJob, TheSender, TheWatcher, Wait
+from pkbench_api.dependencies import TheBroker, TheCaller, TheInstance, TheJob, TheSender, TheWatcher, Wait
 from pkbench_api.errors import documented, not_found
 from pkbench_core.files.blobs import Folder
 from pkbench_core.instance import Instance
@@ -33,9 +34,16 @@ router = APIRouter(prefix="/jobs", tags=["jobs"], route_class=JsonRoute, respons
 
 @router.post("", status_code=202, responses=documented(413))
 def submit_job(
-    request: JobRequest, instance: TheInstance, broker: TheBroker, sender: TheSender, response: Response
+    request: JobRequest,
+    instance: TheInstance,
+    broker: TheBroker,
+    sender: TheSender,
+    response: Response,
+    caller: TheCaller = NOBODY,
 ) -> Job:
     """Checks the request against the scheme's manifest and queues it. A repeated job may be finished at once."""
+    if request.upload:
+        require_upload(caller)
     job = sender.once(request, lambda admission: instance.submit(request, admission=admission), instance.jobs.get)
     if job.status not in FINISHED:
         broker.dispatch()

@@ -21,6 +21,7 @@ class Session(Record):
     name: str | None = Field(description="Of the caller's token.")
     may_read: bool
     may_submit: bool
+    may_upload: bool = False
 
 
 class SignIn(StrictRecord):
@@ -30,9 +31,8 @@ class SignIn(StrictRecord):
 @router.get("")
 def get_session(caller: TheCaller) -> Session:
     name = caller.token.name if caller.token else None
-    return Session(
-        tokens_required=caller.tokens_required, name=name, may_read=caller.may_read, may_submit=caller.may_submit
-    )
+    rights = {"may_read": caller.may_read, "may_submit": caller.may_submit, "may_upload": caller.may_upload}
+    return Session(tokens_required=caller.tokens_required, name=name, **rights)
 
 
 @router.post("", status_code=204, responses=documented(413, 422))

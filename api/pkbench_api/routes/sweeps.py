@@ -4,8 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
+from pkbench_api.access import NOBODY, require_upload
 from pkbench_api.body import JsonRoute
-from pkbench_api.dependencies import TheBroker, TheInstance, TheSender, TheSweep
+from pkbench_api.dependencies import TheBroker, TheCaller, TheInstance, TheSender, TheSweep
 from pkbench_api.errors import documented
 from pkbench_core.studies.sweeps import Sweep, SweepPage, SweepPlan, SweepRequest
 from pkbench_core.studies.table_rows import PointPage, PointQuery
@@ -20,16 +21,25 @@ def list_results(query: Annotated[PointQuery, Query()], instance: TheInstance) -
 
 
 @router.post("/sweeps/preview", responses=documented(413))
-def preview_sweep(request: SweepRequest, instance: TheInstance) -> SweepPlan:
+def preview_sweep(request: SweepRequest, instance: TheInstance, caller: TheCaller = NOBODY) -> SweepPlan:
     """What submitting it would do. Nothing is queued."""
+    if request.upload:
+        require_upload(caller)
     return instance.plan_sweep(request)
 
 
 @router.post("/sweeps", status_code=202, responses=documented(413))
 def submit_sweep(
-    request: SweepRequest, instance: TheInstance, broker: TheBroker, sender: TheSender, response: Response
+    request: SweepRequest,
+    instance: TheInstance,
+    broker: TheBroker,
+    sender: TheSender,
+    response: Response,
+    caller: TheCaller = NOBODY,
 ) -> Sweep:
     """Queues a job for each possible combination, behind any single job. `/results?sweep=ID` lists them."""
+    if request.upload:
+        require_upload(caller)
     sweep = sender.once(
         request, lambda admission: instance.submit_sweep(request, admission=admission), instance.sweeps.get
     )
