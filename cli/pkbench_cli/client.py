@@ -4,13 +4,14 @@ import contextlib
 import os
 import time
 import uuid
-from collections.abc import Generator
+from collections.abc import Collection, Generator
+from pathlib import Path
 from typing import Self, TypeVar
 
 import httpx
 from pydantic import BaseModel, JsonValue, RootModel, ValidationError
 
-from pkbench_core.errors import BadRequestError, Error, quote
+from pkbench_core.errors import BadRequestError, Error, TooLargeError, quote
 from pkbench_core.gate.records import Gate, GateRequest
 from pkbench_core.jobs.record import Job
 from pkbench_core.jobs.request import JobRequest
@@ -18,6 +19,9 @@ from pkbench_core.runtime.health import Health
 from pkbench_core.studies.history import History, HistoryQuery
 from pkbench_core.studies.sweeps import Sweep, SweepPlan, SweepRequest
 from pkbench_core.studies.table_rows import PointPage, PointQuery
+from pkbench_core.uploads.archives import MAX_ARCHIVE_BYTES, read_archive, write_zip
+from pkbench_core.uploads.contents import Files, read_folder
+from pkbench_core.uploads.store import UploadedDesign
 
 POLL_S = 0.3
 PATIENCE_S = 60
@@ -27,6 +31,7 @@ M = TypeVar("M", bound=BaseModel)
 W = TypeVar("W", Job, Sweep, Gate)
 _OPEN = ("queued", "running")
 _PASSING = (429, 502, 503, 504)
+_FOREIGN = "it does not answer as pkbench does."
 
 
 class ServerError(Exception):
@@ -65,6 +70,17 @@ class Client:
 
     def submit(self, request: JobRequest) -> Job:
         return self._call(Job, "POST", "/jobs", request)
+
+    def upload(self, folder: Path, without: Collection[Path] = ()) -> UploadedDesign:
+        """Sends a design's folder, less these files. A request names it by the answer's ``upload``."""
+        archive = write_zip(read_folder(folder, without))
+        if len(archive) > MAX_ARCHIVE_BYTES:
+            raise TooLargeError("upload", f"{folder} packs to more than the limit of {MAX_ARCHIVE_BYTES // 2**20} MiB")
+        return self._call(UploadedDesign, "POST", "/designs", archive)
+
+    def download(self, upload: str) -> Files:
+        """The files of an upload, by their paths."""
+        return read_archive(self._answer("GET", f"/designs/{upload}/archive").content)
 
     def job(self, job_id: str) -> Job:
         return self._call(Job, "GET", f"/jobs/{job_id}")
@@ -121,36 +137,46 @@ class Client:
                     raise ServerError(f"{cause} at {self._url}; {noun} {work.id} stays in its queue.")
         except (GeneratorExit, KeyboardInterrupt):
             with contextlib.suppress(ServerError, BadRequestError):
-                self._try(type(work), "POST", f"{path}/cancel", None, {})
+                self._try("POST", f"{path}/cancel", None, {})
             raise
         yield work
 
-    def _call(self, kind: type[M], method: str, path: str, body: BaseModel | None = None) -> M:
+    def _call(self, kind: type[M], method: str, path: str, body: BaseModel | bytes | None = None) -> M:
+        response = self._answer(method, path, body)
+        try:
+            return kind.model_validate_json(response.content)
+        except ValidationError as error:
+            raise ServerError(f"{self._url} answered {response.status_code}: {_FOREIGN}") from error
+
+    def _answer(self, method: str, path: str, body: BaseModel | bytes | None = None) -> httpx.Response:
         """Tries again while the server is busy or, having been reached, away. The key makes that safe."""
-        content = body and body.model_dump(mode="json", exclude_unset=True)
+        content = body.model_dump(mode="json", exclude_unset=True) if isinstance(body, BaseModel) else body
         headers = {"Idempotency-Key": uuid.uuid4().hex} if body else {}
         deadline = time.monotonic() + self._patience_s
         while True:
             try:
-                return self._try(kind, method, path, content, headers)
+                return self._try(method, path, content, headers)
             except _NotNowError as error:
                 if not self._has_answered or time.monotonic() > deadline:
                     raise
                 time.sleep(min(error.retry_after_s, self._patience_s))
 
-    def _try(self, kind: type[M], method: str, path: str, content: object, headers: dict[str, str]) -> M:
+    def _try(self, method: str, path: str, content: object, headers: dict[str, str]) -> httpx.Response:
+        data, json = (content, None) if isinstance(content, bytes) else (None, content)
         try:
-            response = self._http.request(method, path, json=content, headers=headers)
+            response = self._http.request(method, path, content=data, json=json, headers=headers)
         except httpx.HTTPError as failure:
             self._has_answered |= not isinstance(failure, httpx.ConnectError | httpx.ConnectTimeout)
             raise _NotNowError(f"The server at {self._url} cannot be reached: {failure}") from failure
         self._has_answered = True
+        if response.is_success:
+            return response
+        if data and response.status_code == 405:
+            raise BadRequestError("upload", f"the server at {self._url} is too old to take one; upgrade it")
         try:
-            if response.is_success:
-                return kind.model_validate_json(response.content)
             error = Error.model_validate_json(response.content)
         except ValidationError:
-            error = Error(detail="it does not answer as pkbench does.", problems=[])
+            error = Error(detail=_FOREIGN, problems=[])
         message = f"{self._url} answered {response.status_code}: {error.detail}"
         if response.status_code in _PASSING:
             pause = response.headers.get("retry-after", "")

@@ -51,6 +51,7 @@ Token = Annotated[str | None, typer.Option(help="For the server. Default: PKBENC
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on standard output.")]
 Labels = Annotated[list[str] | None, typer.Option(metavar="K=V", help="Store a label with each job.")]
 Server = Annotated[str | None, typer.Option(metavar="URL", help="Run there, not in this process.")]
+Upload = Annotated[bool, typer.Option("--upload", help="Send the design's folder to --server, and measure that.")]
 Vectors = Annotated[Path | None, typer.Option(help="A JSON or .rsp file, in place of the model's.")]
 
 

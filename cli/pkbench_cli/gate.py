@@ -16,6 +16,7 @@ from pkbench_cli.common import (
     Labels,
     Server,
     Token,
+    Upload,
     add_designs,
     err,
     exit_statuses,
@@ -49,6 +50,7 @@ def gate(
     server: Server = None,
     token: Token = None,
     as_json: AsJson = False,
+    upload: Upload = False,
 ) -> None:
     """Run a suite's jobs, and judge them against a baseline and against limits.
 
@@ -60,7 +62,8 @@ def gate(
         for path in filter(None, files.values()):
             path.parent.mkdir(parents=True, exist_ok=True)
         beside = add_designs([suite.parent] if (suite.parent / MANIFEST).is_file() else [])
-        service = open_service(server, token, [*(designs or []), *beside], err.print)
+        written = [path for path in files.values() if path]
+        service = open_service(server, token, [*(designs or []), *beside], err.print, upload=upload, without=written)
         with contextlib.closing(service.run_gate(request)) as states:
             finished = _show_progress(states)
         print(report(finished, "json" if as_json else "text"), end="")

@@ -16,6 +16,7 @@ from pkbench_cli.common import (
     Labels,
     Server,
     Token,
+    Upload,
     Vectors,
     err,
     exit_statuses,
@@ -84,6 +85,7 @@ def run(
         int | None,
         typer.Option(help=f"The netlist check's budget; 0 turns it off. Default: {DEFAULT_NETLIST_CYCLES:,}."),
     ] = None,
+    upload: Upload = False,
 ) -> None:
     """Simulate, synthesize and route one core.
 
@@ -109,7 +111,8 @@ def run(
             "labels": pairs("labels", label),
         }
         request = JobRequest.model_validate({name: value for name, value in fields.items() if value is not None})
-        with contextlib.closing(open_service(server, token, designs, err.print).run(request)) as states:
+        service = open_service(server, token, designs, err.print, upload=upload)
+        with contextlib.closing(service.run(request)) as states:
             job = render.show_progress(states, err)
     if as_json:
         print(job.model_dump_json(indent=2))

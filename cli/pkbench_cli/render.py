@@ -87,6 +87,9 @@ def _parameters(scheme: str, values: Mapping[str, int]) -> dict[str, str]:
 
 def _rows(job: Job) -> Iterator[tuple[str, str]]:
     yield "Job", job.id
+    if job.spec.upload:
+        yield "Upload", job.spec.upload
+    yield "Source hash", job.provenance.source_hash
     if parameters := _parameters(job.spec.scheme, job.spec.parameters):
         yield "Parameters", ", ".join(f"{name}={value}" for name, value in parameters.items())
     yield from job_facts(job, design_notes(job, Catalogue(Settings().design_folders)))

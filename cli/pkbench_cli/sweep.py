@@ -13,6 +13,7 @@ from pkbench_cli.common import (
     Labels,
     Server,
     Token,
+    Upload,
     Vectors,
     err,
     exit_statuses,
@@ -50,6 +51,7 @@ def sweep(
     token: Token = None,
     strategy: Values = None,
     netlist_cycles: Values = None,
+    upload: Upload = False,
 ) -> None:
     """Run a job for every combination of values. The options are those of `run`.
 
@@ -75,7 +77,7 @@ def sweep(
             netlist_cycles=netlist_cycles,
             labels=pairs("labels", label),
         )
-        service = open_service(server, token, designs, err.print)
+        service = open_service(server, token, designs, err.print, upload=upload)
         plan = service.plan_sweep(request)
         render.show_plan(plan, out if dry_run and not as_json else err)
         if dry_run:

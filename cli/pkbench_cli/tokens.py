@@ -17,7 +17,10 @@ app = typer.Typer(help="Create, list and revoke API tokens. Run it where the ser
 @app.command()
 def create(
     name: Annotated[str, typer.Argument(help="Who or what will use it.")],
-    scope: Annotated[Literal["read", "submit"], typer.Option(help="submit includes read.")] = "submit",
+    scope: Annotated[
+        Literal["read", "submit", "upload"],
+        typer.Option(help="Each includes those before it. upload may send designs."),
+    ] = "submit",
 ) -> None:
     """Print a new token, once. From the first token on, the server requires one."""
     with exit_statuses():

@@ -33,7 +33,7 @@ def prune(
     verb = "Would delete" if dry_run else "Deleted"
     out.print(f"{verb} {pruned.files:,} files, {_size(pruned.freed_bytes)}; {_size(pruned.kept_bytes)} stay.")
     if pruned.kept_bytes > limit:
-        err.print("The rest is the vector files that jobs brought, and what unfinished jobs may need.")
+        err.print("The rest is the vector files and designs that users sent, and what unfinished jobs may need.")
 
 
 def export(

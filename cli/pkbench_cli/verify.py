@@ -29,6 +29,8 @@ from pkbench_core.jobs.record import FINISHED, Job
 from pkbench_core.jobs.request import JobRequest
 from pkbench_core.runtime.settings import Settings
 from pkbench_core.studies import reference
+from pkbench_core.uploads.contents import Files
+from pkbench_core.uploads.store import NoSuchUploadError
 
 _RESULT = ("status", "failure", "simulation", "utilization", "netlist_check", "timing", "performance")
 _INPUTS = ("source_hash", "tools")
@@ -52,12 +54,14 @@ def verify(
     from pkbench_worker.local import run_locally
 
     with exit_statuses(), tempfile.TemporaryDirectory(prefix="pkbench-") as home:
-        original, vectors = _fetch(job, server, token) if server else _find(job)
+        original, vectors, upload = _fetch(job, server, token) if server else _find(job)
         if original.status not in FINISHED or _has_no_verdict(original):
             raise BadRequestError("job", "it has reached no verdict, so there is nothing to verify")
         request = validated(JobRequest, original.spec.model_dump() | {"vectors": vectors})
-        empty = Settings(home=Path(home), database_url=None, artifacts_url=None)
-        with contextlib.closing(run_locally(Instance(empty), request, err.print)) as states:
+        empty = Instance(Settings(home=Path(home), database_url=None, artifacts_url=None))
+        if upload:
+            empty.uploads.add(upload)
+        with contextlib.closing(run_locally(empty, request, err.print)) as states:
             again = render.show_progress(states, err)
 
     was, now = original.model_dump(exclude_defaults=True, exclude=_NO_FIGURES), again.model_dump()
@@ -89,16 +93,17 @@ def _has_no_verdict(job: Job) -> bool:
     return status_of(job.status, job.failure.kind if job.failure else None) == NO_VERDICT
 
 
-def _fetch(job_id: str, server: str, token: str | None) -> tuple[Job, str | None]:
+def _fetch(job_id: str, server: str, token: str | None) -> tuple[Job, str | None, Files]:
     if not job_id.isalnum():
         raise BadRequestError("job", f"with --server, give an id; found {quote(job_id)}")
     with Client(server, token=token) as client:
         job = client.job(job_id)
-        return job, job.spec.vectors and client.vectors(job)
+        upload = client.download(job.spec.upload) if job.spec.upload else {}
+        return job, job.spec.vectors and client.vectors(job), upload
 
 
-def _find(name: str) -> tuple[Job, str | None]:
-    """With the text of the vector file that it brought."""
+def _find(name: str) -> tuple[Job, str | None, Files]:
+    """With the text of the vector file that it brought, and the files of its upload."""
     instance = open_instance()
     if Path(name).is_file():
         jobs = list(read_results(Path(name)))
@@ -109,12 +114,14 @@ def _find(name: str) -> tuple[Job, str | None]:
         jobs = [stored] if stored else [job for job in reference.read() if job.id == name.lower()]
     if not jobs:
         raise BadRequestError("job", f"{quote(name)} is neither a file, nor a job here or a shipped one")
+    spec, advice = jobs[0].spec, "use --server, or import an export"
     try:
-        return jobs[0], jobs[0].spec.vectors and instance.artifacts.read(jobs[0].spec.vectors).decode()
+        upload = instance.uploads.files(spec.upload) if spec.upload else {}
+        return jobs[0], spec.vectors and instance.artifacts.read(spec.vectors).decode(), upload
+    except NoSuchUploadError:
+        raise BadRequestError("job", f"the upload that it measured is not here; {advice}") from None
     except (FileNotFoundError, ValueError):
-        raise BadRequestError(
-            "job", "the vector file that it brought is not here; use --server, or import an export"
-        ) from None
+        raise BadRequestError("job", f"the vector file that it brought is not here; {advice}") from None
 
 
 def _differences(was: Any, now: Any, field: str) -> Iterator[dict[str, Any]]:
