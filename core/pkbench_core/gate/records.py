@@ -1,17 +1,19 @@
 """A gate as it is asked for, as it is stored, and as it is answered."""
 
+from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from pkbench_core.base_models import Record, StrictRecord
+from pkbench_core.gate.marks import Verdict as Verdict
 from pkbench_core.jobs.record import Job
 from pkbench_core.jobs.request import JobRequest, JobSpec, LabelName, Labels
 from pkbench_core.studies.table_rows import Figures
 
 MAX_JOBS = 50
+MIN_SEEDS = 3
 
-Verdict = Literal["pass", "fail", "inconclusive"]
 Figure = Literal[
     "cycles",
     "max_cycles",
@@ -38,7 +40,7 @@ class Tolerance(StrictRecord):
 
 
 class SuiteJob(JobRequest):
-    """A setting that is left out is the baseline's, or without one the usual default."""
+    """A setting that is left out is the baseline's, unless the usual default checks more."""
 
     name: LabelName | None = Field(default=None, description="In reports. Default: what the job measures.")
     max: dict[Figure, Amount] = Field(default={}, description="Absolute limits.")
@@ -46,7 +48,9 @@ class SuiteJob(JobRequest):
 
 
 class Baseline(StrictRecord):
-    labels: Labels = Field(default={}, description="The latest succeeded jobs that have all of these.")
+    labels: Labels = Field(
+        default={}, description="The latest jobs that have all of these, and that no gate holds back."
+    )
     jobs: list[dict[str, Any]] | None = Field(
         default=None, max_length=1000, description="Or these, as the API gives them."
     )
@@ -65,6 +69,12 @@ class GateRequest(StrictRecord):
     labels: Labels = Field(default={}, description="For every job.")
 
 
+class SourcedSpec(JobSpec):
+    """A job that is about to be gated, with what shows whether it has been before."""
+
+    source_hash: str
+
+
 class Measurement(Record):
     """What a gate compares of a job."""
 
@@ -74,6 +84,11 @@ class Measurement(Record):
     vectors: str | None
     routed_seeds: int
     figures: dict[str, Annotated[float, Field(allow_inf_nan=False, ge=-1e15, le=1e15)]]
+    checked: bool = Field(default=True, description="False if it was not simulated.")
+
+    @staticmethod
+    def routed_seeds_of(job: Job) -> int:
+        return sum(seed.fmax_mhz is not None for seed in job.timing.seeds) if job.timing else 0
 
     @classmethod
     def of(cls, job: Job) -> "Measurement":
@@ -87,7 +102,8 @@ class Measurement(Record):
             spec=job.spec,
             tools=job.provenance.tools,
             vectors=vectors.sha256 if vectors else None,
-            routed_seeds=sum(seed.fmax_mhz is not None for seed in job.timing.seeds) if job.timing else 0,
+            routed_seeds=cls.routed_seeds_of(job),
+            checked=job.simulation is not None,
             figures={name: value for name, value in figures.items() if value is not None},
         )
 
@@ -99,12 +115,14 @@ class PlannedJob(Record):
     reused: dict[str, str | int | float | None]
     max: dict[Figure, float]
     min: dict[Figure, float]
+    source_hash: str | None = Field(default=None, description="Before it took any of the baseline's settings.")
 
 
 class Plan(Record):
     jobs: list[PlannedJob]
     compares: bool
     tolerance: Tolerance
+    baseline_labels: dict[str, str] | None = Field(default=None, description="Null from an earlier release.")
 
 
 class Check(Record):
@@ -125,6 +143,9 @@ class GateEntry(Record):
     reused: dict[str, str | int | float | None] = Field(description="The baseline's settings that differ from today's.")
     verdict: Verdict | None = Field(description="Null until the job has finished.")
     checks: list[Check]
+    source_hash: str = Field(default="", description="Of what was measured: the job's `provenance.source_hash`.")
+    upload: str | None = Field(default=None, description="The digest of the uploaded folder that was measured.")
+    notes: list[str] = Field(default=[], description="What the job left unchecked.")
 
 
 class Gate(Record):
@@ -133,3 +154,19 @@ class Gate(Record):
     verdict: Verdict | None = Field(description="Null while it is running. A failure outweighs what is inconclusive.")
     entries: list[GateEntry]
     jobs: list[Job] = Field(description="So a gate's JSON can be saved as the baseline of later ones.")
+    labels: dict[str, str] = Field(default={}, description="Those that all of its jobs have.")
+    created_at: datetime | None = None
+    accepted_at: datetime | None = Field(default=None, description="When its jobs were accepted as baselines.")
+
+
+class GateHead(Record):
+    id: str
+    verdict: Verdict | None = Field(description="Null while it is running.")
+    labels: dict[str, str] = Field(description="Those that all of its jobs have.")
+    created_at: datetime
+    accepted_at: datetime | None
+
+
+class GatePage(Record):
+    gates: list[GateHead]
+    total: int

@@ -6,7 +6,9 @@ import xml.etree.ElementTree as ET
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from pkbench_core.gate.naming import one_line
 from pkbench_core.gate.records import Check, Gate, GateEntry
+from pkbench_core.gate.standing import marks_of, why_not_acceptable
 
 Format = Literal["text", "markdown", "junit", "json"]
 MEDIA_TYPES: dict[Format, str] = {
@@ -27,10 +29,6 @@ def report(gate: Gate, kind: Format) -> str:
     if kind == "junit":
         return _junit(gate)
     return "".join(f"{line.rstrip()}\n" for line in (_text if kind == "text" else _markdown)(gate))
-
-
-def _one_line(text: str) -> str:
-    return "".join(char if char.isprintable() else " " for char in text)
 
 
 def _number(value: float | None, sign: str = "") -> str:
@@ -55,37 +53,64 @@ def _cells(check: Check) -> list[str]:
         delta += (
             f" ({check.delta_percent:+.3g}%)" if abs(check.delta_percent) < 100 else f" ({check.delta_percent:+,.0f}%)"
         )
-    return [_title(check), _number(check.baseline), _number(check.value), delta, check.verdict, _one_line(check.reason)]
+    return [_title(check), _number(check.baseline), _number(check.value), delta, check.verdict, one_line(check.reason)]
 
 
 def _origin(entry: GateEntry) -> str:
     reused = ", ".join(f"{name} = {value}" for name, value in sorted(entry.reused.items()))
     against = f" against {entry.baseline_id}" if entry.baseline_id else ""
-    return _one_line(f"Job {entry.job_id}{against}{f', with its {reused}' if reused else ''}.")
+    return one_line(f"Job {entry.job_id}{against}{f', with its {reused}' if reused else ''}.")
+
+
+def _facts(entry: GateEntry) -> list[str]:
+    upload = f" of the upload {entry.upload}" if entry.upload else ""
+    return [_origin(entry), one_line(f"Measured the sources {entry.source_hash}{upload}."), *entry.notes]
+
+
+def _outcome(gate: Gate, quote: str = "") -> str:
+    """Whether its jobs are baselines, and if not, how they become so."""
+    if gate.accepted_at:
+        return f"Gate {gate.id} was accepted at {gate.accepted_at:%Y-%m-%d %H:%M %Z}."
+    if gate.verdict is None or all(mark.standing != "held" for mark in marks_of(gate)):
+        return f"Gate {gate.id}."
+    if why_not_acceptable(gate):
+        return f"Gate {gate.id} cannot be accepted, since a job did not succeed. Its jobs are no baselines."
+    checks = (check for entry in gate.entries for check in entry.checks)
+    over = any(check.verdict != "pass" and check.against in ("max", "min") for check in checks)
+    return (
+        f"Its jobs are no baselines until you accept them: {quote}pkbench accept {gate.id}{quote}"
+        f" (add {quote}--server URL{quote} if a server ran it, {quote}--save FILE{quote} for a baseline in a file)."
+        + " A limit holds until the suite changes it."
+        * over
+    )
 
 
 def _text(gate: Gate) -> Iterator[str]:
     yield f"Verdict: {gate.verdict or 'running'}"
     for entry in gate.entries:
-        yield from ("", f"{_one_line(entry.name)}: {entry.verdict or 'running'}", f"  {_origin(entry)}")
+        yield from ("", f"{one_line(entry.name)}: {entry.verdict or 'running'}")
+        yield from (f"  {fact}" for fact in _facts(entry))
         rows: list[Sequence[str]] = [_TITLES, *map(_cells, entry.checks)] if entry.checks else []
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
             cells = (cell.rjust(widths[i]) if i in _NUMERIC else cell.ljust(widths[i]) for i, cell in enumerate(row))
             yield f"  {'  '.join(cells)}"
+    yield from ("", _outcome(gate))
 
 
 def _markdown(gate: Gate) -> Iterator[str]:
     def escaped(text: str) -> str:
-        return _MARKUP.sub(r"\\\1", _one_line(text))
+        return _MARKUP.sub(r"\\\1", one_line(text))
 
     yield f"## pkbench gate: {gate.verdict or 'running'}"
     for entry in gate.entries:
-        yield from ("", f"### {escaped(entry.name)}: {entry.verdict or 'running'}", "", escaped(_origin(entry)), "")
+        yield from ("", f"### {escaped(entry.name)}: {entry.verdict or 'running'}", "")
+        yield from (*map(escaped, _facts(entry)), "")
         yield from (f"| {' | '.join(_TITLES)} |", "|---|--:|--:|--:|---|---|")
         for check in entry.checks:
             cells = [escaped(cell) for cell in _cells(check)]
             yield f"| {' | '.join(cells if check.verdict == 'pass' else [cell and f'**{cell}**' for cell in cells])} |"
+    yield from ("", _outcome(gate, "`"))
 
 
 def _counts(checks: Sequence[Check]) -> dict[str, str]:
@@ -99,18 +124,23 @@ def _junit(gate: Gate) -> str:
     unfinished = Check(figure="job", verdict="inconclusive", reason="it has not finished")
     checks = [entry.checks or [unfinished] for entry in gate.entries]
     root = ET.Element("testsuites", {"name": "pkbench gate", **_counts(list(itertools.chain(*checks)))})
+    outcome = _outcome(gate)
     for entry, own in zip(gate.entries, checks, strict=True):
-        name = _one_line(entry.name)
+        name = one_line(entry.name)
         suite = ET.SubElement(root, "testsuite", {"name": name, **_counts(own)})
+        properties = ET.SubElement(suite, "properties")
+        for key, text in {"gate": gate.id, "source_hash": entry.source_hash, "upload": entry.upload}.items():
+            if text:
+                ET.SubElement(properties, "property", name=key, value=one_line(text))
         for check in own:
             title, baseline, value, delta, _, reason = _cells(check)
             case = ET.SubElement(suite, "testcase", {"classname": name, "name": title})
             figures = f"baseline {baseline or 'none'}, value {value}, delta {delta or 'none'}" if value else ""
             message = "; ".join(filter(None, (reason, figures)))
+            details = " ".join([f"{message}.", *_facts(entry)])
             if check.verdict != "pass":
-                ET.SubElement(
-                    case, "failure" if check.verdict == "fail" else "error", message=message, type=check.verdict
-                )
-            ET.SubElement(case, "system-out").text = f"{message}. {_origin(entry)}"
+                tag = "failure" if check.verdict == "fail" else "error"
+                ET.SubElement(case, tag, message=message, type=check.verdict).text = f"{details} {outcome}"
+            ET.SubElement(case, "system-out").text = details
     ET.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ET.tostring(root, encoding="unicode")}\n'

@@ -3,30 +3,37 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
-from pkbench_core.gate.planning import IDENTITY
+from pkbench_core.gate.choosing import IDENTITY
+from pkbench_core.gate.naming import numbered
+from pkbench_core.gate.records import MIN_SEEDS as MIN_SEEDS
 from pkbench_core.gate.records import Check, Figure, Gate, GateEntry, Measurement, Plan, PlannedJob, Tolerance, Verdict
 from pkbench_core.jobs.record import DESIGN_FAILURES, FINISHED, Job
-
-MIN_SEEDS = 3
 
 _CYCLES: tuple[Figure, ...] = ("cycles", "max_cycles", "interval_cycles", "key_load_cycles", "constant_time")
 _AREAS: tuple[Figure, ...] = ("lut4", "ff", "bram", "dsp")
 _CLOCKED: tuple[Figure, ...] = ("fmax_mhz", "latency_us", "ops_per_s", "mbit_per_s", "lut_seconds")
+_STAGE_FIGURES = {"simulate": _CYCLES, "synthesize": (*_CYCLES, *_AREAS), "route": (*_CYCLES, *_AREAS, "fmax_mhz")}
 _ROUNDING = 1e-9
 
 
 def judge(gate_id: str, plan: Plan, jobs: Sequence[Job]) -> Gate:
     entries = []
-    for planned, job in zip(plan.jobs, jobs, strict=True):
-        checks = list(_checks(plan, planned, job)) if job.status in FINISHED else []
+    for name, planned, job in zip(numbered([each.name for each in plan.jobs]), plan.jobs, jobs, strict=True):
+        baseline = planned.baseline
+        if baseline and job.simulation and not baseline.checked:
+            baseline = None
+        checks = list(_checks(plan, planned, baseline, job)) if job.status in FINISHED else []
         entries.append(
             GateEntry(
-                name=planned.name,
+                name=name,
                 job_id=job.id,
-                baseline_id=planned.baseline.id if planned.baseline else None,
+                baseline_id=baseline.id if baseline else None,
                 reused=planned.reused,
                 verdict=_worst(check.verdict for check in checks) if checks else None,
                 checks=checks,
+                source_hash=job.provenance.source_hash,
+                upload=job.spec.upload,
+                notes=list(_unchecked(job)) if job.status == "succeeded" else [],
             )
         )
     verdicts = [entry.verdict for entry in entries if entry.verdict]
@@ -38,7 +45,16 @@ def _worst(verdicts: Iterable[Verdict]) -> Verdict:
     return max(verdicts, key=("pass", "inconclusive", "fail").index)
 
 
-def _checks(plan: Plan, planned: PlannedJob, job: Job) -> Iterator[Check]:
+def _unchecked(job: Job) -> Iterator[str]:
+    if job.simulation is None:
+        yield "Its function was not checked: it was not simulated."
+    elif job.utilization and not (job.netlist_check and job.netlist_check.passed):
+        yield "Its netlist has not passed a check against the RTL."
+    if job.spec.until != "route":
+        yield f"{'Fmax was' if job.utilization else 'Area and Fmax were'} not measured."
+
+
+def _checks(plan: Plan, planned: PlannedJob, baseline: Measurement | None, job: Job) -> Iterator[Check]:
     if job.status == "succeeded":
         yield Check(figure="job", verdict="pass", reason="succeeded")
     elif failure := job.failure:
@@ -48,16 +64,26 @@ def _checks(plan: Plan, planned: PlannedJob, job: Job) -> Iterator[Check]:
         yield Check(figure="job", verdict="inconclusive", reason=job.status)
 
     now = Measurement.of(job)
-    if planned.baseline:
-        for figure in (*_CYCLES, *_AREAS, "fmax_mhz"):
+    if baseline:
+        for figure in _STAGE_FIGURES[job.spec.until]:
             if figure in now.figures:
-                yield _against_baseline(figure, now, planned.baseline, plan.tolerance)
-        if job.status == "succeeded" and "cycles" not in now.figures:
-            yield Check(figure="cycles", verdict="inconclusive", reason="the vectors have no accepted case")
+                yield _against_baseline(figure, now, baseline, plan.tolerance)
+            elif job.status == "succeeded" and (reason := _why_missed(figure, now, baseline)):
+                yield _with(_check(figure, "baseline", baseline.figures.get(figure), now), "inconclusive", reason)
     elif plan.compares:
-        yield Check(figure="baseline", verdict="inconclusive", reason="it has no succeeded result for this job")
+        reason = "it has no succeeded result for this job, or only ones that a gate holds back"
+        yield Check(figure="baseline", verdict="inconclusive", reason=reason)
     yield from (_against_limit(figure, "max", limit, now) for figure, limit in planned.max.items())
     yield from (_against_limit(figure, "min", limit, now) for figure, limit in planned.min.items())
+
+
+def _why_missed(figure: Figure, now: Measurement, then: Measurement) -> str | None:
+    """None if the job need not have this figure."""
+    if figure in _CYCLES and not now.checked:
+        return "the baseline was simulated, and this job was not" if figure == "cycles" and then.checked else None
+    if figure in _CYCLES and "cycles" not in now.figures:
+        return "the vectors have no accepted case" if figure == "cycles" else None
+    return "the job did not measure it" if figure in then.figures else None
 
 
 def _check(figure: Figure, against: Literal["baseline", "max", "min"], base: float | None, now: Measurement) -> Check:

@@ -1,52 +1,104 @@
-"""Gates. A verdict is not stored: it follows from the plan and the jobs."""
+"""Gates. Their checks are not stored: they follow from the plan and the jobs."""
 
 import secrets
 import time
 from collections.abc import Sequence
 
-from sqlalchemy import select, update
+from sqlalchemy import exists, func, select, update
+from sqlalchemy.orm import Session
 
-from pkbench_core.gate.records import Gate, Plan
+from pkbench_core.errors import BadRequestError, quote
+from pkbench_core.gate.records import Gate, GateHead, GatePage, Plan
 from pkbench_core.gate.rules import judge
+from pkbench_core.gate.standing import why_not_acceptable
+from pkbench_core.jobs.record import FINISHED
 from pkbench_core.store.admission import Admission
 from pkbench_core.store.database import Database
 from pkbench_core.store.jobs import job_of
-from pkbench_core.store.lifecycle import cancel_job
-from pkbench_core.store.tables import GateRow, JobRow
+from pkbench_core.store.lifecycle import cancel_job, lock_job
+from pkbench_core.store.tables import GateJobRow, GateRow, JobRow
+from pkbench_core.store.verdicts import lock_gate, record, settle
+
+
+def _gate_of(session: Session, row: GateRow) -> Gate:
+    plan = Plan.model_validate(row.plan)
+    query = select(JobRow).where(JobRow.id.in_([planned.job_id for planned in plan.jobs]))
+    jobs = {job.id: job_of(job) for job in session.scalars(query)}
+    gate = judge(row.id, plan, [jobs[planned.job_id] for planned in plan.jobs])
+    head = GateHead.model_validate(row, from_attributes=True)
+    gate.labels, gate.created_at, gate.accepted_at = head.labels, head.created_at, head.accepted_at
+    return gate
 
 
 class GateStore:
+    """Opening it records the verdicts that an earlier release did not."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
+        unfinished = exists().where(
+            GateJobRow.gate_id == GateRow.id, GateJobRow.job_id == JobRow.id, JobRow.status.not_in(FINISHED)
+        )
+        overdue = select(GateRow.id).where(GateRow.verdict.is_(None), ~unfinished).order_by(GateRow.created_at)
+        with database.read() as session:
+            gate_ids = session.scalars(overdue).all()
+        for gate_id in gate_ids:
+            with database.write() as session:
+                settle(session, gate_id)
 
     def create(self, plan: Plan, jobs: Sequence[JobRow], admission: Admission | None) -> Gate:
         """All of its jobs are stored, or none."""
+        gate_id = secrets.token_hex(8)
         for planned, job in zip(plan.jobs, jobs, strict=True):
-            planned.job_id = job.id
-        row = GateRow(id=secrets.token_hex(8), plan=plan.model_dump(mode="json"), created_at=time.time())
+            planned.job_id, job.gate = job.id, GateJobRow(gate_id=gate_id)
+        shared = {
+            name: value
+            for name, value in jobs[0].spec["labels"].items()
+            if all(job.spec["labels"].get(name) == value for job in jobs)
+        }
+        row = GateRow(id=gate_id, plan=plan.model_dump(mode="json"), labels=shared, created_at=time.time())
         with self._database.write() as session:
             if admission:
                 admission.admit(session, row.id, len(jobs))
             session.add_all([row, *jobs])
             session.flush()
-            return judge(row.id, plan, [job_of(job) for job in jobs])
+            settle(session, gate_id)
+            return _gate_of(session, row)
 
     def get(self, gate_id: str) -> Gate | None:
         with self._database.read() as session:
             row = session.get(GateRow, gate_id)
-            if row is None:
-                return None
-            plan = Plan.model_validate(row.plan)
-            query = select(JobRow).where(JobRow.id.in_([planned.job_id for planned in plan.jobs]))
-            jobs = {job.id: job_of(job) for job in session.scalars(query)}
-        return judge(gate_id, plan, [jobs[planned.job_id] for planned in plan.jobs])
+            return _gate_of(session, row) if row else None
 
     def refresh(self, gate: Gate) -> Gate:
         return self.get(gate.id) or gate
 
-    def cancel(self, gate: Gate) -> None:
+    def page(self, *, limit: int, offset: int) -> GatePage:
+        """The newest first."""
+        heads = select(*(getattr(GateRow, name) for name in GateHead.model_fields))
+        query = heads.order_by(GateRow.created_at.desc(), GateRow.id).limit(limit).offset(offset)
+        with self._database.read() as session:
+            total = session.execute(select(func.count()).select_from(GateRow)).scalar_one()
+            return GatePage(gates=[GateHead(**row) for row in session.execute(query).mappings()], total=total)
+
+    def accept(self, gate_id: str) -> Gate:
+        """Makes its jobs baselines, whatever its verdict, which stays. Accepting it again changes nothing."""
         with self._database.write() as session:
-            for job_id in sorted(job.id for job in gate.jobs):
+            row = lock_gate(session, gate_id)
+            if row is None:
+                raise BadRequestError("gate", f"there is no gate {quote(gate_id)} here")
+            if reason := why_not_acceptable(_gate_of(session, row)):
+                raise BadRequestError("gate", f"it cannot be accepted: {reason}")
+            row.accepted_at = row.accepted_at or time.time()
+            record(session, row, _gate_of(session, row))
+            return _gate_of(session, row)
+
+    def cancel(self, gate: Gate) -> None:
+        job_ids = sorted(job.id for job in gate.jobs)
+        with self._database.write() as session:
+            # All of them first: a job that ends locks the gate, which a worker may want while it holds another job.
+            for job_id in job_ids:
+                lock_job(session, job_id)
+            for job_id in job_ids:
                 cancel_job(session, job_id)
 
     def reserve(self, gate: Gate, seconds: float) -> None:

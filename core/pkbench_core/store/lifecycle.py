@@ -3,7 +3,7 @@
 import time
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, object_session
 
 from pkbench_core.jobs.merge_outcomes import add_outcome, add_routes
 from pkbench_core.jobs.record import FINISHED, Failure, JobStatus, Outcome, Provenance, Result, StageStatus
@@ -11,6 +11,7 @@ from pkbench_core.jobs.request import JobSpec
 from pkbench_core.jobs.stages import NETLIST, StageType, stages_until
 from pkbench_core.store.points import update_point
 from pkbench_core.store.tables import JobRow, StageRow
+from pkbench_core.store.verdicts import settle
 
 
 def lock_job(session: Session, job_id: str) -> JobRow | None:
@@ -100,6 +101,8 @@ def advance(job: JobRow) -> None:
     result.failure = failure if status == "failed" else None
     job.status, job.result, job.finished_at = status, result.model_dump(mode="json"), time.time()
     update_point(job)
+    if job.gate and (session := object_session(job)):
+        settle(session, job.gate.gate_id)
 
 
 def _conclude(job: JobRow, result: Result) -> Failure | None:

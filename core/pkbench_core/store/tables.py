@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, String, Text, false, true
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
+from pkbench_core.gate.marks import Standing, Verdict
 from pkbench_core.jobs.record import FailureKind, JobStatus, StageStatus
 from pkbench_core.jobs.stages import STAGES, StageKind, StageType
 
@@ -38,6 +39,7 @@ class JobRow(Base):
     stages: Mapped[list["StageRow"]] = relationship(order_by="StageRow.id", lazy="selectin")
     point: Mapped["PointRow"] = relationship()
     labels: Mapped[list["LabelRow"]] = relationship()
+    gate: Mapped["GateJobRow | None"] = relationship()
 
 
 class LabelRow(Base):
@@ -167,7 +169,24 @@ class GateRow(Base):
 
     id: Mapped[str] = mapped_column(String(32), primary_key=True)
     plan: Mapped[dict[str, Any]] = mapped_column(JSON)
-    created_at: Mapped[float] = mapped_column(Double)
+    labels: Mapped[dict[str, str]] = mapped_column(JSON, server_default="{}")
+    verdict: Mapped[Verdict | None] = mapped_column(String(16), index=True)
+    created_at: Mapped[float] = mapped_column(Double, index=True)
+    accepted_at: Mapped[float | None] = mapped_column(Double)
+
+
+class GateJobRow(Base):
+    """See ``GateMark``. It is apart from the job, so that a verdict is written without the locks of the jobs."""
+
+    __tablename__ = "gate_jobs"
+
+    job_id: Mapped[str] = mapped_column(ForeignKey("jobs.id"), primary_key=True)
+    gate_id: Mapped[str] = mapped_column(String(32), index=True)
+    verdict: Mapped[Verdict | None] = mapped_column(String(16))
+    job_verdict: Mapped[Verdict | None] = mapped_column(String(16))
+    standing: Mapped[Standing] = mapped_column(String(16), default="held")
+    decided_at: Mapped[float | None] = mapped_column(Double)
+    accepted_at: Mapped[float | None] = mapped_column(Double)
 
 
 class TokenRow(Base):

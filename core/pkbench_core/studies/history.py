@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from pkbench_core.base_models import Record, StrictRecord
+from pkbench_core.gate.marks import GateMark
 from pkbench_core.jobs.request import LabelFilter, LabelName
 from pkbench_core.studies.table_rows import MAX_POINTS, Point, PointName
 
@@ -23,6 +24,7 @@ class HistoryPoint(Point):
     tools: dict[str, str]
     source_hash: str
     vectors_hash: str | None = Field(description="Of the vectors that it ran; cycles compare only while it stays.")
+    gate: GateMark | None = Field(default=None, description="Null if the job was in no gate.")
 
 
 class History(Record):

@@ -1,0 +1,98 @@
+"""Chooses a job's baseline, and the settings that the job takes from it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pkbench_core.gate.records import MIN_SEEDS, Measurement, SuiteJob
+from pkbench_core.jobs.record import Job
+from pkbench_core.jobs.request import JobRequest, JobSpec
+from pkbench_core.jobs.stages import KINDS
+
+IDENTITY = ("set", "architecture", "device")
+"""With the parameters, these say what is measured."""
+_CONDITIONS = ("speed_grade", "target_mhz", "strategy", "vector_seed")
+"""Figures compare only while these stay, and no value of them checks less than another."""
+_AMOUNTS = ("seeds", "cases")
+"""A baseline can raise these. It has no say in any other setting."""
+_TELLING = (*IDENTITY, *_CONDITIONS, "cases")
+
+
+def stated_by(job: SuiteJob) -> dict[str, Any]:
+    return job.model_dump(include=set(JobRequest.model_fields), exclude_unset=True, exclude_none=True)
+
+
+def _flat(spec: JobSpec, names: Sequence[str]) -> dict[str, Any]:
+    parameters = {f"parameters.{name}": value for name, value in spec.parameters.items()}
+    return {name: getattr(spec, name) for name in names} | parameters
+
+
+def _identity(spec: JobSpec) -> dict[str, Any]:
+    return _flat(spec, ("scheme", "operation", *IDENTITY))
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """A job of a suite, with the spec that today's defaults give it."""
+
+    job: SuiteJob
+    spec: JobSpec
+
+    def choose(self, candidates: Iterable[Job], suite: Sequence["Wanted"]) -> Job | None:
+        """The first of those that are most like the job."""
+        possible = (other for other in candidates if other.status == "succeeded" and self._may_take(other, suite))
+        return max(possible, key=self._likeness, default=None)
+
+    def reusing(self, baseline: Job) -> dict[str, Any]:
+        """The request that compares with the baseline, and checks no less than the job would without it."""
+        spec, theirs = self.spec, baseline.spec
+        own = stated_by(self.job) | {"labels": spec.labels}
+        if baseline.simulation is None:
+            return own
+        settings = {name: getattr(theirs, name) for name in (*IDENTITY, *_CONDITIONS)}
+        settings |= {name: getattr(theirs, name) for name in _AMOUNTS if getattr(theirs, name) > getattr(spec, name)}
+        same_knobs = theirs.architecture == spec.architecture
+        parameters = {
+            name: value for name, value in theirs.parameters.items() if name in spec.parameters or not same_knobs
+        }
+        return settings | own | {"parameters": parameters | self.job.parameters}
+
+    def differences(self, final: JobSpec) -> dict[str, Any]:
+        names = (*IDENTITY, *_CONDITIONS, *_AMOUNTS)
+        return dict(_flat(final, names).items() - _flat(self.spec, names).items())
+
+    def _states(self, names: Sequence[str]) -> dict[str, Any]:
+        given = {name: getattr(self.job, name) for name in names if name in self.job.model_fields_set}
+        parameters = {f"parameters.{name}": value for name, value in self.job.parameters.items()}
+        return {name: value for name, value in given.items() if value is not None} | parameters
+
+    def _agrees(self, other: JobSpec, names: Sequence[str]) -> bool:
+        return self._states(names).items() <= _flat(other, names).items()
+
+    def _may_take(self, other: Job, suite: Sequence["Wanted"]) -> bool:
+        if other.simulation is None and _identity(other.spec) != _identity(self.spec):
+            return False
+        named = self._agrees(other.spec, ("scheme", "operation", *IDENTITY))
+        return named and not any(self._would_turn_into(rival, other.spec) for rival in suite)
+
+    def _would_turn_into(self, rival: "Wanted", other: JobSpec) -> bool:
+        """With that baseline's settings, the job would measure what its rival does, and its own case go unmeasured."""
+        if _identity(other) == _identity(rival.spec) != _identity(self.spec):
+            return True
+        mine, own = _flat(self.spec, _TELLING), self._states(_TELLING)
+        apart = any(name not in own and mine.get(name) != value for name, value in rival._states(_TELLING).items())
+        return apart and rival._agrees(other, ("scheme", "operation", *_TELLING))
+
+    def _likeness(self, other: Job) -> tuple[int, ...]:
+        spec, theirs = self.spec, other.spec
+        routed = Measurement.routed_seeds_of(other)
+        return (
+            other.simulation is not None,
+            _identity(theirs) == _identity(spec),
+            theirs.vectors == spec.vectors,
+            self._agrees(theirs, (*_CONDITIONS, "cases")),
+            min(KINDS.index(theirs.until), KINDS.index(spec.until)),
+            spec.until != "route" or routed >= min(spec.seeds, MIN_SEEDS),
+            spec.vectors is not None or theirs.cases >= spec.cases,
+            all(getattr(theirs, name) == getattr(spec, name) for name in _CONDITIONS),
+        )

@@ -1,0 +1,58 @@
+"""Records a gate's verdict, on the gate and on its jobs, when its last job ends."""
+
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from pkbench_core.gate.marks import GateMark
+from pkbench_core.gate.records import Gate, Plan
+from pkbench_core.gate.rules import judge
+from pkbench_core.gate.standing import marks_of, seconds
+from pkbench_core.jobs.record import FINISHED, Job
+from pkbench_core.store.database import Database
+from pkbench_core.store.tables import GateJobRow, GateRow, JobRow
+
+
+def mark_of(row: GateJobRow) -> GateMark:
+    values = {name: getattr(row, name) for name in GateMark.model_fields if name != "id"}
+    return GateMark(id=row.gate_id, **values)
+
+
+def set_mark(row: GateJobRow, mark: GateMark) -> GateJobRow:
+    row.gate_id, row.verdict, row.job_verdict, row.standing = mark.id, mark.verdict, mark.job_verdict, mark.standing
+    row.decided_at = seconds(mark.decided_at) if mark.decided_at else None
+    row.accepted_at = seconds(mark.accepted_at) if mark.accepted_at else None
+    return row
+
+
+def lock_gate(session: Session, gate_id: str) -> GateRow | None:
+    """Take it after any lock on a job."""
+    Database.lock(session, f"gate {gate_id}")
+    return session.get(GateRow, gate_id, populate_existing=True)
+
+
+def settle(session: Session, gate_id: str) -> None:
+    """Does nothing while one of its jobs is unfinished, or once it has a verdict."""
+    row = lock_gate(session, gate_id)
+    own = JobRow.id.in_(select(GateJobRow.job_id).where(GateJobRow.gate_id == gate_id))
+    if row is None or row.verdict or session.scalar(select(exists().where(own, JobRow.status.not_in(FINISHED)))):
+        return
+    plan = Plan.model_validate(row.plan)
+    columns = (JobRow.id, JobRow.status, JobRow.spec, JobRow.created_at, JobRow.finished_at, JobRow.result)
+    found = session.execute(select(*columns).where(own)).mappings()
+    jobs = {job["id"]: Job.model_validate({**job, **job["result"], "stages": []}) for job in found}
+    record(session, row, judge(gate_id, plan, [jobs[planned.job_id] for planned in plan.jobs]))
+
+
+def record(session: Session, row: GateRow, gate: Gate) -> None:
+    row.verdict = gate.verdict
+    is_unearned = not gate.accepted_at and _rests_on_a_failure(session, gate)
+    for job, mark in zip(gate.jobs, marks_of(gate), strict=True):
+        mark.standing = "held" if is_unearned else mark.standing
+        set_mark(session.get_one(GateJobRow, job.id), mark)
+
+
+def _rests_on_a_failure(session: Session, gate: Gate) -> bool:
+    """An earlier release took jobs that had failed their gate as baselines, and then the jobs that passed so."""
+    baselines = GateJobRow.job_id.in_([entry.baseline_id for entry in gate.entries if entry.baseline_id])
+    failed = (GateJobRow.standing == "held") & GateJobRow.verdict.in_(("fail", "pass"))
+    return bool(session.scalar(select(exists().where(baselines, failed))))
