@@ -28,6 +28,7 @@ from pkbench_core.errors import BadRequestError, validated
 from pkbench_core.files.artifacts import is_sha256
 from pkbench_core.gate.records import Gate, GateRequest, Verdict
 from pkbench_core.gate.reports import Format, report
+from pkbench_core.gate.standing import best_first, holds_back
 from pkbench_core.gate.suite import read_suite
 from pkbench_core.jobs.archive import read_results
 from pkbench_core.vectors.json_file import MAX_FILE_BYTES
@@ -68,7 +69,7 @@ def gate(
             finished = _show_progress(states)
         print(report(finished, "json" if as_json else "text"), end="")
         if save and save.exists() and _would_spoil(save, baseline, finished):
-            err.print(render.plain(f"{save} is left as it was. To accept a regression, save without a baseline."))
+            err.print(render.plain(f"{save} is left as it was, since these results are no baseline."))
             files["json"] = None
         for kind, file in files.items():
             if file:
@@ -77,8 +78,8 @@ def gate(
 
 
 def _would_spoil(save: Path, baseline: Path | None, finished: Gate) -> bool:
-    """Neither a job that did not succeed, nor a regression against it, replaces a baseline."""
-    regressed = finished.verdict == "fail" and baseline is not None and save.samefile(baseline)
+    """Neither a job that did not succeed, nor a gate that did not pass against it, replaces a baseline."""
+    regressed = holds_back(finished) and baseline is not None and save.samefile(baseline)
     return regressed or any(job.status != "succeeded" for job in finished.jobs)
 
 
@@ -94,14 +95,10 @@ def _request(suite: Path, saved: Path | None, wanted: dict[str, str], labels: di
         raise BadRequestError("baseline", "give --baseline or --baseline-label, not both")
     if saved:
         operations = {(job.scheme, job.operation) for job in request.jobs}
-        succeeded = (job for job in read_results(saved) if job.status == "succeeded")
-        jobs = (job for job in succeeded if (job.spec.scheme, job.spec.operation) in operations)
-        # Of each distinct job only the latest, so that a long export is no large request.
-        latest = {
-            job.spec.model_dump_json(exclude={"labels"}): job
-            for job in sorted(jobs, key=lambda job: job.created_at.timestamp())
-        }
-        stated["baseline"] = {"jobs": [job.model_dump(mode="json") for job in latest.values()]}
+        jobs = [job for job in read_results(saved) if (job.spec.scheme, job.spec.operation) in operations]
+        # Of each distinct job only the best, so that a long export is no large request.
+        best = {job.spec.model_dump_json(exclude={"labels", "upload"}): job for job in reversed(best_first(jobs))}
+        stated["baseline"] = {"jobs": [job.model_dump(mode="json") for job in best.values()]}
     return validated(GateRequest, stated | ({"baseline": {"labels": wanted}} if wanted else {}))
 
 

@@ -12,20 +12,13 @@ from pkbench_core.gate.rules import judge
 from pkbench_core.gate.suite import read_suite
 from pkbench_core.jobs.record import Failure, Fmax, SeedTiming
 from pkbench_core.jobs.resolve import resolve
-from tests.support import PROBE, released_instance
-
-
-@pytest.fixture(scope="module")
-def stored(tmp_path_factory):
-    return released_instance(tmp_path_factory.mktemp("home"), "0002")
+from tests.support import PROBE, file_of
 
 
 @pytest.fixture
-def base(stored):
-    jobs = stored.jobs.page(status="succeeded", scheme="probe", limit=50, offset=0).jobs
-    job = next(job for job in jobs if job.timing)
-    job.utilization.lut4.used = 1000
-    return with_rates(job, 99, 100, 101)
+def base(routed):
+    routed.utilization.lut4.used = 1000
+    return with_rates(routed, 99, 100, 101)
 
 
 def with_rates(job, *rates):
@@ -104,6 +97,44 @@ def test_a_job_takes_the_settings_that_the_suite_leaves_unsaid(stored, base):
     plan, [(spec, _)] = planned(stored, [PROBE | {"cases": 9}], [base])
     assert (spec.seeds, spec.cases, spec.target_mhz, spec.device) == (5, 9, 77, "ecp5-25f")
     assert plan.jobs[0].reused.items() >= {"seeds": 5, "target_mhz": 77}.items()
+
+
+def test_a_job_takes_no_setting_that_checks_less(stored, base):
+    [(usual, _)] = planned(stored, [PROBE | {"device": base.spec.device}], None)[1]
+    base.spec = usual.model_copy(
+        update={"until": "simulate", "seeds": 1, "cases": 1, "netlist_cycles": 0, "vectors": "0" * 64}
+    )
+    plan, [(spec, _)] = planned(stored, [PROBE], [base])
+    assert (plan.jobs[0].baseline.id, spec) == (base.id, usual)
+
+
+@pytest.mark.parametrize(("before", "expected"), [(True, {"constant_time": "inconclusive"}), (False, {})])
+def test_constant_time_may_not_become_unknown(stored, base, before, expected):
+    now = base.model_copy(deep=True)
+    base.simulation.constant_time, now.simulation.constant_time = before, None
+    assert objections(gate(stored, base, now)) == expected
+
+
+def test_junit_tells_every_job_apart(stored, base):
+    core = PROBE | {"set": "w32"}
+    files = [file_of(core, [({"addend": 1}, [({"x": x}, {"y": x + 1})])]) for x in (1, 2)]
+    changes = [{}, {}, {"strategy": "plain"}, {"speed_grade": 6}, {"vectors": files[0]}, {"vectors": files[1]}]
+    changes += [{"name": "mine"}, {"name": "mine", "seeds": 4}, {"name": "mine"}]
+    plan, _ = planned(stored, [PROBE | {"max": {"lut4": 1}, "min": {"lut4": 1}} | each for each in changes], None)
+    cases = ET.fromstring(report(judge("0", plan, [base] * len(changes)), "junit")).findall("*/testcase")
+    assert len({(case.get("classname"), case.get("name")) for case in cases}) == len(cases)
+    names = list(dict.fromkeys(case.get("classname") for case in cases))
+    assert [name.split()[-1] for name in names[2:4]] == ["strategy=plain", "speed_grade=6"]
+    assert [name for name in names if "#" in name] == [f"{names[0]} #2", f"{names[6]} #2"]
+
+
+@pytest.mark.parametrize("kind", ["text", "markdown", "junit", "json"])
+def test_every_report_names_what_was_measured(stored, base, kind):
+    now = base.model_copy(deep=True)
+    now.spec.upload, now.provenance.source_hash = "ab" * 32, "cd" * 32
+    judged = gate(stored, base, now)
+    text = report(judged.model_copy(update={"jobs": []}) if kind == "json" else judged, kind)
+    assert ("ab" * 32 in text, "cd" * 32 in text, base.provenance.source_hash in text) == (True, True, False)
 
 
 def test_reports_give_the_delta_and_keep_a_name_as_text(stored, base):

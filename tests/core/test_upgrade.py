@@ -2,10 +2,15 @@
 
 import pytest
 
+from pkbench_core.errors import validated
+from pkbench_core.gate.records import GateRequest
+from pkbench_core.gate.reports import report
+from pkbench_core.jobs.archive import read_results
+from pkbench_core.store.moving import import_job
 from pkbench_core.store.points import spec_key
 from pkbench_core.store.tables import GateRow, PointRow
 from pkbench_core.studies.table_rows import Figures, PointQuery
-from tests.support import TESTS, open_instance, released_instance, restore
+from tests.support import PROBE, TESTS, open_instance, released_instance, restore
 
 
 def holds(new, old):
@@ -48,3 +53,34 @@ def test_tokens_and_gates_are_whole(tmp_path):
         "cycles": "pass",
         "fmax_mhz": "inconclusive",
     }.items()
+
+
+def baseline_for(instance, baseline):
+    request = {"jobs": [PROBE | {"until": "simulate"}], "baseline": baseline}
+    return instance.submit_gate(validated(GateRequest, request)).entries[0].baseline_commit
+
+
+def test_a_gate_that_failed_is_held_back_with_those_that_passed_against_it(tmp_path):
+    instance, main = released_instance(tmp_path, "gates/0003"), {"labels": {"branch": "main"}}
+    heads = instance.gates.page(limit=9, offset=0).gates[::-1]
+    gates = [instance.gates.get(head.id) for head in heads]
+    assert [(head.labels["commit"], head.verdict) for head in heads] == [
+        ("a", "inconclusive"),
+        ("b", "fail"),
+        ("b", "pass"),
+        ("c", "pass"),
+    ]
+    assert [gate.jobs[0].gate.standing for gate in gates] == ["provisional", "held", "held", "held"]
+    assert baseline_for(instance, main) == "a"
+    assert f"pkbench accept {gates[-1].id}" in report(gates[-1], "text")
+    instance.gates.accept(gates[-1].id)
+    assert baseline_for(instance, main) == "c"
+
+
+@pytest.mark.parametrize(("name", "commit"), [("baseline.json", "a"), ("export.zip", "c")])
+def test_saved_results_still_serve_as_baselines(stored, instance, name, commit):
+    instance.inspector = stored.inspector
+    jobs = list(read_results(TESTS / "databases/gates" / name))
+    assert baseline_for(instance, {"jobs": [job.model_dump(mode="json") for job in jobs]}) == commit
+    assert all(import_job(instance.database, job) for job in jobs)
+    assert baseline_for(instance, {"labels": {"branch": "main"}}) == commit

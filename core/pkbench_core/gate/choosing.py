@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pkbench_core.gate.records import MIN_SEEDS, Measurement, SuiteJob
+from pkbench_core.gate.records import MIN_SEEDS, Measurement, SuiteJob, is_checked
+from pkbench_core.gate.standing import seconds
 from pkbench_core.jobs.record import Job
 from pkbench_core.jobs.request import JobRequest, JobSpec
 from pkbench_core.jobs.stages import KINDS
@@ -31,6 +32,10 @@ def _identity(spec: JobSpec) -> dict[str, Any]:
     return _flat(spec, ("scheme", "operation", *IDENTITY))
 
 
+def _is_earned(job: Job) -> bool:
+    return job.gate is not None and job.gate.standing == "earned"
+
+
 @dataclass(frozen=True)
 class Wanted:
     """A job of a suite, with the spec that today's defaults give it."""
@@ -40,15 +45,21 @@ class Wanted:
 
     def choose(self, candidates: Iterable[Job], suite: Sequence["Wanted"]) -> Job | None:
         """The first of those that are most like the job."""
-        possible = (other for other in candidates if other.status == "succeeded" and self._may_take(other, suite))
-        return max(possible, key=self._likeness, default=None)
+        possible = [other for other in candidates if other.status == "succeeded" and self._may_take(other, suite)]
+        checked = [other for other in possible if is_checked(other.spec)]
+        if is_checked(self.spec):
+            return max(checked, key=self._likeness, default=None)
+        if not checked:
+            return max(possible, key=self._likeness, default=None)
+        # Once a core has been checked, only a later acceptance lets it pass unchecked.
+        since = max(seconds(other.created_at) for other in checked)
+        later = [other for other in possible if seconds(other.created_at) > since and _is_earned(other)]
+        return max(later or checked, key=self._likeness)
 
     def reusing(self, baseline: Job) -> dict[str, Any]:
         """The request that compares with the baseline, and checks no less than the job would without it."""
         spec, theirs = self.spec, baseline.spec
         own = stated_by(self.job) | {"labels": spec.labels}
-        if baseline.simulation is None:
-            return own
         settings = {name: getattr(theirs, name) for name in (*IDENTITY, *_CONDITIONS)}
         settings |= {name: getattr(theirs, name) for name in _AMOUNTS if getattr(theirs, name) > getattr(spec, name)}
         same_knobs = theirs.architecture == spec.architecture
@@ -70,8 +81,6 @@ class Wanted:
         return self._states(names).items() <= _flat(other, names).items()
 
     def _may_take(self, other: Job, suite: Sequence["Wanted"]) -> bool:
-        if other.simulation is None and _identity(other.spec) != _identity(self.spec):
-            return False
         named = self._agrees(other.spec, ("scheme", "operation", *IDENTITY))
         return named and not any(self._would_turn_into(rival, other.spec) for rival in suite)
 
@@ -87,11 +96,11 @@ class Wanted:
         spec, theirs = self.spec, other.spec
         routed = Measurement.routed_seeds_of(other)
         return (
-            other.simulation is not None,
             _identity(theirs) == _identity(spec),
+            min(KINDS.index(theirs.until), KINDS.index(spec.until)),
+            other.gate is not None,
             theirs.vectors == spec.vectors,
             self._agrees(theirs, (*_CONDITIONS, "cases")),
-            min(KINDS.index(theirs.until), KINDS.index(spec.until)),
             spec.until != "route" or routed >= min(spec.seeds, MIN_SEEDS),
             spec.vectors is not None or theirs.cases >= spec.cases,
             all(getattr(theirs, name) == getattr(spec, name) for name in _CONDITIONS),

@@ -10,12 +10,12 @@ from pkbench_core.designs.design import Design
 from pkbench_core.errors import BadRequestError, validated
 from pkbench_core.gate.choosing import IDENTITY as IDENTITY
 from pkbench_core.gate.choosing import Wanted, stated_by
-from pkbench_core.gate.marks import GateMark
 from pkbench_core.gate.naming import names_of
 from pkbench_core.gate.records import GateRequest, Measurement, Plan, PlannedJob, SourcedSpec
-from pkbench_core.gate.standing import Run, ranked
+from pkbench_core.gate.standing import best_first
 from pkbench_core.jobs.record import Job
 from pkbench_core.jobs.request import JobRequest, JobSpec
+from pkbench_core.jobs.stages import KINDS
 
 Resolve = Callable[[JobRequest], tuple[JobSpec, Design]]
 Labelled = Callable[[JobSpec, dict[str, str]], Iterable[Job]]
@@ -34,7 +34,7 @@ def plan_gate(request: GateRequest, resolve: Resolve, labelled: Labelled) -> tup
     planned, resolved = [], []
     for wanted, (spec, design) in zip(suite, fresh, strict=True):
         sourced = SourcedSpec(**dict(spec), source_hash=design.source_hash)
-        baseline = wanted.choose(labelled(sourced, labels) if labels else saved, suite)
+        baseline = wanted.choose(_far_enough(labelled(sourced, labels), spec) if labels else saved, suite)
         final = (spec, design)
         if baseline:
             # A setting that the design no longer allows leaves the job as it is, and the comparison inconclusive.
@@ -67,16 +67,17 @@ def _within(where: str) -> Iterator[None]:
         raise
 
 
-class _SavedJob(Job):
-    gate: GateMark | None = None
+def _far_enough(jobs: Iterable[Job], spec: JobSpec) -> list[Job]:
+    """A job outside any gate that stopped sooner than this one will is an experiment, whatever its labels."""
+    return [job for job in jobs if job.gate or KINDS.index(job.spec.until) >= KINDS.index(spec.until)]
 
 
 def _saved(contents: list[dict[str, Any]]) -> list[Job]:
     jobs = []
     for index, content in enumerate(contents):
         with _within(f"baseline.jobs[{index}]"):
-            jobs.append(validated(_SavedJob, content))
-    return [jobs[place] for place in ranked([Run.of(job, job.gate) for job in jobs])]
+            jobs.append(validated(Job, content))
+    return best_first(jobs)
 
 
 def _measurement(job: Job) -> Measurement:

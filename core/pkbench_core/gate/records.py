@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from pkbench_core.base_models import Record, StrictRecord
-from pkbench_core.gate.marks import Verdict as Verdict
+from pkbench_core.jobs.gate_mark import Verdict as Verdict
 from pkbench_core.jobs.record import Job
 from pkbench_core.jobs.request import JobRequest, JobSpec, LabelName, Labels
 from pkbench_core.studies.table_rows import Figures
@@ -69,6 +69,11 @@ class GateRequest(StrictRecord):
     labels: Labels = Field(default={}, description="For every job.")
 
 
+def is_checked(spec: JobSpec) -> bool:
+    """False for a job that has only area and Fmax, since nothing simulates it."""
+    return bool(getattr(spec, "checked", True))
+
+
 class SourcedSpec(JobSpec):
     """A job that is about to be gated, with what shows whether it has been before."""
 
@@ -84,7 +89,6 @@ class Measurement(Record):
     vectors: str | None
     routed_seeds: int
     figures: dict[str, Annotated[float, Field(allow_inf_nan=False, ge=-1e15, le=1e15)]]
-    checked: bool = Field(default=True, description="False if it was not simulated.")
 
     @staticmethod
     def routed_seeds_of(job: Job) -> int:
@@ -103,7 +107,6 @@ class Measurement(Record):
             tools=job.provenance.tools,
             vectors=vectors.sha256 if vectors else None,
             routed_seeds=cls.routed_seeds_of(job),
-            checked=job.simulation is not None,
             figures={name: value for name, value in figures.items() if value is not None},
         )
 
@@ -143,6 +146,7 @@ class GateEntry(Record):
     reused: dict[str, str | int | float | None] = Field(description="The baseline's settings that differ from today's.")
     verdict: Verdict | None = Field(description="Null until the job has finished.")
     checks: list[Check]
+    baseline_commit: str | None = Field(default=None, description="The baseline's label `commit`.")
     source_hash: str = Field(default="", description="Of what was measured: the job's `provenance.source_hash`.")
     upload: str | None = Field(default=None, description="The digest of the uploaded folder that was measured.")
     notes: list[str] = Field(default=[], description="What the job left unchecked.")

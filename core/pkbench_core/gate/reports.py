@@ -8,7 +8,7 @@ from typing import Literal
 
 from pkbench_core.gate.naming import one_line
 from pkbench_core.gate.records import Check, Gate, GateEntry
-from pkbench_core.gate.standing import marks_of, why_not_acceptable
+from pkbench_core.gate.standing import holds_back, why_not_acceptable
 
 Format = Literal["text", "markdown", "junit", "json"]
 MEDIA_TYPES: dict[Format, str] = {
@@ -59,30 +59,31 @@ def _cells(check: Check) -> list[str]:
 def _origin(entry: GateEntry) -> str:
     reused = ", ".join(f"{name} = {value}" for name, value in sorted(entry.reused.items()))
     against = f" against {entry.baseline_id}" if entry.baseline_id else ""
+    against += f" of commit {entry.baseline_commit}" if entry.baseline_commit else ""
     return one_line(f"Job {entry.job_id}{against}{f', with its {reused}' if reused else ''}.")
 
 
 def _facts(entry: GateEntry) -> list[str]:
     upload = f" of the upload {entry.upload}" if entry.upload else ""
-    return [_origin(entry), one_line(f"Measured the sources {entry.source_hash}{upload}."), *entry.notes]
+    measured = [one_line(f"Measured the sources {entry.source_hash}{upload}.")] if entry.source_hash else []
+    return [_origin(entry), *measured, *entry.notes]
 
 
 def _outcome(gate: Gate, quote: str = "") -> str:
     """Whether its jobs are baselines, and if not, how they become so."""
     if gate.accepted_at:
         return f"Gate {gate.id} was accepted at {gate.accepted_at:%Y-%m-%d %H:%M %Z}."
-    if gate.verdict is None or all(mark.standing != "held" for mark in marks_of(gate)):
+    if gate.verdict is None or not holds_back(gate):
         return f"Gate {gate.id}."
     if why_not_acceptable(gate):
         return f"Gate {gate.id} cannot be accepted, since a job did not succeed. Its jobs are no baselines."
     checks = (check for entry in gate.entries for check in entry.checks)
     over = any(check.verdict != "pass" and check.against in ("max", "min") for check in checks)
-    return (
+    how = (
         f"Its jobs are no baselines until you accept them: {quote}pkbench accept {gate.id}{quote}"
         f" (add {quote}--server URL{quote} if a server ran it, {quote}--save FILE{quote} for a baseline in a file)."
-        + " A limit holds until the suite changes it."
-        * over
     )
+    return f"{how} A limit holds until the suite changes it." if over else how
 
 
 def _text(gate: Gate) -> Iterator[str]:

@@ -6,7 +6,19 @@ from typing import Literal
 from pkbench_core.gate.choosing import IDENTITY
 from pkbench_core.gate.naming import numbered
 from pkbench_core.gate.records import MIN_SEEDS as MIN_SEEDS
-from pkbench_core.gate.records import Check, Figure, Gate, GateEntry, Measurement, Plan, PlannedJob, Tolerance, Verdict
+from pkbench_core.gate.records import (
+    Check,
+    Figure,
+    Gate,
+    GateEntry,
+    Measurement,
+    Plan,
+    PlannedJob,
+    Tolerance,
+    Verdict,
+    is_checked,
+)
+from pkbench_core.gate.standing import COMMIT
 from pkbench_core.jobs.record import DESIGN_FAILURES, FINISHED, Job
 
 _CYCLES: tuple[Figure, ...] = ("cycles", "max_cycles", "interval_cycles", "key_load_cycles", "constant_time")
@@ -20,9 +32,7 @@ def judge(gate_id: str, plan: Plan, jobs: Sequence[Job]) -> Gate:
     entries = []
     for name, planned, job in zip(numbered([each.name for each in plan.jobs]), plan.jobs, jobs, strict=True):
         baseline = planned.baseline
-        if baseline and job.simulation and not baseline.checked:
-            baseline = None
-        checks = list(_checks(plan, planned, baseline, job)) if job.status in FINISHED else []
+        checks = list(_checks(plan, planned, job)) if job.status in FINISHED else []
         entries.append(
             GateEntry(
                 name=name,
@@ -31,9 +41,10 @@ def judge(gate_id: str, plan: Plan, jobs: Sequence[Job]) -> Gate:
                 reused=planned.reused,
                 verdict=_worst(check.verdict for check in checks) if checks else None,
                 checks=checks,
+                baseline_commit=baseline.spec.labels.get(COMMIT) if baseline else None,
                 source_hash=job.provenance.source_hash,
                 upload=job.spec.upload,
-                notes=list(_unchecked(job)) if job.status == "succeeded" else [],
+                notes=list(_unchecked(job)),
             )
         )
     verdicts = [entry.verdict for entry in entries if entry.verdict]
@@ -46,15 +57,17 @@ def _worst(verdicts: Iterable[Verdict]) -> Verdict:
 
 
 def _unchecked(job: Job) -> Iterator[str]:
-    if job.simulation is None:
-        yield "Its function was not checked: it was not simulated."
-    elif job.utilization and not (job.netlist_check and job.netlist_check.passed):
+    if not is_checked(job.spec):
+        yield "It is unchecked: nothing shows that it computes the right answers."
+    if job.status != "succeeded":
+        return
+    if is_checked(job.spec) and job.utilization and not (job.netlist_check and job.netlist_check.passed):
         yield "Its netlist has not passed a check against the RTL."
     if job.spec.until != "route":
         yield f"{'Fmax was' if job.utilization else 'Area and Fmax were'} not measured."
 
 
-def _checks(plan: Plan, planned: PlannedJob, baseline: Measurement | None, job: Job) -> Iterator[Check]:
+def _checks(plan: Plan, planned: PlannedJob, job: Job) -> Iterator[Check]:
     if job.status == "succeeded":
         yield Check(figure="job", verdict="pass", reason="succeeded")
     elif failure := job.failure:
@@ -64,14 +77,14 @@ def _checks(plan: Plan, planned: PlannedJob, baseline: Measurement | None, job: 
         yield Check(figure="job", verdict="inconclusive", reason=job.status)
 
     now = Measurement.of(job)
-    if baseline:
+    if baseline := planned.baseline:
         for figure in _STAGE_FIGURES[job.spec.until]:
             if figure in now.figures:
                 yield _against_baseline(figure, now, baseline, plan.tolerance)
             elif job.status == "succeeded" and (reason := _why_missed(figure, now, baseline)):
                 yield _with(_check(figure, "baseline", baseline.figures.get(figure), now), "inconclusive", reason)
     elif plan.compares:
-        reason = "it has no succeeded result for this job, or only ones that a gate holds back"
+        reason = "it has no succeeded result for this job that may serve as one"
         yield Check(figure="baseline", verdict="inconclusive", reason=reason)
     yield from (_against_limit(figure, "max", limit, now) for figure, limit in planned.max.items())
     yield from (_against_limit(figure, "min", limit, now) for figure, limit in planned.min.items())
@@ -79,11 +92,13 @@ def _checks(plan: Plan, planned: PlannedJob, baseline: Measurement | None, job: 
 
 def _why_missed(figure: Figure, now: Measurement, then: Measurement) -> str | None:
     """None if the job need not have this figure."""
-    if figure in _CYCLES and not now.checked:
-        return "the baseline was simulated, and this job was not" if figure == "cycles" and then.checked else None
+    if figure in _CYCLES and not is_checked(now.spec):
+        was_checked = figure == "cycles" and is_checked(then.spec)
+        return "the baseline was checked, and this job is unchecked" if was_checked else None
     if figure in _CYCLES and "cycles" not in now.figures:
         return "the vectors have no accepted case" if figure == "cycles" else None
-    return "the job did not measure it" if figure in then.figures else None
+    was_known = then.figures.get(figure) if figure == "constant_time" else figure in then.figures
+    return "the job did not measure it" if was_known else None
 
 
 def _check(figure: Figure, against: Literal["baseline", "max", "min"], base: float | None, now: Measurement) -> Check:

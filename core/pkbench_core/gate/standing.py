@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from pkbench_core.gate.marks import GateMark, Standing
 from pkbench_core.gate.records import Gate, GateEntry
+from pkbench_core.jobs.gate_mark import GateMark, Standing
 from pkbench_core.jobs.record import Job
 
 COMMIT = "commit"
 """The label that tells a rerun from a new commit."""
+_WORTH: tuple[Standing | None, ...] = (None, "provisional", "earned")
 
 
 def marks_of(gate: Gate) -> list[GateMark]:
@@ -34,6 +35,10 @@ def marks_of(gate: Gate) -> list[GateMark]:
         )
         for entry in gate.entries
     ]
+
+
+def holds_back(gate: Gate) -> bool:
+    return any((job.gate or mark).standing == "held" for job, mark in zip(gate.jobs, marks_of(gate), strict=True))
 
 
 def why_not_acceptable(gate: Gate) -> str | None:
@@ -66,7 +71,7 @@ class Run:
     failed_gate: bool
 
     @classmethod
-    def of(cls, job: Job, mark: GateMark | None) -> "Run":
+    def of(cls, job: Job) -> "Run":
         return cls(
             id=job.id,
             succeeded=job.status == "succeeded",
@@ -74,33 +79,46 @@ class Run:
             operation=job.spec.operation,
             device=job.spec.device,
             source_hash=job.provenance.source_hash,
-            commit=job.spec.labels.get(COMMIT),
+            commit=job.spec.labels.get(COMMIT) or None,
             created_at=seconds(job.created_at),
-            standing=mark.standing if mark else None,
-            failed_gate=mark is not None and mark.job_verdict == "fail",
+            standing=job.gate.standing if job.gate else None,
+            failed_gate=job.gate is not None and job.gate.job_verdict == "fail",
         )
 
     @property
     def subject(self) -> tuple[str, ...]:
         return self.scheme, self.operation, self.device, self.source_hash
 
+    def evades(self, failure: "Run") -> bool:
+        """Whether it would make a baseline of sources that failed a gate, by running them with no comparison."""
+        same_commit = self.commit is not None and self.commit == failure.commit
+        return same_commit or (self.standing is None and self.created_at > failure.created_at)
+
 
 def ranked(runs: Sequence[Run]) -> list[int]:
-    """The places of those that may be baselines: the earned ones first, and then the newest commit first.
+    """The places of those that may be baselines: by their standing, and then the newest commit first.
 
-    A commit is as old as its first job, so a rerun does not bring it to the front. Sources that failed a gate do
-    not get in by being run again outside one.
+    A commit is as old as its first job, so a rerun does not bring it to the front.
     """
     first_seen: dict[str | None, float] = {}
+    failures: dict[tuple[str, ...], list[Run]] = {}
     for run in sorted(runs, key=lambda run: run.created_at):
         first_seen.setdefault(run.commit, run.created_at)
-    refused = {run.subject for run in runs if run.failed_gate and run.standing == "held"}
+        if run.failed_gate and run.standing == "held":
+            failures.setdefault(run.subject, []).append(run)
 
     def serves(run: Run) -> bool:
-        return run.succeeded and run.standing != "held" and (run.standing == "earned" or run.subject not in refused)
+        if not run.succeeded or run.standing == "held":
+            return False
+        return run.standing == "earned" or not any(map(run.evades, failures.get(run.subject, ())))
 
-    def rank(place: int) -> tuple[bool, float, float]:
+    def rank(place: int) -> tuple[int, float, float]:
         run = runs[place]
-        return run.standing == "earned", first_seen[run.commit] if run.commit else run.created_at, run.created_at
+        return _WORTH.index(run.standing), first_seen[run.commit] if run.commit else run.created_at, run.created_at
 
     return sorted((place for place, run in enumerate(runs) if serves(run)), key=rank, reverse=True)
+
+
+def best_first(jobs: Sequence[Job]) -> list[Job]:
+    """Those that may be baselines."""
+    return [jobs[place] for place in ranked([Run.of(job) for job in jobs])]

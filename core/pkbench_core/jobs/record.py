@@ -10,6 +10,7 @@ from pydantic import Field, JsonValue, model_validator
 from pkbench_core.base_models import Record
 from pkbench_core.designs.manifest import Published
 from pkbench_core.files.artifacts import Artifact
+from pkbench_core.jobs.gate_mark import GateMark
 from pkbench_core.jobs.request import JobSpec
 from pkbench_core.jobs.stages import StageKind
 
@@ -247,7 +248,7 @@ class JobHead(Record):
 
 
 class Job(Result, JobHead):
-    pass
+    gate: GateMark | None = Field(default=None, description="Null if it was in no gate.")
 
 
 class JobPage(Record):

@@ -41,7 +41,8 @@ def baseline_ids(session: Session, spec: JobSpec, labels: dict[str, str]) -> lis
     if isinstance(spec, SourcedSpec) and spec.labels.get(COMMIT):
         attempts = _attempts(session, spec, labels)
         accepted = [each.job.job_id for each in reversed(attempts) if each.job.accepted_at]
-        candidates = _before(spec, attempts, candidates, is_on_baseline=labels.items() <= spec.labels.items())
+        is_on_baseline = labels.items() <= spec.labels.items()
+        candidates = _as_first_met(spec, attempts, candidates, is_on_baseline=is_on_baseline)
     best: dict[tuple[str, bool], str] = {}
     for candidate in candidates:
         best.setdefault(candidate.kind, candidate.run.id)
@@ -69,7 +70,7 @@ def _candidates(session: Session, spec: JobSpec, labels: dict[str, str]) -> list
                 operation=spec.operation,
                 device=row.device,
                 source_hash=row.source_hash,
-                commit=row.commit_label,
+                commit=row.commit_label or None,
                 created_at=row.created_at,
                 standing=row.standing,
                 failed_gate=row.job_verdict == "fail",
@@ -103,7 +104,7 @@ def _attempts(session: Session, spec: SourcedSpec, labels: dict[str, str]) -> li
     return attempts
 
 
-def _before(
+def _as_first_met(
     spec: SourcedSpec, attempts: Sequence[_Attempt], candidates: list[_Candidate], *, is_on_baseline: bool
 ) -> list[_Candidate]:
     """Those that the commit met when it was first judged, and those of that time that have been accepted since.

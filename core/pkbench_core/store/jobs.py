@@ -13,12 +13,13 @@ from pkbench_core.store.database import Database
 from pkbench_core.store.lifecycle import cancel_job, plan_stages
 from pkbench_core.store.points import update_point
 from pkbench_core.store.tables import JobRow, LabelRow, PointRow, StageRow
+from pkbench_core.store.verdicts import mark_of
 
 
 def job_of(row: JobRow) -> Job:
     head = {name: getattr(row, name) for name in ("id", "status", "spec", "created_at", "finished_at")}
     stages = [Stage.model_validate(stage, from_attributes=True) for stage in row.stages]
-    return Job.model_validate({**head, "stages": stages, **row.result})
+    return Job.model_validate({**head, "stages": stages, "gate": row.gate and mark_of(row.gate), **row.result})
 
 
 def new_job(spec: JobSpec, result: Result, reserve_s: float) -> JobRow:

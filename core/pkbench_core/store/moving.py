@@ -14,7 +14,8 @@ from pkbench_core.jobs.stages import STAGES
 from pkbench_core.store.database import Database
 from pkbench_core.store.jobs import job_of, new_job, with_labels
 from pkbench_core.store.points import update_point
-from pkbench_core.store.tables import Base, JobRow, LabelRow, PointRow, StageRow
+from pkbench_core.store.tables import Base, GateJobRow, JobRow, LabelRow, PointRow, StageRow
+from pkbench_core.store.verdicts import set_mark
 
 _BATCH = 200
 
@@ -52,6 +53,8 @@ def _row_of(job: Job) -> JobRow:
         )
         for stage in job.stages
     ]
+    if job.gate and not job.provenance.shipped:
+        row.gate = set_mark(GateJobRow(), job.gate)
     return row
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, String, Text, false, true
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
-from pkbench_core.gate.marks import Standing, Verdict
+from pkbench_core.jobs.gate_mark import Standing, Verdict
 from pkbench_core.jobs.record import FailureKind, JobStatus, StageStatus
 from pkbench_core.jobs.stages import STAGES, StageKind, StageType
 
@@ -39,7 +39,7 @@ class JobRow(Base):
     stages: Mapped[list["StageRow"]] = relationship(order_by="StageRow.id", lazy="selectin")
     point: Mapped["PointRow"] = relationship()
     labels: Mapped[list["LabelRow"]] = relationship()
-    gate: Mapped["GateJobRow | None"] = relationship()
+    gate: Mapped["GateJobRow | None"] = relationship(lazy="selectin")
 
 
 class LabelRow(Base):

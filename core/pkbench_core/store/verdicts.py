@@ -3,10 +3,10 @@
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from pkbench_core.gate.marks import GateMark
 from pkbench_core.gate.records import Gate, Plan
 from pkbench_core.gate.rules import judge
 from pkbench_core.gate.standing import marks_of, seconds
+from pkbench_core.jobs.gate_mark import GateMark
 from pkbench_core.jobs.record import FINISHED, Job
 from pkbench_core.store.database import Database
 from pkbench_core.store.tables import GateJobRow, GateRow, JobRow
@@ -45,7 +45,9 @@ def settle(session: Session, gate_id: str) -> None:
 
 def record(session: Session, row: GateRow, gate: Gate) -> None:
     row.verdict = gate.verdict
-    is_unearned = not gate.accepted_at and _rests_on_a_failure(session, gate)
+    is_unearned = (
+        not gate.accepted_at and row.plan.get("baseline_labels") is None and _rests_on_a_failure(session, gate)
+    )
     for job, mark in zip(gate.jobs, marks_of(gate), strict=True):
         mark.standing = "held" if is_unearned else mark.standing
         set_mark(session.get_one(GateJobRow, job.id), mark)

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from pkbench_core.base_models import Record, StrictRecord
-from pkbench_core.gate.marks import GateMark
+from pkbench_core.jobs.gate_mark import GateMark
 from pkbench_core.jobs.request import LabelFilter, LabelName
 from pkbench_core.studies.table_rows import MAX_POINTS, Point, PointName
 
