@@ -123,6 +123,10 @@ class Client:
         """As ``run``, for a gate."""
         yield from self._follow(self._call(Gate, "POST", "/gates", request), "gate")
 
+    def accept_gate(self, gate_id: str) -> Gate:
+        """Makes its jobs baselines, though it did not pass."""
+        return self._call(Gate, "POST", f"/gates/{gate_id}/accept")
+
     def _follow(self, work: W, noun: str) -> Generator[W, None, None]:
         path, well_at = f"/{noun}s/{work.id}", time.monotonic()
         try:

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from pkbench_cli import hosting, render, tokens, upkeep
+from pkbench_cli.accept import accept
 from pkbench_cli.common import BAD_REQUEST as BAD_REQUEST
 from pkbench_cli.common import DESIGN_FAILED as DESIGN_FAILED
 from pkbench_cli.common import NO_VERDICT as NO_VERDICT
@@ -121,7 +122,7 @@ def run(
     raise typer.Exit(exit_status(job))
 
 
-for command in (sweep, gate, verify):
+for command in (sweep, gate, accept, verify):
     app.command()(command)
 for designing in (new, check, vectors):
     app.command(rich_help_panel="Your own cores")(designing)

@@ -1,0 +1,27 @@
+"""Past gates: their list, and accepting one."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from pkbench_api.dependencies import TheGate, TheInstance
+from pkbench_api.errors import documented
+from pkbench_core.gate.records import Gate, GatePage
+
+router = APIRouter(tags=["gates"], responses=documented(422))
+
+
+@router.get("/gates")
+def list_gates(
+    instance: TheInstance,
+    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+    offset: Annotated[int, Query(ge=0, lt=2**31)] = 0,
+) -> GatePage:
+    """The newest first."""
+    return instance.gates.page(limit=limit, offset=offset)
+
+
+@router.post("/gates/{id}/accept", responses=documented(404))
+def accept_gate(gate: TheGate, instance: TheInstance) -> Gate:
+    """Makes its jobs baselines, though it did not pass. They must all have succeeded."""
+    return instance.gates.accept(gate.id)

@@ -1,0 +1,37 @@
+"""``pkbench accept``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pkbench_cli import render
+from pkbench_cli.client import Client
+from pkbench_cli.common import AsJson, Token, exit_statuses, open_instance, out
+from pkbench_core.errors import BadRequestError, quote
+from pkbench_core.gate.reports import report
+
+
+def accept(
+    gate_id: Annotated[str, typer.Argument(metavar="GATE_ID", help="As the gate's report gives it.")],
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Also save its results, as a baseline.")] = None,
+    server: Annotated[str | None, typer.Option(metavar="URL", help="The server that ran the gate.")] = None,
+    token: Token = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make the results of a gate that did not pass the new baseline. Wrong results cannot be accepted."""
+    with exit_statuses():
+        if not (gate_id.isascii() and gate_id.isalnum()):
+            raise BadRequestError("gate", f"{quote(gate_id)} is not a gate's id")
+        if server is None:
+            gate = open_instance().gates.accept(gate_id)
+        else:
+            with Client(server, token=token) as client:
+                gate = client.accept_gate(gate_id)
+        if save:
+            save.parent.mkdir(parents=True, exist_ok=True)
+            save.write_text(report(gate, "json"), encoding="utf-8")
+    if as_json:
+        print(report(gate, "json"), end="")
+    else:
+        out.print(render.plain(f"Accepted gate {gate.id}. Its jobs may now be baselines."))
