@@ -16,9 +16,10 @@ from tests.support import TESTS, environment, open_instance, serving
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("own core")]
 
 BLOCKS = re.findall(r"```\w+\n(.*?)```", (TESTS.parent / "docs/ci.md").read_text(), re.DOTALL)
-FIRST_STEPS, _, GITHUB, GITLAB, CURL = BLOCKS
+GITLAB, GITHUB, CURL, _, ACCEPT, ON_THE_RUNNER = BLOCKS
 GITHUB_STEPS = [step["run"] for step in yaml.safe_load(GITHUB)["jobs"]["gate"]["steps"] if step.keys() == {"run"}]
 GITLAB_SCRIPT = yaml.safe_load(GITLAB)["gate"]["script"]
+COMMIT = "git add . && git -c user.name=ci -c user.email=ci@example.org commit -q --allow-empty -m change"
 
 
 @pytest.fixture(scope="module")
@@ -47,43 +48,65 @@ def cycles_failure(junit):
     return ET.parse(junit).find("*/testcase[@name='cycles']/failure").get("message")
 
 
+def gate_id(report):
+    return re.search(r"pkbench accept (\w+)", report)[1]
+
+
 def test_the_gate_on_the_runner(shell, tmp_path):
-    assert shell(0, FIRST_STEPS).count("Verdict: pass") == 2
+    assert shell(0, ON_THE_RUNNER).count("Verdict: pass") == 2
     job = json.loads(shell(0, "pkbench run my-core multiply --designs my-core --json"))
     assert (job["simulation"]["cycles"]["mean"], len(job["timing"]["seeds"])) == (39, 3)
-    shell(0, *GITHUB_STEPS, GITHUB_STEP_SUMMARY="summary.md")
 
     add_a_cycle(tmp_path / "my-core")
-    shell(1, GITHUB_STEPS[-1], GITHUB_STEP_SUMMARY="summary.md")
+    gate, save = ON_THE_RUNNER.splitlines()[-1], "--save my-core/baseline.json"
+    shell(1, f"{gate} {save}")
+    failed = shell(1, gate)
     assert "baseline 39, value 40, delta +1 " in cycles_failure(tmp_path / "gate.xml")
     assert "| **cycles** | **39** | **40** | **+1 " in (tmp_path / "summary.md").read_text()
 
+    shell(1, "pkbench export all.zip --no-artifacts", "pkbench gate my-core/gate.toml --baseline all.zip")
+    shell(0, f"pkbench accept {gate_id(failed)} {save}", gate)
 
-def test_the_gate_through_a_server_with_a_token(shell, home, tmp_path):
-    shell(0, "pkbench new my-core", "cp -r my-core unchanged")
-    _, token = open_instance(home).tokens.create("ci", "submit")
-    with serving(home, designs=tmp_path / "my-core") as server:
 
-        def pipeline(status, branch, commit, script=GITLAB_SCRIPT, token=token):
-            names = {"CI_DEFAULT_BRANCH": "main", "CI_COMMIT_REF_NAME": branch, "CI_COMMIT_SHORT_SHA": commit}
-            return shell(status, *script, PKBENCH_URL=server.url, PKBENCH_TOKEN=token, **names)
+def test_the_gate_from_a_repository_through_a_server(shell, home, tmp_path):
+    shell(0, "pkbench new my-core", "cd my-core", "echo gate.xml > .gitignore", "git init -q", COMMIT)
+    _, token = open_instance(home).tokens.create("ci", "upload")
+    with serving(home, designs="") as server:
 
-        assert "PKBENCH_TOKEN" in pipeline(2, "main", "a", token="")
-        assert "no succeeded result" in pipeline(3, "main", "a")
-        pipeline(0, "main", "b")
-        pipeline(0, "topic", "c", [CURL])
+        def pipeline(status, branch, script=GITLAB_SCRIPT, token=token, **more):
+            names = dict.fromkeys(("CI_COMMIT_REF_NAME", "GITHUB_REF_NAME", "BRANCH"), branch)
+            names |= {"CI_DEFAULT_BRANCH": "main", "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"), **more}
+            commit = "GITHUB_SHA=$(git rev-parse HEAD); CI_COMMIT_SHORT_SHA=$GITHUB_SHA"
+            return shell(status, "cd my-core", commit, *script, PKBENCH_URL=server.url, PKBENCH_TOKEN=token, **names)
+
+        assert "PKBENCH_TOKEN" in pipeline(2, "main", token="")
+        assert "unknown here" in pipeline(2, "main", [CURL], token="wrong")
+        assert "no succeeded result" in pipeline(3, "main")
+        shell(0, "cd my-core", COMMIT)
+        pipeline(0, "main", GITHUB_STEPS)
+        pipeline(0, "a&b", [CURL])
 
         add_a_cycle(tmp_path / "my-core")
-        pipeline(1, "topic", "d")
-        assert "baseline 39, value 40, delta +1 " in cycles_failure(tmp_path / "gate.xml")
-        assert re.search(r"cycles +39 +40 +\+1 ", pipeline(1, "topic", "d", [CURL]))
+        shell(0, "cd my-core", COMMIT)
+        failed = pipeline(1, "main")
+        assert "baseline 39, value 40, delta +1 " in cycles_failure(tmp_path / "my-core/gate.xml")
+        again = pipeline(1, "main", [CURL])
+        assert re.search(r"cycles +39 +40 +\+1 ", again)
+        assert re.search(r"sources \w{64} of the upload \w{64}", failed)[0] in again
+
+        pipeline(0, "main", [ACCEPT], GATE_ID=gate_id(failed))
+        pipeline(0, "main", [CURL])
 
         server.http.headers["Authorization"] = f"Bearer {token}"
         points = server.http.get("/history", params={"scheme": "my-core"}).json()["points"]
-        assert [(point["labels"]["commit"], point["cycles"]) for point in points] == [("a", 39), ("b", 39), ("d", 40)]
-
-        elsewhere = ["mkdir other", "mv unchanged other/my-core", "cd other", *GITLAB_SCRIPT]
-        assert "the server's copy of my-core differs" in pipeline(2, "topic", "e", elsewhere)
+        assert [(point["labels"]["branch"], point["cycles"], point["gate"]["standing"]) for point in points] == [
+            ("main", 39, "provisional"),
+            ("main", 39, "earned"),
+            ("a&b", 39, "earned"),
+            ("main", 40, "earned"),
+            ("main", 40, "held"),
+            ("main", 40, "earned"),
+        ]
 
 
 def test_a_folder_needs_only_a_manifest_rtl_and_a_vector_file(shell, tmp_path):
