@@ -28,6 +28,8 @@ class Contract(Record):
     takes_firmware: bool
     has_cpu: bool
     activities: list[str]
+    implements: str | None = None
+    """The bundled scheme whose model judges it. Its fields are then packed as they are, by no driver."""
 
     @property
     def mathematical_parameters(self) -> dict[str, int]:

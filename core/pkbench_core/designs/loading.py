@@ -59,7 +59,8 @@ def model(folder: Path, contract: Contract) -> Model | None:
 
 def drivers(folder: Path, contract: Contract) -> list[Driver]:
     """One for each chip."""
-    kind: type[Driver] = _table(folder, "driver", "DRIVERS").get(contract.operation, Driver)
+    kinds = {} if contract.implements else _table(folder, "driver", "DRIVERS")
+    kind: type[Driver] = kinds.get(contract.operation, Driver)
     return [
         kind(contract.signature, contract.architecture, contract.parameters, chip) for chip in range(contract.chips)
     ]
