@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 from pkbench_core.bench import tasks
 from pkbench_core.bench.judge import judge
@@ -10,12 +11,13 @@ from pkbench_core.designs import loading
 from pkbench_core.designs.catalogue import HDL, Catalogue, Scheme
 from pkbench_core.designs.contract import Contract
 from pkbench_core.designs.fields import Signature
-from pkbench_core.designs.files import SourceFile, contents
+from pkbench_core.designs.files import SourceFile, contents, leaves_its_folder
 from pkbench_core.designs.firmware import gather_firmware
 from pkbench_core.designs.manifest import Architecture, Operation, Published, evaluate
 from pkbench_core.designs.plugin import Driver, Model
 from pkbench_core.designs.rtl import rtl_files, rtl_fingerprint
-from pkbench_core.designs.wrapper import wrapper
+from pkbench_core.designs.wrapper import literal, macro_lines, probe, wrapper
+from pkbench_core.errors import BadRequestError, quote
 from pkbench_core.fingerprints.digest import digest_of
 from pkbench_core.fingerprints.python import Code, code_in, code_of
 from pkbench_core.jobs.request import JobSpec
@@ -86,6 +88,7 @@ class Design:
             takes_firmware=architecture.firmware is not None,
             has_cpu=bool(architecture.firmware and architecture.firmware.sources),
             activities=architecture.activities,
+            implements=self.scheme.manifest.implements,
         )
 
     @property
@@ -98,33 +101,63 @@ class Design:
             if entry.operation == self.operation_name and manifest.sets[entry.set] == self.mathematical_parameters
         ]
 
+    @property
+    def is_bundled(self) -> bool:
+        return self.scheme.folder.parent == HDL
+
+    @property
+    def python_folder(self) -> Path:
+        """Whose model judges it."""
+        return HDL / implemented if (implemented := self.scheme.manifest.implements) else self.scheme.folder
+
+    @property
+    def generics(self) -> dict[str, str]:
+        """The manifest's, as Verilog."""
+        values = {name: evaluate(value, self.parameters) for name, value in self.architecture.generics.items()}
+        return {name: literal(value) for name, value in values.items()}
+
     def _wrapper(self, driver_generics: Mapping[str, str]) -> str:
+        top, generics = self.architecture.top, self.generics | dict(driver_generics)
+        if not self.operation.checked:
+            return probe(top, generics)
+        return wrapper(top, generics, len(self.architecture.activities))
+
+    def _rtl(self, driver_generics: Mapping[str, str]) -> list[SourceFile]:
         architecture = self.architecture
-        generics = {name: str(evaluate(value, self.parameters)) for name, value in architecture.generics.items()}
-        return wrapper(architecture.top, generics | dict(driver_generics), len(architecture.activities))
+        if self.scheme.upload:
+            firmware = architecture.firmware.sources if architecture.firmware else []
+            for path in filter(leaves_its_folder, [*architecture.sources, *architecture.include_dirs, *firmware]):
+                raise BadRequestError("architecture", f"{quote(path)} lies outside the uploaded folder")
+        return rtl_files(
+            self.scheme.folder,
+            architecture.sources,
+            self._wrapper(driver_generics),
+            include_dirs=architecture.include_dirs,
+            macros=macro_lines(architecture.defines, self.parameters),
+            trusted=self.scheme.upload is None,
+        )
 
     @cached_property
     def rtl(self) -> list[SourceFile]:
         """In the order in which the tools read it. Until ``generated`` is known, it lacks the driver's generics."""
-        dut = self._wrapper(self.generated.generics if self.generated else {})
-        return rtl_files(self.scheme.folder, self.architecture.sources, dut)
+        return self._rtl(self.generated.generics if self.generated else {})
 
     @cached_property
     def firmware_sources(self) -> dict[str, bytes]:
         """The C firmware by relative path, with the library's; empty if there is none."""
-        firmware = self.architecture.firmware
+        firmware, _ = self.architecture.firmware, self.rtl  # That refuses an upload's paths which leave it.
         return gather_firmware(self.scheme.folder, firmware.sources) if firmware and firmware.sources else {}
 
     @cached_property
     def code(self) -> Code:
         """The scheme's Python, with what it uses of pkbench's."""
-        return code_in(self.scheme.python_files)
+        return code_in(loading.python_files(self.python_folder))
 
     @cached_property
     def source_hash(self) -> str:
         """Of all that has a say in the figures, bar the tools. Comments, and the places of files, have none."""
         architecture = self.architecture
-        rtl = [file for file in self.rtl if file.path]
+        rtl = [file for file in self.rtl if file.name != "dut.sv"]
         rtl += [SourceFile("dut.sv", self._wrapper({}).encode()), SourceFile("shell.sv", shell_source())]
         judging = code_of(*tasks.SIMULATING, f"{judge.__module__}:{judge.__name__}")
         return digest_of(
@@ -148,14 +181,14 @@ class Design:
     # reaches it only once `generated` is known, when there is nothing left to import.
 
     def model(self) -> Model | None:
-        return loading.model(self.scheme.folder, self.contract)
+        return loading.model(self.python_folder, self.contract)
 
     def driver(self, chip: int = 0) -> Driver:
         return loading.drivers(self.scheme.folder, self.contract)[chip]
 
     @property
     def has_model(self) -> bool:
-        return self.operation_name in loading.models(self.scheme.folder)
+        return self.operation_name in loading.models(self.python_folder)
 
     @cached_property
     def sources(self) -> dict[str, bytes]:
@@ -163,8 +196,8 @@ class Design:
         if self.generated:
             return contents(self.rtl)
         with self.scheme.blamed():
-            dut = self._wrapper(self.driver().generics())
-        return contents(rtl_files(self.scheme.folder, self.architecture.sources, dut))
+            generics = self.driver().generics()
+        return contents(self._rtl(generics))
 
 
 def shell_source() -> bytes:

@@ -9,18 +9,30 @@ from typing import Literal
 
 from pkbench_core.errors import BadRequestError
 
-FileType = Literal["verilog", "systemverilog", "verilog-header", "c", "c-header", "linker-script", "python"]
+FileType = Literal[
+    "verilog", "systemverilog", "verilog-header", "vhdl", "data", "c", "c-header", "linker-script", "python"
+]
+MODULES: tuple[FileType, ...] = ("verilog", "systemverilog")
+VERILOG: tuple[FileType, ...] = (*MODULES, "verilog-header")
+NOT_COMPILED: tuple[FileType, ...] = ("verilog-header", "vhdl", "data")
 
 _TYPES: dict[str, FileType] = {
     ".v": "verilog",
     ".vh": "verilog-header",
     ".svh": "verilog-header",
+    ".vhd": "vhdl",
+    ".vhdl": "vhdl",
+    **dict.fromkeys((".hex", ".mem", ".vmem", ".dat", ".data", ".mif", ".bin", ".txt"), "data"),
     ".c": "c",
     ".h": "c-header",
     ".ld": "linker-script",
     ".py": "python",
 }
-_TAKEN = ("dut.sv", "shell.sv")
+# What the flow itself keeps in a tool's folder.
+_TAKEN = re.compile(
+    r"(dut|shell|manifest_defines)\.sv|(stimulus|replies|decided|clocks)[\w-]*\.txt|(ports|program)\.bin"
+    r"|bench|replay|(obj|generated)/.*|[^/]*\.(json|ys|cpp|h|log|vlt|vcd|il)"
+)
 
 
 @dataclass(frozen=True)
@@ -30,15 +42,17 @@ class SourceFile:
     content: bytes
     path: Path | None = None
     """Where it came from; None if it was generated."""
+    used_as: FileType | None = None
+    """Where its use says more than its ending: a .v file may be a header, and data may have any name."""
 
     @property
     def type(self) -> FileType:
-        return type_of(self.name)
+        return self.used_as or type_of(self.name)
 
 
 def type_of(name: str) -> FileType:
     """By its ending. RTL with an unusual one is read as SystemVerilog."""
-    return _TYPES.get(PurePath(name).suffix, "systemverilog")
+    return _TYPES.get(PurePath(name).suffix.lower(), "systemverilog")
 
 
 def contents(files: Iterable[SourceFile]) -> dict[str, bytes]:
@@ -52,14 +66,23 @@ def read_sources(folder: Path, names: Sequence[str]) -> dict[str, bytes]:
         raise BadRequestError("architecture", f"cannot read {error.filename}: {error.strerror}") from error
 
 
+def tool_name(path: str) -> str:
+    """A name for it that stays in a tool's folder and needs no quoting."""
+    parts = (re.sub(r"^\.\.$|^[-+]|[^\w.-]", "_", part, flags=re.ASCII) for part in PurePath(path).parts)
+    return f"own/{name}" if _TAKEN.fullmatch(name := "/".join(parts)) else name
+
+
+def leaves_its_folder(path: str) -> bool:
+    return PurePath(path).is_absolute() or ".." in PurePath(path).parts
+
+
 def own_files(folder: Path, patterns: Sequence[str]) -> dict[str, str]:
-    """The paths that a manifest lists, each under a name that stays in a tool's folder and needs no quoting."""
+    """The paths that a manifest lists, each under its ``tool_name``."""
     files: dict[str, str] = {}
     for pattern in patterns:
         # Path.glob takes neither ".." nor an absolute path.
         for path in sorted(glob.glob(pattern, root_dir=folder, recursive=True)) or [pattern]:  # noqa: PTH207
-            parts = (re.sub(r"^\.\.$|^-|[^\w.-]", "_", part, flags=re.ASCII) for part in PurePath(path).parts)
-            name = f"own/{path}" if path in _TAKEN else "/".join(parts)
-            if files.setdefault(name, path) != path:
+            name = tool_name(path)
+            if PurePath(files.setdefault(name, path)) != PurePath(path):
                 raise BadRequestError("architecture", f"rename {path}: the tools cannot tell it from {files[name]}")
     return files

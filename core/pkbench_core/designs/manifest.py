@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Field, StrictBool, StringConstraints, model_validator
 from simpleeval import EvalWithCompoundTypes, InvalidExpression
 
 from pkbench_core.base_models import StrictRecord
@@ -14,6 +14,8 @@ Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_-]*$")]
 Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Expression = int | str
 """An integer, or Python arithmetic over the parameters."""
+MacroText = Annotated[str, StringConstraints(pattern=r"^[^\r\n]*$")]
+"""In it, ``${...}`` stands for the value of an expression."""
 
 
 def evaluate(expression: Expression, parameters: Mapping[str, int]) -> int:
@@ -92,6 +94,8 @@ class Architecture(StrictRecord):
     sources: list[str] = Field(
         default=[], description="Paths or patterns, from the scheme's folder. What they use of hdl/lib is added."
     )
+    include_dirs: list[str] = Field(default=[], description="Where included and data files are also looked for.")
+    defines: dict[Identifier, StrictBool | int | MacroText] = Field(default={}, description="Macros for all files.")
     firmware: Firmware | None = Field(default=None, description="If present, the core gets a firmware packet first.")
     generics: dict[Identifier, Expression] = {}
     parameters: dict[Identifier, Knob] = {}
@@ -117,6 +121,7 @@ class Architecture(StrictRecord):
 
 class Operation(StrictRecord):
     summary: str = ""
+    checked: bool = Field(default=True, description="False for any top module, of which only area and Fmax are wanted.")
     number: int = Field(ge=1, le=127, description="The header word of its packets.")
     block_bits: Expression | None = None
     cases: Expression = Field(default=20, description="The default size of the model's workload.")
@@ -127,6 +132,12 @@ class Operation(StrictRecord):
     input: dict[Identifier, Layout]
     output: dict[Identifier, Layout]
     architectures: dict[Name, Architecture] = Field(min_length=1, description="The first is the default.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _unchecked_has_no_packets(cls, given: Any) -> Any:
+        unchecked = isinstance(given, dict) and given.get("checked") is False
+        return {"number": 1, "input": {}, "output": {}} | given if unchecked else given
 
 
 class Citation(StrictRecord):
@@ -177,6 +188,7 @@ class Manifest(StrictRecord):
     name: Name
     title: str
     summary: str = ""
+    implements: Name | None = Field(default=None, description="The bundled scheme whose model judges it.")
     paper: Citation | None = None
     security: Security = Security(status="unrated")
     parameters: dict[Identifier, Parameter] = {}

@@ -22,6 +22,11 @@ _AFTER_A_UNIT = (TokenKind.DoubleColon, TokenKind.Hash, TokenKind.Identifier, To
 _COMMENTS = (TriviaKind.LineComment, TriviaKind.BlockComment)
 # The directives that neither define nor use a macro, nor reach past the file's end.
 _LOCAL = ("`ifdef", "`ifndef", "`elsif", "`else", "`endif", "`include")
+_ASKING = ("`ifdef", "`ifndef", "`elsif")
+_READING = ("$readmemh", "$readmemb", "$fopen")
+_STANDARDS = ("1800-2017", "1364-2005", "1364-2001-noconfig", "1364-1995")
+_DEFINITION = re.compile(r"`define\b(?:\\\r?\n|.)*|`include\b\s*\S*")
+_CONDITION = re.compile(r"`(?:ifdef|ifndef|elsif)\s+\w+|`(?:else|endif)\b")
 # Comments that the tools obey.
 _PRAGMA = re.compile(
     r"/[/*]\s*(verilator|synopsys|synthesis|pragma|slang|cadence|ambit|xilinx|altera|exemplar)(?![a-z])", re.IGNORECASE
@@ -37,6 +42,11 @@ class Outline:
     includes: frozenset[str]
     has_macros: bool
     """If so, the order of the files may matter."""
+    defines: frozenset[str]
+    uses: frozenset[str]
+    """The macros that it expands or asks for."""
+    reads_files: bool
+    """Whether it may open a file whose name is not that of a plain `include."""
     fingerprint: str
     """Equal for files that differ only in their layout, and in comments that no tool reads."""
     lines: tuple[int, ...]
@@ -68,6 +78,13 @@ def outline(content: bytes) -> Outline:
         needs=frozenset(token.valueText for token in named if token.kind == TokenKind.Identifier),
         includes=frozenset(name.rawText.strip('"') for word, name in pairs if word.rawText == "`include"),
         has_macros=has_macros,
+        defines=frozenset(name.rawText for word, name in pairs if word.rawText == "`define"),
+        uses=frozenset(name.rawText for word, name in pairs if word.rawText in _ASKING)
+        | {directive[1:] for directive in directives},
+        reads_files=any(
+            word.rawText in _READING or (word.rawText == "`include" and name.kind != TokenKind.StringLiteral)
+            for word, name in pairs
+        ),
         fingerprint=digest_of(content if literal else list(_meaning(tokens))),
         lines=tuple(sources.getLineNumber(token.location) for token in tokens),
     )
@@ -89,11 +106,35 @@ def _meaning(tokens: list[Token]) -> Iterator[str]:
         continued = token.kind == TokenKind.LineContinuation
 
 
+def _inert(content: bytes) -> str:
+    """Safe to parse whoever wrote it: it opens no file, and expands no macro."""
+    return _DEFINITION.sub(" ", _text(content))
+
+
+@functools.lru_cache(maxsize=1024)
+def standard_of(content: bytes) -> str | None:
+    """The older standard in which it parses best, if it takes later ones' keywords for names."""
+    text = _CONDITION.sub(" ", _inert(content))
+
+    def errors(standard: str) -> int:
+        tree = SyntaxTree.fromText(f'`begin_keywords "{standard}"\n{text}', pyslang.SourceManager())
+        return sum(each.isError() for each in tree.diagnostics)
+
+    best = min(_STANDARDS, key=errors) if errors(_STANDARDS[0]) else _STANDARDS[0]
+    return None if best == _STANDARDS[0] else best
+
+
+@functools.lru_cache(maxsize=4096)
+def is_keyword(word: str) -> bool:
+    sources, memory, diagnostics = pyslang.SourceManager(), pyslang.BumpAllocator(), pyslang.Diagnostics()
+    return Lexer(sources.assignText(word), memory, diagnostics, sources).lex().kind.name.endswith("Keyword")
+
+
 @functools.lru_cache(maxsize=1024)
 def instances(content: bytes) -> frozenset[tuple[str, str]]:
     """The name and the module of each instance, as synthesis reads the file."""
     options = PreprocessorOptions()
-    options.predefines, options.ignoreDirectives = ["SYNTHESIS"], {"include"}
+    options.predefines = ["SYNTHESIS"]
     sources, found = pyslang.SourceManager(), set()
 
     def add(node: HierarchyInstantiationSyntax) -> None:
@@ -101,6 +142,6 @@ def instances(content: bytes) -> frozenset[tuple[str, str]]:
             if isinstance(each, HierarchicalInstanceSyntax) and each.decl:
                 found.add((each.decl.name.valueText, node.type.valueText))
 
-    tree = SyntaxTree.fromText(_text(content), sources, options=pyslang.Bag([options]))
+    tree = SyntaxTree.fromText(_inert(content), sources, options=pyslang.Bag([options]))
     tree.root.visit(lookup_table={SyntaxKind.HierarchyInstantiation: add})
     return frozenset(found)

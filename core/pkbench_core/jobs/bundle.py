@@ -29,7 +29,8 @@ cd "$(dirname "$0")"
 
 def _is_bare(step: StepRecord) -> bool:
     """Whether it gives a figure, and needs no part of pkbench."""
-    return not step.name.startswith(("trace", "replay")) and not step.commands[0].startswith("python ")
+    preparing = ("trace", "replay", "ghdl", "ports")  # What the last two make is among the sources.
+    return not step.name.startswith(preparing) and not step.commands[0].startswith("python ")
 
 
 def _lines(step: StepRecord) -> list[str]:

@@ -14,6 +14,7 @@ class Ecp5(Family):
     lut_ram = "DPR16X4"
     cell_models = ecp5.MODELS
     clock_pins = ecp5.CLOCK_PINS
+    primitives = ("ecp5/cells_sim.v", "ecp5/cells_bb.v")
 
     def synth_command(self, device: Device, *, wide_luts: bool) -> str:
         return "synth_ecp5" if wide_luts else "synth_ecp5 -nowidelut"

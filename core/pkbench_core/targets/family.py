@@ -25,6 +25,8 @@ class Family(ABC):
     cell_models: ClassVar[Mapping[str, CellModel]]
     """For the netlist check."""
     clock_pins: ClassVar[Mapping[str, Sequence[str]]]
+    primitives: ClassVar[Sequence[str]] = ()
+    """The files, among Yosys's, that declare the cells which a design may instantiate."""
 
     @abstractmethod
     def synth_command(self, device: Device, *, wide_luts: bool) -> str:

@@ -18,6 +18,7 @@ class Ice40(Family):
     untimed = {"SB_MAC16": "nextpnr takes each port of the iCE40's multiplier for a register"}
     cell_models = ice40.MODELS
     clock_pins = ice40.CLOCK_PINS
+    primitives = ("ice40/cells_sim.v",)
 
     def synth_command(self, device: Device, *, wide_luts: bool) -> str:
         """Never with -dsp: see ``untimed``."""

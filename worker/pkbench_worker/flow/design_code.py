@@ -9,6 +9,7 @@ from pydantic import BaseModel, JsonValue
 
 from pkbench_core.bench import tasks
 from pkbench_core.designs.design import Design
+from pkbench_core.designs.loading import python_files
 from pkbench_core.designs.task import REPORT, TASK, Report, Task, Work, command_for, name_of, read_report
 from pkbench_core.files.artifacts import Artifact
 from pkbench_core.fingerprints.python import code_in, code_of
@@ -20,7 +21,7 @@ from pkbench_worker.flow.step import Step
 
 def task_of(design: Design, arguments: BaseModel | None = None) -> Task:
     given = arguments.model_dump() if arguments else {}
-    folder = design.scheme.folder.absolute()
+    folder = design.python_folder.absolute()
     return Task(folder=folder, contract=design.contract, arguments=given, tracked=sorted(design.code.files))
 
 
@@ -45,7 +46,7 @@ def run_python(
         commands=[command_for(work)],
         products={REPORT: None, **(products or {})},
         before=functools.partial(_write_task, task.model_dump_json()),
-        after=functools.partial(_check_ending, design.scheme.python_files, design.code.digest),
+        after=functools.partial(_check_ending, python_files(design.python_folder), design.code.digest),
         depends_on={
             "task": task.model_dump(mode="json", include={"contract", "arguments"}),
             "code": [design.code.digest, code_of(name_of(work)).digest],
@@ -70,6 +71,6 @@ def prepared(runner: Runner, design: Design, *, record: bool = False) -> Design:
     """With what its driver generates, so that its ``sources`` are whole without importing anything here."""
     if design.generated:
         return design
-    has_driver = (design.scheme.folder / "driver.py").exists()
+    has_driver = design.operation.checked and (design.scheme.folder / "driver.py").exists()
     answer = run_python(runner, design, "driver", tasks.generate, record=record)[0] if has_driver else {}
     return dataclasses.replace(design, generated=tasks.Generated.model_validate(answer))

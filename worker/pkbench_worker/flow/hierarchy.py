@@ -8,7 +8,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from pkbench_core.designs import vhdl
 from pkbench_core.designs.design import Design
+from pkbench_core.designs.files import VERILOG
 from pkbench_core.designs.verilog import instances
 from pkbench_core.jobs.record import PathSegment
 
@@ -41,7 +43,8 @@ class Hierarchy:
 
     @classmethod
     def of(cls, design: Design) -> "Hierarchy":
-        found = {each for file in design.rtl for each in instances(file.content)}
+        found = {each for file in design.rtl if file.type in VERILOG for each in instances(file.content)}
+        found |= {each for file in design.rtl if file.type == "vhdl" for each in vhdl.outline(file.content).instances}
         library = {file.name for file in design.rtl if file.path and not file.path.is_relative_to(design.scheme.folder)}
         others = {name for name, module in found if not (module.endswith("_port") and f"lib/{module}.sv" in library)}
         names = {name for name, _ in found}

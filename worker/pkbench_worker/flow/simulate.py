@@ -1,6 +1,7 @@
 """The simulate stage: builds the simulator and any firmware, runs the vectors through them, and judges the replies.
 
-The simulator's folder holds only itself and the stimulus. The expected answers stay out of the RTL's reach.
+The simulator's folder holds only itself, the stimulus and the design's data files. The
+expected answers stay out of the RTL's reach.
 """
 
 import contextlib
@@ -8,7 +9,7 @@ import functools
 import itertools
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from pkbench_core.bench import tasks
@@ -17,15 +18,17 @@ from pkbench_core.bench.judge import BenchRun, judge
 from pkbench_core.bench.packets import read_replies
 from pkbench_core.designs.design import Design, shell_source
 from pkbench_core.files.artifacts import Artifact
-from pkbench_core.jobs.bundle import SOURCES
 from pkbench_core.jobs.record import StartState
 from pkbench_core.jobs.request import JobSpec
 from pkbench_core.jobs.stage_errors import StageFailedError
 from pkbench_core.jobs.stages import SIMULATE
+from pkbench_core.targets.devices import DEVICES
 from pkbench_worker.flow.design_code import prepared, run_python, task_of
 from pkbench_worker.flow.firmware import compile_firmware, firmware_files
+from pkbench_worker.flow.primitives import explaining_primitives
 from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.simulator import BENCH, REPLIES, bench_command, bench_limits, build_step, make_executable
+from pkbench_worker.flow.sources import for_simulation, for_synthesis, keep_sources
 from pkbench_worker.flow.step import Step
 from pkbench_worker.flow.trace import trace
 
@@ -41,7 +44,9 @@ class Simulator:
     def __init__(self, runner: Runner, design: Design, spec: JobSpec, *, record: bool) -> None:
         self._runner, self._design, self._spec = runner, design, spec
         image = compile_firmware(runner, design, record=record)
-        self.build = runner.run(build_step(design.sources), record=record)
+        self.reading = for_simulation(runner, design, spec)
+        with explaining_primitives(runner, spec):
+            self.build = runner.run(build_step(self.reading), record=record)
         given = {tasks.GIVEN: Artifact(sha256=spec.vectors, size=0)} if spec.vectors else {}
         drawn = {} if spec.vectors else {"cases": spec.cases, "seed": spec.vector_seed}
         answer, made = run_python(
@@ -55,7 +60,8 @@ class Simulator:
             record=record,
         )
         self.extent, self.expected = tasks.Extent.model_validate(answer), made[tasks.EXPECTED]
-        self.files = {BENCH: self.build.products["obj/bench"], tasks.STIMULUS: made[tasks.STIMULUS]}
+        self.files = {name: runner.artifacts.put_bytes(content) for name, content in self.reading.data.items()}
+        self.files |= {BENCH: self.build.products["obj/bench"], tasks.STIMULUS: made[tasks.STIMULUS]}
         first: StartState = "zeros" if design.architecture.zero_start else "random"
         others: tuple[StartState, ...] = () if design.architecture.zero_start else ("zeros", "ones")
         self.starts = {first: REPLIES} | {start: f"replies-{start}.txt" for start in others}
@@ -114,7 +120,10 @@ def _read_shown(path: Path) -> Iterator[Shown]:
 
 def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
     design = prepared(runner, design, record=True)
-    _keep_sources(runner, {**build_step(design.sources).files, **firmware_files(design), "shell.sv": shell_source()})
+    keep_sources(runner, design.sources)  # In case the VHDL does not convert.
+    built = build_step(for_simulation(runner, design, spec, record=True)).files
+    synthesized = for_synthesis(runner, design, DEVICES[spec.device]).sources
+    keep_sources(runner, {**built, **synthesized, **firmware_files(design), "shell.sv": shell_source()})
     simulator = Simulator(runner, design, spec, record=True)
     warnings = filter(None, map(_WARNING.match, runner.lines(simulator.build.log)))
     runner.outcome.warnings += [f"Verilator: {warning[1]}" for warning in itertools.islice(warnings, MAX_WARNINGS)]
@@ -124,12 +133,6 @@ def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
     runner.outcome.simulation, runner.outcome.failure = simulation, failure
     if failure and failure.mismatch:
         try:
-            trace(runner, design, failure.mismatch, bench_limits(design, spec))
+            trace(runner, design, failure.mismatch, bench_limits(design, spec), simulator.reading)
         except StageFailedError as error:
             runner.outcome.warnings.append(f"There is no waveform of the wrong case: {error.failure.message}")
-
-
-def _keep_sources(runner: Runner, files: Mapping[str, bytes | Artifact]) -> None:
-    """For the job's page and its bundle, whatever becomes of the files later."""
-    texts = {name: file.decode(errors="replace") for name, file in files.items() if isinstance(file, bytes)}
-    runner.outcome.artifacts[SOURCES] = runner.artifacts.put_bytes(json.dumps(texts).encode())

@@ -2,12 +2,10 @@
 
 import functools
 import json
-from collections.abc import Mapping
 from pathlib import Path
 
 from pkbench_core.designs.design import Design
 from pkbench_core.designs.design import shell_source as shell_source
-from pkbench_core.designs.rtl import compiled
 from pkbench_core.files.artifacts import Artifact
 from pkbench_core.jobs.record import Failure, ModuleUse, Usage
 from pkbench_core.jobs.request import JobSpec
@@ -18,18 +16,13 @@ from pkbench_core.targets.devices import DEVICES, Device
 from pkbench_core.targets.families import family_of, router_of
 from pkbench_core.targets.strategies import PLAIN, STRATEGIES, Strategy
 from pkbench_worker.flow import memories, placement
-from pkbench_worker.flow.design_code import prepared
 from pkbench_worker.flow.hierarchy import Hierarchy
 from pkbench_worker.flow.netlist import Netlist
+from pkbench_worker.flow.primitives import explaining_primitives
 from pkbench_worker.flow.runner import Runner
+from pkbench_worker.flow.shell import in_its_shell, signature_bits, start_unchecked
+from pkbench_worker.flow.sources import read_command as read_command
 from pkbench_worker.flow.step import Step
-
-_SIGNATURE_BITS = 35
-
-
-def read_command(sources: Mapping[str, bytes], top: str) -> str:
-    limits = "--unroll-limit 10000000 --max-constexpr-steps 1000000000"
-    return f"read_slang -j 1 {limits} --top {top} {' '.join(compiled(sources))}"
 
 
 def synth_command(device: Device, *, wide_luts: bool = True) -> str:
@@ -41,11 +34,11 @@ def nextpnr_command(device: Device) -> list[str]:
 
 
 def yosys_step(runner: Runner, design: Design, device: Device, strategy: Strategy = STRATEGIES[PLAIN]) -> Step:
-    sources = prepared(runner, design).sources | {"shell.sv": shell_source()}
+    sources, reading = in_its_shell(runner, design, device)
     synth = f"{synth_command(device, wide_luts=design.architecture.wide_luts and strategy.wide_luts)} -top shell"
     unnamed = [f"{synth} -run map_ffram:check", "hierarchy -check", "blackbox =A:whitebox", "write_json netlist.json"]
     script = [
-        read_command(sources, "shell"),
+        *reading,
         f"dump -o {memories.ARRAYS} t:$*dff* t:$bmux t:$shiftx",
         *strategy.yosys,
         f"{synth} -run :map_ram",
@@ -99,7 +92,10 @@ def _pack(
 
 def synthesize(runner: Runner, design: Design, spec: JobSpec) -> None:
     device = DEVICES[spec.device]
-    family, netlist = family_of(device), netlist_of(runner, design, spec, record=True)
+    with explaining_primitives(runner, spec):
+        if not design.operation.checked:
+            start_unchecked(runner, design, device)
+        family, netlist = family_of(device), netlist_of(runner, design, spec, record=True)
     with runner.laid_out({name: netlist.made[name] for name in memories.FILES}) as folder:
         runner.warn(memories.warnings(family, folder) or [])
 
@@ -107,7 +103,7 @@ def synthesize(runner: Runner, design: Design, spec: JobSpec) -> None:
     cells = json.loads(runner.read(netlist.made["cells.json"]))["design"]["num_cells_by_type"]
     utilization = family.utilization(cells, packed)
     # Constant outputs can keep the shell's signature register, but nothing on the way in.
-    if utilization.ff.used <= _SIGNATURE_BITS:
+    if utilization.ff.used <= signature_bits(runner, design, device):
         raise StageFailedError("tool_error", "Synthesis removed the core: its outputs are constant.")
     utilization.modules, utilization.chips = modules, design.chips
     runner.outcome.utilization, runner.outcome.netlist_hash = utilization, netlist.routable.sha256

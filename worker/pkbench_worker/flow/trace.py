@@ -2,6 +2,7 @@
 
 from pkbench_core.bench.tasks import STIMULUS
 from pkbench_core.designs.design import Design
+from pkbench_core.designs.reading import Reading
 from pkbench_core.jobs.record import Mismatch
 from pkbench_core.jobs.stages import SIMULATE
 from pkbench_worker.flow.runner import Runner
@@ -9,16 +10,19 @@ from pkbench_worker.flow.simulator import BENCH, REPLIES, build_step, make_execu
 from pkbench_worker.flow.step import Step
 
 
-def trace(runner: Runner, design: Design, mismatch: Mismatch, limits: list[str]) -> None:
+def trace(
+    runner: Runner, design: Design, mismatch: Mismatch, limits: list[str], reading: Reading | None = None
+) -> None:
     """The same stimulus and seed give the same cycles, so the bench is told which ones to record."""
-    simulator = runner.run(build_step(design.sources, tracing=True)).products["obj/bench"]
+    reading = reading or Reading.of(design.sources)
+    simulator = runner.run(build_step(reading, tracing=True)).products["obj/bench"]
     cycles = [str(mismatch.first_cycle), str(mismatch.last_cycle)]
     runner.run(
         Step(
             name="trace",
             stage=SIMULATE.kind,
             tools=("verilator",),
-            files={BENCH: simulator, STIMULUS: runner.outcome.artifacts[STIMULUS]},
+            files={**reading.data, BENCH: simulator, STIMULUS: runner.outcome.artifacts[STIMULUS]},
             commands=([f"./{BENCH}", STIMULUS, REPLIES, *limits, *cycles, *start_option(mismatch.start)],),
             products={"failure.vcd": "failure.vcd", "ports.json": "failure-ports.json"},
             before=make_executable,

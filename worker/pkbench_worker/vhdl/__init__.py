@@ -1,0 +1,1 @@
+"""VHDL, which GHDL turns into Verilog for the other tools."""

@@ -1,0 +1,149 @@
+"""Turns each VHDL entity that Verilog instantiates, the top one included, into a Verilog module."""
+
+import itertools
+import re
+from collections.abc import Iterator, Mapping
+
+from pkbench_core.designs import vhdl
+from pkbench_core.designs.files import VERILOG, SourceFile, contents
+from pkbench_core.designs.reading import Reading
+from pkbench_core.designs.verilog import outline
+from pkbench_core.fingerprints.python import code_of
+from pkbench_core.jobs.stage_errors import StageFailedError
+from pkbench_core.jobs.stages import SIMULATE
+from pkbench_worker.flow.runner import Runner
+from pkbench_worker.flow.step import Step
+from pkbench_worker.vhdl import uses as finder
+from pkbench_worker.vhdl.module import Variant, module_for, stub
+from pkbench_worker.vhdl.repair import repaired
+from pkbench_worker.vhdl.uses import USES, Use, Uses, Value
+
+MAX_VARIANTS = 256
+_OPTIONS = ("-fsynopsys", "-frelaxed", "--mb-comments", "--no-formal", "-fno-caret-diagnostics")
+_NEWEST, _OLDEST = "08", "93c"
+
+
+def with_vhdl_converted(runner: Runner, reading: Reading, top: str, *, record: bool) -> Reading:
+    if not any(file.type == "vhdl" for file in reading.files):
+        return reading
+    runner.toolchain.version("ghdl")
+    conversion, made = _Conversion(runner, reading, record), None
+    # Converted VHDL may instantiate more Verilog, and that more VHDL.
+    while made != conversion.modules:
+        made = dict(conversion.modules)
+        conversion.convert(top)
+    return conversion.reading(made)
+
+
+class _Conversion:
+    def __init__(self, runner: Runner, reading: Reading, record: bool) -> None:
+        self._runner, self._reading, self._record = runner, reading, record
+        self._vhdl = [file for file in reading.files if file.type == "vhdl"]
+        verilog = [file for file in reading.files if file.type in VERILOG]
+        self._verilog = sorted({name for file in verilog for name in outline(file.content).modules})
+        words = sorted({word.decode() for file in verilog for word in re.findall(rb"\w+", file.content)})
+        entities = {name: each for file in self._vhdl for name, each in vhdl.outline(file.content).entities.items()}
+        self._entities = {
+            word: entities[word.lower()] for word in words if word.lower() in entities and word not in self._verilog
+        }
+        self._stubs = {name: stub(name, entity, words) for name, entity in self._entities.items()}
+        self._uses: dict[str, list[Use]] = {}
+        self._converted: dict[tuple[str, ...], str] = {}
+        self._standard = _NEWEST
+        self.modules: dict[str, str] = {}
+
+    def reading(self, modules: Mapping[str, str]) -> Reading:
+        return self._reading.plus(
+            *(SourceFile(f"generated/{name}.sv", text.encode()) for name, text in modules.items())
+        )
+
+    def convert(self, top: str) -> None:
+        for use in self._find_uses(top):
+            if use not in (known := self._uses.setdefault(use.module, [])):
+                known.append(use)
+        for name, uses in self._uses.items():
+            distinct = {tuple(use.parameters.items()): use.parameters for use in uses}.values()
+            variants = [Variant(parameters, self._in_verilog(name, parameters)) for parameters in distinct]
+            self.modules[name] = module_for(self._stubs[name], self._entities[name], uses, variants, self._verilog)
+
+    def _find_uses(self, top: str) -> list[Use]:
+        reading = self.reading({name: f"{head};\nendmodule\n" for name, head in self._stubs.items()} | self.modules)
+        arguments = [*self._stubs, "--", *reading.slang_options, "-DSYNTHESIS", "--top", top, *reading.arguments]
+        step = Step(
+            name="vhdl-uses",
+            stage=SIMULATE.kind,
+            tools=(),
+            files=reading.sources,
+            commands=[["python", "-m", finder.__name__, *arguments]],
+            products={USES: None},
+            depends_on={"code": code_of(finder.__name__).digest},
+        )
+        return Uses.model_validate_json(self._runner.read(self._runner.run(step, record=False).products[USES])).root
+
+    def _in_verilog(self, name: str, parameters: Mapping[str, Value]) -> str:
+        types = self._entities[name].generics
+        key = (name, *(f"-g{each}={_as_vhdl(value, types[each.lower()])}" for each, value in parameters.items()))
+        if key not in self._converted:
+            if len(self._converted) == MAX_VARIANTS:
+                raise StageFailedError("tool_error", f"Verilog uses VHDL with over {MAX_VARIANTS} sets of generics.")
+            try:
+                self._converted[key] = self._ghdl(*key)
+            except StageFailedError as error:
+                self._converted[key] = self._as_oldest(key, error)
+        return self._converted[key]
+
+    def _as_oldest(self, key: tuple[str, ...], newest: StageFailedError) -> str:
+        """VHDL-93 may take later keywords for names. If neither reads it, the one that got further tells why."""
+        if self._standard == _OLDEST or newest.failure.kind != "tool_error":
+            raise newest
+        logs, self._standard = dict(self._runner.outcome.artifacts), _OLDEST
+        try:
+            return self._ghdl(*key)
+        except StageFailedError as oldest:
+            if _line(oldest) > _line(newest):
+                raise
+            self._runner.outcome.artifacts |= logs
+            raise newest from None
+
+    def _ghdl(self, entity: str, *generics: str) -> str:
+        libraries = {name for file in self._vhdl for name in vhdl.outline(file.content).libraries}
+        # `work` is whichever library is being compiled, so all the files can be in the one that they name.
+        work = [f"--work={name}" for name in libraries if len(libraries) == 1]
+        options = ["ghdl", "--synth", f"--std={self._standard}", *_OPTIONS, *work, *generics]
+        step = Step(
+            name=f"ghdl-{len(self._converted) + 1}",
+            stage=SIMULATE.kind,
+            tools=("ghdl",),
+            files=contents(self._vhdl) | self._reading.data,
+            commands=[
+                [*options, f"--out={form}", *contents(self._vhdl), "-e", entity] for form in ("verilog", "raw-vhdl")
+            ],
+            products={},
+        )
+        log = self._runner.lines(self._runner.run(step, record=self._record).log)
+        return repaired(_printed(log), _printed(log))
+
+
+def _printed(log: Iterator[str]) -> str:
+    """The netlist that the next command printed, after its warnings."""
+    netlist = itertools.dropwhile(lambda line: not line.startswith(("module ", "library ")), log)
+    return "".join(itertools.takewhile(lambda line: not line.startswith("$ ghdl"), netlist))
+
+
+def _line(error: StageFailedError) -> int:
+    place = re.search(r":(\d+):\d+:", error.failure.message)
+    return int(place[1]) if place else 0
+
+
+def _as_vhdl(value: Value, kind: str) -> str:
+    if kind == "boolean":
+        return "true" if value.number else "false"
+    if kind in ("std_logic", "std_ulogic", "bit"):
+        return f"'{value.number & 1}'"
+    if kind.startswith("string"):
+        return value.number.to_bytes(-(-value.bits // 8)).lstrip(b"\0").decode(errors="replace")
+    if re.match(r"(\w+_vector|signed|unsigned)\b", kind):
+        bounds = re.search(r"\( (\d+) (?:downto|to) (\d+) \)", kind)
+        bits = abs(int(bounds[1]) - int(bounds[2])) + 1 if bounds else value.bits
+        return f"{value.number % 2**bits:0{bits}b}"
+    return str(value.number)
