@@ -12,26 +12,26 @@ INSTALLED := .venv/installed
 SCHEMES := .venv/schemes
 FRONTEND := api/pkbench_api/static/index.html
 
-.PHONY: run test test-slow chromium tools lint format vectors reference reference-check wheel install
+.PHONY: run test test-slow programs tools lint format vectors reference reference-check wheel install
 
 run: install
 	exec $(BIN)/pkbench serve --port $(PORT)
 
 # Three processes keep two cores busy, since tests spend some of their time waiting.
 test: install
-	$(MAKE) --jobs 3 lint chromium tools
+	$(MAKE) --jobs 3 lint programs tools
 	$(PYTEST) --numprocesses 3
 
 # Faults, hosting, installs and odd sizes.
 test-slow: install
-	$(MAKE) --jobs 2 chromium tools
+	$(MAKE) --jobs 2 programs tools
 	$(PYTEST) --numprocesses 3 -m 'slow and not vectors'
 
 tools: install
 	$(BIN)/pkbench tools
 
-chromium: install
-	$(BIN)/python tests/install_chromium.py
+programs: install
+	$(BIN)/python tests/install_programs.py
 
 # Every set and architecture. Finished simulations are cached, so an interrupted run resumes.
 vectors: install

@@ -16,7 +16,6 @@ vectors = "apply.rsp"
 
 [operations.apply.architectures.only]
 top = "core"
-sources = ["**/*.v"]
 """
 _FRAME = """\
 module core (
@@ -41,10 +40,17 @@ module core (
 """
 
 
-def small_core(base, folder, body, answer=lambda x: x + 7, *, inputs=INPUTS, keys="", **settings):
+def write_files(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def small_core(
+    base, folder, body, answer=lambda x: x + 7, *, inputs=INPUTS, keys="", files=None, sources=("**/*.v",), **settings
+):
     """An instance with `base`'s cache. `body` drives y from x, which holds from state 1; y is taken in state 5."""
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "manifest.toml").write_text(_MANIFEST + keys)
+    write_files(folder, {"manifest.toml": f"{_MANIFEST}sources = {list(sources)}\n{keys}", **(files or {})})
     (folder / "core.v").write_text(f"{_FRAME}{body}\nendmodule\n")
     (folder / "apply.rsp").write_text("".join(f"x = {x:x}\ny = {answer(x) % 2**32:x}\n\n" for x in inputs))
     return Instance(base.settings.model_copy(update={"designs": folder, **settings}))

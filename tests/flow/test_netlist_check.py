@@ -83,10 +83,7 @@ def test_a_long_operation_is_covered_alone_or_by_a_short_prefix():
 
 def test_a_netlist_that_cannot_be_replayed_gets_no_figures(own_core):
     loop = """
-      reg [31:0] held;
-      reg load;
-      always @(posedge clk_i, posedge load) if (load) held <= x + 32'd7;
-      always @(posedge clk_i) load <= state == 2;
+      wire [31:0] held = state == 2 ? x + 32'd7 : held;
       assign y = held;"""
     job = run_job(own_core(loop), **CORE, until="synthesize")
     assert (job.failure.kind, job.netlist_check, job.utilization) == ("tool_error", None, None)

@@ -96,6 +96,7 @@ class Architecture(StrictRecord):
     )
     include_dirs: list[str] = Field(default=[], description="Where included and data files are also looked for.")
     defines: dict[Identifier, StrictBool | int | MacroText] = Field(default={}, description="Macros for all files.")
+    clocks: list[Identifier] = Field(default=[], description="The clock inputs, if the operation is not `checked`.")
     firmware: Firmware | None = Field(default=None, description="If present, the core gets a firmware packet first.")
     generics: dict[Identifier, Expression] = {}
     parameters: dict[Identifier, Knob] = {}

@@ -68,7 +68,8 @@ def _entity(words: Sequence[str], at: int) -> Entity:
 
 def _items(words: Sequence[str], start: int) -> Iterator[list[str]]:
     """Those of a list that semicolons part, up to its closing bracket."""
-    depth, item = 0, []
+    depth = 0
+    item: list[str] = []
     for word in itertools.islice(words, start, None):
         depth += (word == "(") - (word == ")")
         if depth < 0 or (depth == 0 and word == ";"):

@@ -79,7 +79,8 @@ class Cell:
 
     def finish(self) -> None:
         for parameter, value in self._parameters.items():
-            raise self.refuse(f"{parameter} = {value}")
+            if parameter != f"{value}MUX":  # That passes a pin as it is.
+                raise self.refuse(f"{parameter} = {value}")
         for port, bits in self._ports.items():
             if bits:
                 raise self.refuse(f"{port} in use")

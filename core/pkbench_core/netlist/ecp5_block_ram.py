@@ -46,6 +46,7 @@ class _Port:
 def block_ram(cell: Cell, logic: Logic) -> None:
     cell.choice("GSR", "ENABLED", "DISABLED", "AUTO")
     cell.choice("INIT_DATA", "STATIC")
+    cell.number("WID", 32)  # It only names the block in a bitstream.
     memory = Memory(_BYTES * _STRIDE, _initial(cell))
     reset_mode, release = (cell.choice(name, "SYNC", "ASYNC") for name in ("RESETMODE", "ASYNC_RESET_RELEASE"))
     a, b = (_port(cell, logic, side, reset_mode == "ASYNC") for side in "AB")

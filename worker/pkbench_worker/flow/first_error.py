@@ -24,7 +24,7 @@ _KINDS = [
             r"^(?:replay|bench): ",
             r"^\w+Error: ",
         ),
-        (r"^make\S*: \*\*\* ", r"^terminate called "),
+        (r"^make\S*: \*\*\* ", r"^terminate called ", r"GHDL Bug occurred(?= \*)"),
     )
 ]
 _NO_CAUSE = re.compile(r"^%Error: (?:Exiting due to|Command Failed)|^%?Warning|^Info: |^\$ |^\s*\d* \| ")
@@ -40,7 +40,7 @@ def first_error(lines: Iterable[str]) -> str | None:
         if not _NO_CAUSE.match(line):
             for rank, kind in enumerate(_KINDS):
                 if match := kind.search(line):
-                    found.setdefault(rank, line[match.start() :])
+                    found.setdefault(rank, line[match.start() :].rstrip("* "))
                     break
         if 0 in found:
             break

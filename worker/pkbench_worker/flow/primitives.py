@@ -11,9 +11,8 @@ from pkbench_core.designs.files import VERILOG, SourceFile
 from pkbench_core.designs.reading import SUPPORT, Reading
 from pkbench_core.designs.rtl import needs_of
 from pkbench_core.designs.verilog import outline
-from pkbench_core.jobs.request import JobSpec
 from pkbench_core.jobs.stage_errors import StageFailedError
-from pkbench_core.targets.devices import DEVICES
+from pkbench_core.targets.devices import Device
 from pkbench_core.targets.families import FAMILIES, family_of
 from pkbench_core.targets.family import Family
 from pkbench_worker.flow.runner import Runner
@@ -21,6 +20,11 @@ from pkbench_worker.flow.runner import Runner
 _INCLUDE = re.compile(r'^`include "(.*)"', re.MULTILINE)
 _MODULE = re.compile(r"^(\(\*.*\*\)\s*)?(module (\w+)(?s:.*?))\bendmodule\b", re.MULTILINE)
 _TIMING = re.compile(r"\bspecify\b.*?\bendspecify\b", re.DOTALL)
+# Comments, subroutines, and the width of a text, with which that would reach the router as a number.
+_NO_DECLARATION = re.compile(
+    r'//[^\n]*|/\*.*?\*/|\b(function|task)\b.*?\bend\1\b|(?<=parameter )\[\d+:0\](?= \w+ = ")', re.DOTALL
+)
+_DECLARATION = re.compile(r"(?<!\")\b(?:parameter|input|output|inout)\b[^;]*;")
 _UNKNOWN = re.compile(r"(?:containing module:|unknown module) '(\w+)'")
 _OTHER_MAKERS = {
     "AMD's (Xilinx) FPGAs": ("xilinx/cells_sim.v", "xilinx/cells_xtra.v"),
@@ -66,6 +70,12 @@ def _used(reading: Reading, cells: Mapping[str, str]) -> list[str]:
     return names
 
 
+def _black_box(cell: str) -> str:
+    """Only its declarations: slang would pass a local parameter on to Yosys, whose own cell has none."""
+    head, _, body = _NO_DECLARATION.sub("", cell).partition(";")
+    return f"(* blackbox *) {head};\n" + "".join(f"{line}\n" for line in _DECLARATION.findall(body))
+
+
 def with_primitives(runner: Runner, reading: Reading, family: Family, *, simulated: bool) -> Reading:
     """A cell that has no model is left out of a simulation, so that only a real use of it fails."""
     if not reading.lenient:
@@ -74,26 +84,27 @@ def with_primitives(runner: Runner, reading: Reading, family: Family, *, simulat
     names = [name for name in _used(reading, library.cells) if name in library.modelled or not simulated]
     if not names:
         return reading
-    text = "".join(f"{'' if simulated else '(* blackbox *) '}{library.cells[name]}endmodule\n\n" for name in names)
+    cells = (library.cells[name] if simulated else _black_box(library.cells[name]) for name in names)
+    text = "".join(f"{cell}endmodule\n\n" for cell in cells)
     name = f"vendor/{family.name}_{'models' if simulated else 'cells'}.sv"
     return reading.plus(SourceFile(name, (library.macros + text).encode()))
 
 
 @contextlib.contextmanager
-def explaining_primitives(runner: Runner, spec: JobSpec) -> Iterator[None]:
+def explaining_primitives(runner: Runner, device: Device) -> Iterator[None]:
     """Where a tool does not know a module, its message gains whose cell that is."""
     try:
         yield
     except StageFailedError as error:
         unknown = _UNKNOWN.search(error.failure.message)
-        if unknown and (explanation := _whose(runner, unknown[1], spec.device)):
+        if unknown and (explanation := _whose(runner, unknown[1], device)):
             raise StageFailedError(error.failure.kind, f"{explanation} {error.failure.message}") from error
         raise
 
 
-def _whose(runner: Runner, cell: str, device: str) -> str | None:
-    if cell in _library_of(runner, family_of(DEVICES[device])).cells:
+def _whose(runner: Runner, cell: str, device: Device) -> str | None:
+    if cell in _library_of(runner, family_of(device)).cells:
         return f"There is no model of {cell} to simulate, so the core cannot be checked; `pkbench measure` needs none."
     makers = {f"the {name.upper()}": tuple(family.primitives) for name, family in FAMILIES.items()} | _OTHER_MAKERS
     owners = [maker for maker, files in makers.items() if cell in _library(runner.toolchain.prefix, files).cells]
-    return f"{cell} is a primitive of {' and of '.join(owners)}, and {device} has none." if owners else None
+    return f"{cell} is a primitive of {' and of '.join(owners)}, and {device.name} has none." if owners else None

@@ -114,10 +114,26 @@ def _ports(runner: Runner, design: Design, device: Device, *, record: bool = Fal
         raise StageFailedError("tool_error", f"No register fits an inout port of {top}: {', '.join(widths['inout'])}.")
     if not widths["output"]:
         raise StageFailedError("tool_error", f"{top} has no output, so synthesis would leave nothing of it.")
-    found = [name for name, width in widths["input"].items() if name in clocking and width == 1]
+    found = _clocks(design, [name for name, width in widths["input"].items() if width == 1], clocking)
     return _Ports(
         found, {name: width for name, width in widths["input"].items() if name not in found}, widths["output"]
     )
+
+
+def _clocks(design: Design, bits: list[str], clocking: set[str]) -> list[str]:
+    """Of the inputs of one bit. VHDL's names have no case."""
+    top, named = design.architecture.top, design.architecture.clocks
+    spelt = {name.lower(): name for name in bits} | {name: name for name in bits}
+    for name in named:
+        if name not in spelt and name.lower() not in spelt:
+            raise StageFailedError("tool_error", f"The clock {name} is not an input of {top} with one bit.")
+    found = [spelt.get(name) or spelt[name.lower()] for name in named] or [name for name in bits if name in clocking]
+    if len(found) > 1 and not named:
+        advice = "Name with --clock each that the shell's one clock is to drive"
+        raise StageFailedError(
+            "tool_error", f"Several inputs of {top} reach a clock pin: {', '.join(found)}. {advice}."
+        )
+    return found
 
 
 def in_its_shell(runner: Runner, design: Design, device: Device) -> tuple[dict[str, bytes], list[str]]:

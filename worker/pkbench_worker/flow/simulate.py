@@ -44,8 +44,8 @@ class Simulator:
     def __init__(self, runner: Runner, design: Design, spec: JobSpec, *, record: bool) -> None:
         self._runner, self._design, self._spec = runner, design, spec
         image = compile_firmware(runner, design, record=record)
-        self.reading = for_simulation(runner, design, spec)
-        with explaining_primitives(runner, spec):
+        self.reading = for_simulation(runner, design, DEVICES[spec.device])
+        with explaining_primitives(runner, DEVICES[spec.device]):
             self.build = runner.run(build_step(self.reading), record=record)
         given = {tasks.GIVEN: Artifact(sha256=spec.vectors, size=0)} if spec.vectors else {}
         drawn = {} if spec.vectors else {"cases": spec.cases, "seed": spec.vector_seed}
@@ -121,7 +121,7 @@ def _read_shown(path: Path) -> Iterator[Shown]:
 def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
     design = prepared(runner, design, record=True)
     keep_sources(runner, design.sources)  # In case the VHDL does not convert.
-    built = build_step(for_simulation(runner, design, spec, record=True)).files
+    built = build_step(for_simulation(runner, design, DEVICES[spec.device], record=True)).files
     synthesized = for_synthesis(runner, design, DEVICES[spec.device]).sources
     keep_sources(runner, {**built, **synthesized, **firmware_files(design), "shell.sv": shell_source()})
     simulator = Simulator(runner, design, spec, record=True)

@@ -8,8 +8,7 @@ from pkbench_core.designs.reading import Reading
 from pkbench_core.designs.wrapper import PROBE
 from pkbench_core.files.artifacts import Artifact
 from pkbench_core.jobs.bundle import SOURCES
-from pkbench_core.jobs.request import JobSpec
-from pkbench_core.targets.devices import DEVICES, Device
+from pkbench_core.targets.devices import Device
 from pkbench_core.targets.families import family_of
 from pkbench_worker.flow.design_code import prepared
 from pkbench_worker.flow.primitives import with_primitives
@@ -24,8 +23,8 @@ def _in_verilog(runner: Runner, design: Design, record: bool) -> Reading:
     return with_vhdl_converted(runner, reading, "dut" if design.operation.checked else PROBE, record=record)
 
 
-def for_simulation(runner: Runner, design: Design, spec: JobSpec, *, record: bool = False) -> Reading:
-    return with_primitives(runner, _in_verilog(runner, design, record), family_of(DEVICES[spec.device]), simulated=True)
+def for_simulation(runner: Runner, design: Design, device: Device, *, record: bool = False) -> Reading:
+    return with_primitives(runner, _in_verilog(runner, design, record), family_of(device), simulated=True)
 
 
 def for_synthesis(runner: Runner, design: Design, device: Device, *, record: bool = False) -> Reading:

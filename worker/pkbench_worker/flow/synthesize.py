@@ -17,6 +17,7 @@ from pkbench_core.targets.families import family_of, router_of
 from pkbench_core.targets.strategies import PLAIN, STRATEGIES, Strategy
 from pkbench_worker.flow import memories, placement
 from pkbench_worker.flow.hierarchy import Hierarchy
+from pkbench_worker.flow.latches import explaining_latches
 from pkbench_worker.flow.netlist import Netlist
 from pkbench_worker.flow.primitives import explaining_primitives
 from pkbench_worker.flow.runner import Runner
@@ -92,7 +93,7 @@ def _pack(
 
 def synthesize(runner: Runner, design: Design, spec: JobSpec) -> None:
     device = DEVICES[spec.device]
-    with explaining_primitives(runner, spec):
+    with explaining_primitives(runner, device), explaining_latches(runner, design, device):
         if not design.operation.checked:
             start_unchecked(runner, design, device)
         family, netlist = family_of(device), netlist_of(runner, design, spec, record=True)

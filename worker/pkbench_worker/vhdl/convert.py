@@ -21,6 +21,10 @@ from pkbench_worker.vhdl.uses import USES, Use, Uses, Value
 MAX_VARIANTS = 256
 _OPTIONS = ("-fsynopsys", "-frelaxed", "--mb-comments", "--no-formal", "-fno-caret-diagnostics")
 _NEWEST, _OLDEST = "08", "93c"
+_LATER_KEYWORD = re.compile(
+    r"^(?:(?!--).)*\b(assume|context|cover|default|force|parameter|property|protected|release|restrict|sequence|strong)\b",
+    re.IGNORECASE,
+)
 
 
 def with_vhdl_converted(runner: Runner, reading: Reading, top: str, *, record: bool) -> Reading:
@@ -93,17 +97,24 @@ class _Conversion:
         return self._converted[key]
 
     def _as_oldest(self, key: tuple[str, ...], newest: StageFailedError) -> str:
-        """VHDL-93 may take later keywords for names. If neither reads it, the one that got further tells why."""
+        """VHDL-93 may take later keywords for names. If neither reads it, its error counts if it got past such a name."""
         if self._standard == _OLDEST or newest.failure.kind != "tool_error":
             raise newest
         logs, self._standard = dict(self._runner.outcome.artifacts), _OLDEST
         try:
             return self._ghdl(*key)
         except StageFailedError as oldest:
-            if _line(oldest) > _line(newest):
+            stumbled = self._cited(newest)
+            if _LATER_KEYWORD.search(stumbled) and self._cited(oldest) != stumbled:
                 raise
             self._runner.outcome.artifacts |= logs
             raise newest from None
+
+    def _cited(self, error: StageFailedError) -> str:
+        """The line of source."""
+        place = re.search(r"(\S+):(\d+):\d+:", error.failure.message)
+        lines = contents(self._vhdl).get(place[1], b"").splitlines() if place else []
+        return b"".join(lines[int(place[2]) - 1 : int(place[2])]).decode("latin-1") if place else ""
 
     def _ghdl(self, entity: str, *generics: str) -> str:
         libraries = {name for file in self._vhdl for name in vhdl.outline(file.content).libraries}
@@ -128,11 +139,6 @@ def _printed(log: Iterator[str]) -> str:
     """The netlist that the next command printed, after its warnings."""
     netlist = itertools.dropwhile(lambda line: not line.startswith(("module ", "library ")), log)
     return "".join(itertools.takewhile(lambda line: not line.startswith("$ ghdl"), netlist))
-
-
-def _line(error: StageFailedError) -> int:
-    place = re.search(r":(\d+):\d+:", error.failure.message)
-    return int(place[1]) if place else 0
 
 
 def _as_vhdl(value: Value, kind: str) -> str:
