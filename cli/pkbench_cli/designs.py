@@ -21,6 +21,7 @@ from pkbench_core.jobs.request import JobRequest
 from pkbench_core.jobs.resolve import resolve
 from pkbench_core.jobs.stage_errors import StageFailedError
 from pkbench_core.runtime.settings import Settings
+from pkbench_core.targets.devices import DEFAULT_DEVICE
 from pkbench_core.vectors.json_file import dump_file
 from pkbench_core.vectors.rsp import dump_rsp
 from pkbench_core.vectors.sources import open_stored
@@ -43,15 +44,20 @@ def new(
 def check(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A scheme's folder, or a folder of them.")] = Path(),
     as_json: AsJson = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Take the linter's warnings of style for faults.")] = False,
+    device: Annotated[str, typer.Option(help="Whose primitives the RTL may use.")] = DEFAULT_DEVICE,
 ) -> None:
-    """Find faults of the manifest, the lint and the handshake, each with its file and line.
+    """Find faults of the manifest, the RTL and the handshake, each with its file and line.
 
     Exit status: 0 none; 1 some; 2 no scheme is there.
     """
     from pkbench_worker.check.folder import check_folder
 
     with exit_statuses():
-        faults = check_folder(folder.absolute(), Settings(), err.print)
+        found = check_folder(folder.absolute(), Settings(), err.print, device)
+    faults = [fault for fault in found if strict or not fault.style]
+    if passed_over := len(found) - len(faults):
+        err.print(f"{passed_over} {'warning' if passed_over == 1 else 'warnings'} of style, which --strict lists.")
     if as_json:
         print(json.dumps([fault.model_dump(mode="json") for fault in faults], indent=2))
     else:

@@ -1,9 +1,13 @@
 """`pkbench check` gives the file and line of a fault that was planted in a new scheme."""
 
+import json
+import subprocess
+
 import pytest
 
 from pkbench_core.designs.scaffold import scaffold
 from pkbench_worker.check.folder import check_folder
+from tests.support import PKBENCH, environment
 
 pytestmark = pytest.mark.xdist_group("own core")
 
@@ -48,3 +52,22 @@ def test_a_broken_handshake_is_found_with_neither_model_nor_vectors(lasting_inst
     line = plant(folder / RTL, "  serial_port #(", unsteady) + 1
     [fault] = check_folder(folder, lasting_instance.settings, print)
     assert (fault.file, fault.line, fault.kind) == (folder / RTL, line, "handshake")
+
+
+def test_style_fails_only_a_strict_check(lasting_instance, folder):
+    line = plant(folder / RTL, "  // The sum is", "  logic never_used;\n  // The sum is")
+
+    def check(*options):
+        command = [*PKBENCH, "check", folder, "--json", *options]
+        ended = subprocess.run(command, env=environment(lasting_instance.settings.home), capture_output=True, text=True)
+        return ended.returncode, [fault["line"] for fault in json.loads(ended.stdout)], "1 warning" in ended.stderr
+
+    assert check() == (0, [], True)
+    assert check("--strict") == (1, [line], False)
+
+
+def test_a_port_of_another_width_is_no_matter_of_style(lasting_instance, folder):
+    plant(folder / RTL, "input  logic        in_last_i", "input  logic [1:0]  in_last_i")
+    plant(folder / RTL, "      .*,", "      .*,\n      .in_last_i(in_last_i[0]),")
+    faults = [fault for fault in check_folder(folder, lasting_instance.settings, print) if not fault.style]
+    assert "in_last_i" in faults[0].message

@@ -21,10 +21,12 @@ class Fault(Record, frozen=True):
     line: int
     kind: Kind
     message: str
+    style: bool = False
+    """Only a linter's warning, which fails a check with ``--strict`` alone."""
 
     @classmethod
-    def at(cls, place: Place, kind: Kind, message: str) -> "Fault":
-        return cls(file=place[0], line=place[1], kind=kind, message=message)
+    def at(cls, place: Place, kind: Kind, message: str, *, style: bool = False) -> "Fault":
+        return cls(file=place[0], line=place[1], kind=kind, message=message, style=style)
 
 
 def _lines(path: Path) -> list[str]:
@@ -73,7 +75,15 @@ def own_paths(design: Design) -> dict[str, Path]:
 
 def top_place(design: Design, signal: str | None = None) -> Place:
     """Where the top module assigns or connects this port; failing that, where it begins."""
+    top = design.architecture.top
     for path in own_paths(design).values():
-        if start := matching(path, rf"^\s*module\s+{design.architecture.top}\b"):
+        if start := matching(path, rf"^\s*(module\s+{top}|(?i:entity\s+{top}))\b"):
             return (signal and matching(path, rf"^[^/]*(\b{signal}\s*(<=|=[^=])|\.{signal}\b)")) or start
     return architecture_place(design, "top")
+
+
+def cited_fault(design: Design, kind: Kind, message: str) -> Fault:
+    """At the first line of the design that a tool's message cites; failing that, at the top module."""
+    paths = {file.name: file.path for file in design.rtl if file.path}
+    cited = ((paths.get(name.removeprefix("./")), int(line)) for name, line in re.findall(r"([^\s:]+):(\d+):", message))
+    return Fault.at(next(((path, line) for path, line in cited if path), None) or top_place(design), kind, message)

@@ -10,14 +10,15 @@ from pydantic import ValidationError
 from pkbench_core.designs.catalogue import MANIFEST, Catalogue, Scheme, manifests_in
 from pkbench_core.designs.design import Design
 from pkbench_core.designs.inspection import Inspector
-from pkbench_core.errors import BadRequestError, problems_of
+from pkbench_core.errors import BadRequestError, choose, problems_of
 from pkbench_core.files.artifacts import ArtifactStore
 from pkbench_core.files.blobs import open_blobs
 from pkbench_core.jobs.request import JobRequest, JobSpec
 from pkbench_core.jobs.resolve import resolve
 from pkbench_core.jobs.stage_errors import StageFailedError
 from pkbench_core.runtime.settings import Settings
-from pkbench_worker.check.faults import Fault, architecture_place, key_place, matching, top_place
+from pkbench_core.targets.devices import DEFAULT_DEVICE, DEVICES
+from pkbench_worker.check.faults import Fault, architecture_place, cited_fault, key_place, matching
 from pkbench_worker.check.handshake import check_handshake
 from pkbench_worker.check.lint import lint
 from pkbench_worker.flow.conda import Progress
@@ -25,11 +26,12 @@ from pkbench_worker.flow.runner import Runner
 from pkbench_worker.flow.toolchain import Toolchain
 
 
-def check_folder(root: Path, settings: Settings, progress: Progress) -> list[Fault]:
+def check_folder(root: Path, settings: Settings, progress: Progress, device: str = DEFAULT_DEVICE) -> list[Fault]:
     """Every set is resolved. Each architecture is linted and simulated at the first that it allows."""
     manifests = manifests_in(root)
     if not manifests:
         raise BadRequestError("folder", f"neither {root} nor any folder directly in it has a {MANIFEST}")
+    choose("device", device, DEVICES)
     catalogue, artifacts = Catalogue(root), ArtifactStore(open_blobs(settings, "artifacts"))
     inspector = Inspector(settings)
     faults: list[Fault] = []
@@ -42,7 +44,7 @@ def check_folder(root: Path, settings: Settings, progress: Progress) -> list[Fau
         for operation_name, operation in scheme.manifest.operations.items():
             for architecture in operation.architectures:
                 progress(f"Checking {name} {operation_name} {architecture}")
-                request = JobRequest(scheme=name, operation=operation_name, architecture=architecture)
+                request = JobRequest(scheme=name, operation=operation_name, architecture=architecture, device=device)
                 try:
                     spec, design = _first_possible(request, scheme, catalogue, artifacts, inspector)
                     Toolchain.ensure(settings, progress)
@@ -89,10 +91,10 @@ def _first_possible(
 def _design_faults(runner: Runner, design: Design, spec: JobSpec) -> list[Fault]:
     faults: list[Fault] = []
     try:
-        faults, compiles = lint(runner, design)
-        return faults + (check_handshake(runner, design, spec) if compiles else [])
+        faults, compiles = lint(runner, design, spec)
+        return faults + (check_handshake(runner, design, spec) if compiles and spec.checked else [])
     except StageFailedError as error:
-        return [*faults, Fault.at(top_place(design), "result", error.failure.message)]
+        return [*faults, cited_fault(design, "result", error.failure.message)]
 
 
 def _request_fault(design: Design, error: BadRequestError) -> Fault:

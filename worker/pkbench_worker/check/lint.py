@@ -4,51 +4,63 @@ import re
 from collections.abc import Iterator
 
 from pkbench_core.designs.design import Design
-from pkbench_core.designs.rtl import compiled
+from pkbench_core.designs.wrapper import PROBE
+from pkbench_core.jobs.request import JobSpec
 from pkbench_core.jobs.stage_errors import StageFailedError
 from pkbench_core.jobs.stages import SIMULATE
-from pkbench_worker.check.faults import Fault, top_place
+from pkbench_core.targets.devices import DEFAULT_DEVICE, DEVICES
+from pkbench_worker.check.faults import Fault, cited_fault, top_place
 from pkbench_worker.flow.design_code import prepared
+from pkbench_worker.flow.primitives import explaining_primitives
 from pkbench_worker.flow.runner import Runner
-from pkbench_worker.flow.simulator import with_waivers
+from pkbench_worker.flow.simulator import verilator_input
+from pkbench_worker.flow.sources import for_simulation, for_synthesis, read_command
 from pkbench_worker.flow.step import Step
-from pkbench_worker.flow.synthesize import read_command
 
 _VERILATOR = re.compile(r"^%(?P<level>[\w-]+): (?P<file>[^\s:]+):(?P<line>\d+):(?:\d+:)? *(?P<text>.*)", re.MULTILINE)
 _YOSYS = re.compile(r"^(?P<file>[^\s:]+):(?P<line>\d+):\d+: (?P<level>error): (?P<text>.*)", re.MULTILINE)
+_LINT = ("verilator", "--lint-only", "-Wall", "-Wno-fatal", "-Wno-DECLFILENAME", "-Wno-EOFNEWLINE")
 
 
-def lint(runner: Runner, design: Design) -> tuple[list[Fault], bool]:
-    """The faults, and whether the design compiles."""
-    design = prepared(runner, design)
-    sources = with_waivers(design.sources)
-    verilator = ["verilator", "--lint-only", "-Wall", "-Wno-fatal", "-Wno-DECLFILENAME", "-Wno-EOFNEWLINE"]
-    commands = (
-        (_VERILATOR, [*verilator, "--top-module", "dut", *compiled(sources)]),
-        (_YOSYS, ["yosys", "-p", read_command(design.sources, "dut")]),
-    )
+def lint(runner: Runner, design: Design, spec: JobSpec | None = None) -> tuple[list[Fault], bool]:
+    """The faults and the warnings of style, and whether the design compiles."""
+    design, device = prepared(runner, design), DEVICES[spec.device if spec else DEFAULT_DEVICE]
+    top, steps = "dut" if design.operation.checked else PROBE, []
+    try:
+        synthesized = for_synthesis(runner, design, device)
+    except StageFailedError as error:  # Its VHDL does not convert.
+        return [cited_fault(design, "lint", error.failure.message)], False
+    if design.operation.checked:
+        files, arguments = verilator_input(for_simulation(runner, design, device))
+        steps.append((_VERILATOR, files, [*_LINT, "--top-module", top, *arguments]))
+    steps.append((_YOSYS, synthesized.sources, ["yosys", "-p", read_command(synthesized, top)]))
+
     faults: list[Fault] = []
-    for pattern, command in commands:
+    for pattern, files, command in steps:
         failure = None
         try:
-            runner.run(Step("lint", SIMULATE.kind, command[:1], sources, [command], {}))
+            with explaining_primitives(runner, device):
+                runner.run(Step("lint", SIMULATE.kind, command[:1], files, [command], {}))
         except StageFailedError as error:
             failure = error.failure
         log = runner.read(runner.outcome.artifacts["lint.log"]).decode(errors="replace")
-        found = list(_faults(design, pattern.finditer(log)))
-        faults += found
+        faults += _faults(design, pattern.finditer(log))
         if failure:
-            return faults + ([] if found else [Fault.at(top_place(design), "lint", failure.message)]), False
+            # A message that does not open with the tool's name has more to say than its log.
+            is_told = failure.message.startswith(command[0]) and not all(fault.style for fault in faults)
+            faults += [] if is_told else [cited_fault(design, "lint", failure.message)]
+            return sorted(faults, key=lambda fault: fault.style), False
     return faults, True
 
 
 def _faults(design: Design, matches: Iterator[re.Match[str]]) -> Iterator[Fault]:
     paths = {file.name: file.path for file in design.rtl if file.path}
     for match in matches:
-        text, name = f"{match['level']}: {match['text']}", match["file"].removeprefix("./")
+        level, name = match["level"], match["file"].removeprefix("./")
+        text, is_warning = f"{level}: {match['text']}", level.startswith("Warning")
         if name in paths:
-            yield Fault.at((paths[name], int(match["line"])), "lint", text)
-        else:  # In the generated wrapper.
-            yield Fault.at(
-                top_place(design), "lint", f"{text} (in joining {design.architecture.top} to the core interface)"
-            )
+            yield Fault.at((paths[name], int(match["line"])), "lint", text, style=is_warning)
+        else:  # In the generated wrapper, where a port of another width is a fault.
+            text += f" (in joining {design.architecture.top} to the core interface)"
+            is_style = is_warning and not (level.startswith("Warning-WIDTH") and "port" in match["text"])
+            yield Fault.at(top_place(design), "lint", text, style=is_style)
