@@ -24,6 +24,8 @@ def number(value: float) -> str:
 
 
 def job_facts(job: Job, notes: DesignNotes) -> Facts:
+    if job.provenance.implements:
+        yield "Judged by", f"the model of {job.provenance.implements}"
     if job.utilization:
         yield "Strategy", job.spec.strategy
     if job.simulation:
@@ -80,7 +82,7 @@ def _netlist_check(job: Job) -> Facts:
             None: f"only a prefix of {check.cycles:,} cycles; no output was compared",
         }[check.passed]
         yield "Netlist check", f"{verdict}. {check.note}" if check.note else verdict
-    elif state := netlist_state(job, job.status, job.spec.netlist_cycles):
+    elif job.spec.checked and (state := netlist_state(job, job.status, job.spec.netlist_cycles)):
         yield "Netlist check", _NOT_RUN[state]
 
 

@@ -1,6 +1,5 @@
 """The ``pkbench`` command. Each subcommand imports its own machinery, so that the others start quickly."""
 
-import contextlib
 import json
 from typing import Annotated
 
@@ -23,17 +22,18 @@ from pkbench_cli.common import (
     exit_statuses,
     out,
     pairs,
-    status_of,
 )
 from pkbench_cli.designs import check, new, vectors
 from pkbench_cli.gate import gate
 from pkbench_cli.hosting import serve
+from pkbench_cli.measure import measure
+from pkbench_cli.running import Device, Seeds, SpeedGrade, Strategy, TargetMhz, finish, request_of, run_job
+from pkbench_cli.running import exit_status as exit_status
 from pkbench_cli.service import open_service
 from pkbench_cli.sweep import sweep
 from pkbench_cli.verify import verify
 from pkbench_core.designs.catalogue import Catalogue
-from pkbench_core.jobs.record import Job
-from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES, JobRequest
+from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES
 from pkbench_core.runtime.settings import Settings
 from pkbench_core.vectors.sources import load_vectors
 
@@ -66,11 +66,11 @@ def run(
     set_name: Annotated[str | None, typer.Option("--set", help="Parameter set. Default: the scheme's.")] = None,
     arch: Annotated[str | None, typer.Option(help="Architecture. Default: the operation's first.")] = None,
     param: Annotated[list[str] | None, typer.Option(metavar="K=V", help="Override a parameter.")] = None,
-    device: Annotated[str | None, typer.Option(help="Default: ecp5-85f.")] = None,
-    speed_grade: Annotated[int | None, typer.Option(help="ECP5 only. Default: 8.")] = None,
-    target_mhz: Annotated[float | None, typer.Option(help="The router's goal. Default: the device's.")] = None,
+    device: Device = None,
+    speed_grade: SpeedGrade = None,
+    target_mhz: TargetMhz = None,
     until: Annotated[str | None, typer.Option(help="simulate, synthesize or route (the default).")] = None,
-    seeds: Annotated[int | None, typer.Option(help="Route with seeds 1 to N. Default: 3.")] = None,
+    seeds: Seeds = None,
     vectors: Vectors = None,
     vector_seed: Annotated[int | None, typer.Option(help="Seeds vectors, registers and stalls. Default: 1.")] = None,
     cases: Annotated[
@@ -81,7 +81,7 @@ def run(
     as_json: AsJson = False,
     designs: Designs = None,
     token: Token = None,
-    strategy: Annotated[str | None, typer.Option(help="The tools' options, by a name that `list` gives.")] = None,
+    strategy: Strategy = None,
     netlist_cycles: Annotated[
         int | None,
         typer.Option(help=f"The netlist check's budget; 0 turns it off. Default: {DEFAULT_NETLIST_CYCLES:,}."),
@@ -111,26 +111,16 @@ def run(
             "netlist_cycles": netlist_cycles,
             "labels": pairs("labels", label),
         }
-        request = JobRequest.model_validate({name: value for name, value in fields.items() if value is not None})
-        service = open_service(server, token, designs, err.print, upload=upload)
-        with contextlib.closing(service.run(request)) as states:
-            job = render.show_progress(states, err)
-    if as_json:
-        print(job.model_dump_json(indent=2))
-    else:
-        render.show_job(job, out)
-    raise typer.Exit(exit_status(job))
+        request = request_of(fields)
+        job = run_job(open_service(server, token, designs, err.print, upload=upload), request)
+    finish(job, as_json=as_json)
 
 
 for command in (sweep, gate, accept, verify):
     app.command()(command)
-for designing in (new, check, vectors):
+for designing in (new, check, measure, vectors):
     app.command(rich_help_panel="Your own cores")(designing)
 for running in (serve, hosting.init, hosting.api, hosting.worker, hosting.tools, upkeep.prune, upkeep.export):
     app.command(rich_help_panel="Hosting")(running)
 app.command("import", rich_help_panel="Hosting")(upkeep.import_results)
 app.add_typer(tokens.app, name="token", rich_help_panel="Hosting")
-
-
-def exit_status(job: Job) -> int:
-    return status_of(job.status, job.failure.kind if job.failure else None)

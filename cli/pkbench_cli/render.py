@@ -66,7 +66,8 @@ def _stage_state(stage: Stage) -> str:
 def show_job(job: Job, console: Console) -> None:
     spec = job.spec
     title = f"{spec.scheme} {spec.operation}, {spec.set}, {spec.architecture}, {spec.device}"
-    console.print(f"{title}: {job.status}", style="bold green" if job.status == "succeeded" else "bold red")
+    status = job.status if spec.checked else f"{job.status}, unchecked"
+    console.print(f"{title}: {status}", style="bold green" if job.status == "succeeded" else "bold red")
     for label, value in _rows(job):
         console.print(f"  {label:<16}{plain(value)}")
 
@@ -124,7 +125,8 @@ def show_points(points: Sequence[Point], console: Console) -> None:
     varying = [name for name in names if len({choice.get(name) for choice in choices}) > 1]
     table = Table("Job", *varying, "Status", *(Column(title, justify="right") for title in _COLUMNS), box=None)
     for point, choice in zip(points, choices, strict=True):
-        cells = [point.id, *(str(choice.get(name, "")) for name in varying), point.failure or point.status]
+        status = point.failure or ("unchecked" if point.status == "succeeded" and not point.checked else point.status)
+        cells = [point.id, *(str(choice.get(name, "")) for name in varying), status]
         table.add_row(*map(plain, cells), *(_figure(point, name) for name in _COLUMNS.values()))
     # Left to itself, Rich fits a table to the console by cutting digits off.
     table.width = console.measure(table, options=console.options.update_width(sys.maxsize)).maximum

@@ -91,7 +91,9 @@ class Instance:
 
 
 def _new_job(spec: JobSpec, design: Design, reserve_s: float) -> JobRow:
-    provenance = Provenance(pkbench_version=VERSION, source_hash=design.source_hash)
+    provenance = Provenance(
+        pkbench_version=VERSION, source_hash=design.source_hash, implements=design.scheme.manifest.implements
+    )
     row = new_job(spec, Result(published=design.published, provenance=provenance), reserve_s)
     row.copy_hash = design.copy_hash
     return row

@@ -11,6 +11,7 @@ from types import ModuleType
 from pydantic import ValidationError
 
 from pkbench_core.designs import loading
+from pkbench_core.designs.implementing import inheriting
 from pkbench_core.designs.manifest import Manifest
 from pkbench_core.errors import BadRequestError, Problem, choose, problems_of, quote
 
@@ -43,7 +44,12 @@ class Scheme:
 @lru_cache(maxsize=64)
 def parse_manifest(path: Path, data: bytes) -> Manifest:
     try:
-        return Manifest.model_validate(tomllib.loads(data.decode("utf-8-sig")))
+        given = tomllib.loads(data.decode("utf-8-sig"))
+        if not isinstance(implemented := given.get("implements"), str):
+            return Manifest.model_validate(given)
+        if implemented not in (bundled := manifests_in(HDL)):
+            raise ValueError(f"implements: {quote(implemented)} is not one of {', '.join(bundled)}")
+        return inheriting(given, read_manifest(bundled[implemented]))
     except ValidationError as error:
         raise BadRequestError(str(path), str(BadRequestError.of(problems_of(error.errors())))) from error
     except (ValueError, RecursionError) as error:

@@ -169,6 +169,7 @@ class Design:
                 bench_sources(),
                 self.code.digest,
                 judging.digest,
+                *([] if self.operation.checked else [architecture.clocks]),
             ]
         )
 

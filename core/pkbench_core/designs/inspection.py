@@ -78,9 +78,9 @@ class Inspector:
             raise BadRequestError(str(design.scheme.folder / "model.py"), _UNREADABLE) from error
 
     def _ask(self, work: Work, design: Design, about: str | None, file: IO[bytes] | None = None) -> JsonValue:
-        if not (design.scheme.folder / "model.py").exists():
+        if not (design.python_folder / "model.py").exists():
             return None
-        key = digest_of([name_of(work), str(design.scheme.folder), design.scheme.upload, design.code.digest, about])
+        key = digest_of([name_of(work), str(design.python_folder), design.scheme.upload, design.code.digest, about])
         report, until = self._answers.get(key, (None, 0))
         if report is None or time.monotonic() > until:
             try:
@@ -95,7 +95,7 @@ class Inspector:
         return report.answer
 
     def _run(self, work: Work, design: Design, file: IO[bytes] | None) -> Report:
-        task = Task(folder=design.scheme.folder.absolute(), contract=design.contract, tracked=sorted(design.code.files))
+        task = Task(folder=design.python_folder.absolute(), contract=design.contract, tracked=sorted(design.code.files))
         seconds = min(MAX_SECONDS, self._settings.simulate_timeout_s)
         with self._room, scratch_folder() as scratch, tempfile.TemporaryFile() as log:
             (scratch / TASK).write_text(task.model_dump_json(), encoding="utf-8")

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pkbench_core.designs.manifest import evaluate
 
 PROBE = "pkbench_probe"
+MACRO_EXPRESSION = re.compile(r"\$\{([^}]*)\}")
 
 # The streams and clocking that every core has, as (direction, width, name).
 _PORTS = (
@@ -30,7 +31,7 @@ def literal(value: int) -> str:
 
 def macro_lines(defines: Mapping[str, bool | int | str], parameters: Mapping[str, int]) -> str:
     def text(value: int | str) -> str:
-        return re.sub(r"\$\{([^}]*)\}", lambda part: str(evaluate(part[1], parameters)), str(value))
+        return MACRO_EXPRESSION.sub(lambda part: str(evaluate(part[1], parameters)), str(value))
 
     given = {name: 1 if value is True else value for name, value in defines.items() if value is not False}
     return "".join(f"`define {name} {text(value)}\n" for name, value in given.items())

@@ -186,6 +186,7 @@ class Provenance(Record):
     pkbench_version: str
     source_hash: str
     netlist_hash: str | None = Field(default=None, description="Of the netlist as it is routed, without source lines.")
+    implements: str | None = Field(default=None, description="Another, bundled scheme whose model judged it.")
     tools: dict[str, str] = {}
     seeds: list[int] = []
     steps: list[StepRecord] = []

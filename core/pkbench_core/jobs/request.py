@@ -94,6 +94,7 @@ class JobRequest(StrictRecord):
     labels: Labels = {}
     vectors: Vectors = None
     upload: Digest | None = Field(default=None, description="Take the scheme from the upload that has this digest.")
+    checked: bool | None = Field(default=None, description="If given, the operation must be so, or the job is refused.")
     expect: Expected = {}
 
 
@@ -117,3 +118,4 @@ class JobSpec(Record):
     labels: dict[str, str]
     vectors: str | None = Field(description="The SHA-256 of the job's vector file, if it brought one.")
     upload: str | None = Field(default=None, description="The digest of the uploaded folder that it measures, if any.")
+    checked: bool = Field(default=True, description="False if nothing is simulated, and only area and Fmax are given.")

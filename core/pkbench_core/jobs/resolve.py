@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.designs.design import Design
 from pkbench_core.designs.inspection import Inspector
-from pkbench_core.designs.manifest import Architecture, Manifest, Parameter, evaluate
+from pkbench_core.designs.manifest import Architecture, Manifest, Operation, Parameter, evaluate
 from pkbench_core.errors import BadRequestError, choose, quote
 from pkbench_core.files.artifacts import ArtifactStore
 from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES, JobRequest, JobSpec
-from pkbench_core.jobs.stages import ROUTE
+from pkbench_core.jobs.stages import ROUTE, SIMULATE
 from pkbench_core.runtime.settings import Settings
 from pkbench_core.targets.devices import DEVICES, Device
 from pkbench_core.targets.families import router_of
@@ -34,6 +34,10 @@ def resolve(
     device = choose("device", request.device, DEVICES)
     if request.until == ROUTE.kind:
         router_of(device)
+    _check_purpose(request, operation)
+    if manifest.implements and (scheme.folder / "driver.py").exists():
+        reason = f"a core that implements {manifest.implements} gets the fields as they are, and the host prepares none"
+        raise BadRequestError(str(scheme.folder / "driver.py"), f"{reason}; remove it, or `implements`")
     set_name = manifest.default_set if request.set is None else request.set
 
     given = request.vectors
@@ -59,8 +63,10 @@ def resolve(
         "strategy": choose("strategy", strategy, STRATEGIES).name,
         "cases": request.cases or evaluate(operation.cases, parameters),
         "netlist_cycles": DEFAULT_NETLIST_CYCLES if request.netlist_cycles is None else request.netlist_cycles,
+        "checked": operation.checked,
         "vectors": file and _store_checked(file, design, set_name, artifacts, inspector),
     }
+    resolved |= {} if operation.checked else {"netlist_cycles": 0}
     return JobSpec.model_validate(request.model_dump(exclude=set(resolved)) | resolved), design
 
 
@@ -69,10 +75,20 @@ def resolve_runnable(
 ) -> tuple[JobSpec, Design]:
     """As ``resolve``, for a job that is to be run: it must have vectors or a model."""
     spec, design = resolve(request, catalogue, artifacts, inspector)
-    if spec.vectors is None and not (inspector or _own_inspector()).has_model(design):
+    if spec.checked and spec.vectors is None and not (inspector or _own_inspector()).has_model(design):
         advice = "give a vector file, or name one as `vectors` in the manifest"
         raise BadRequestError("vectors", f"{spec.scheme} has no model of {spec.operation}; {advice}")
     return spec, design
+
+
+def _check_purpose(request: JobRequest, operation: Operation) -> None:
+    name = f"{request.scheme} {request.operation}"
+    if request.checked not in (None, operation.checked):
+        raise BadRequestError("checked", f"{name} is {'' if operation.checked else 'not '}checked")
+    needs = {"until": request.until == SIMULATE.kind, "vectors": request.vectors or operation.vectors}
+    for field, wanted in (needs | {"netlist_cycles": request.netlist_cycles}).items():
+        if wanted and not operation.checked:
+            raise BadRequestError(field, f"{name} is not checked, so nothing of it is simulated")
 
 
 @functools.cache

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session, object_session
 from pkbench_core.jobs.merge_outcomes import add_outcome, add_routes
 from pkbench_core.jobs.record import FINISHED, Failure, JobStatus, Outcome, Provenance, Result, StageStatus
 from pkbench_core.jobs.request import JobSpec
-from pkbench_core.jobs.stages import NETLIST, StageType, stages_until
+from pkbench_core.jobs.stages import NETLIST, SIMULATE, stages_until
 from pkbench_core.store.points import update_point
 from pkbench_core.store.tables import JobRow, StageRow
 from pkbench_core.store.verdicts import settle
@@ -26,16 +26,20 @@ def cancel_job(session: Session, job_id: str) -> None:
 
 
 def plan_stages(spec: JobSpec) -> list[StageRow]:
-    return [
-        StageRow(type_name=stage.name, seed=seed, status=_at_first(stage))
+    unwanted = [SIMULATE] * (not spec.checked) + [NETLIST] * (spec.netlist_cycles == 0)
+    stages = [
+        StageRow(type_name=stage.name, seed=seed)
         for stage in stages_until(spec.until)
-        if stage is not NETLIST or spec.netlist_cycles != 0
+        if stage not in unwanted
         for seed in (range(1, spec.seeds + 1) if stage.seeded else [None])
     ]
+    for stage in stages:
+        stage.status = _at_first(stage, stages)
+    return stages
 
 
-def _at_first(stage: StageType) -> StageStatus:
-    return "waiting" if stage.wave else "queued"
+def _at_first(stage: StageRow, stages: list[StageRow]) -> StageStatus:
+    return "queued" if stage is stages[0] else "waiting"
 
 
 def release(stage: StageRow, status: StageStatus) -> None:
@@ -46,13 +50,11 @@ def release(stage: StageRow, status: StageStatus) -> None:
 def restart(job: JobRow) -> None:
     """Forgets all that its stages have found."""
     result = Result.model_validate(job.result)
-    provenance = Provenance(
-        pkbench_version=result.provenance.pkbench_version, source_hash=result.provenance.source_hash
-    )
+    provenance = Provenance(**result.provenance.model_dump(include={"pkbench_version", "source_hash", "implements"}))
     job.result = Result(published=result.published, provenance=provenance).model_dump(mode="json")
     job.tools = None
     for stage in job.stages:
-        release(stage, _at_first(stage.type))
+        release(stage, _at_first(stage, job.stages))
         stage.attempts, stage.cached, stage.log_tail = 0, False, ""
         stage.outcome = stage.started_at = stage.finished_at = None
     update_point(job)

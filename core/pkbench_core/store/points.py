@@ -21,7 +21,9 @@ _FROM_SPEC = ("scheme", "operation", "set", "architecture", "parameters", "devic
 def spec_key(spec: Mapping[str, Any]) -> str:
     """Equal for jobs that ask for the same, whatever their labels, and whichever version of the design they measure."""
     # What older jobs imply need not be spelt out.
+    implied: tuple[tuple[str, object], ...]
     implied = (("strategy", PLAIN), ("netlist_cycles", None), ("netlist_cycles", DEFAULT_NETLIST_CYCLES))
+    implied += (("checked", True),)
     ignored = ("labels", "upload")
     asked = {name: value for name, value in spec.items() if name not in ignored and (name, value) not in implied}
     text = json.dumps(asked, sort_keys=True)
@@ -40,6 +42,8 @@ def update_point(job: JobRow) -> None:
         "spec_key": spec_key(job.spec),
         "source_hash": result.provenance.source_hash[:32],
         "strategy": job.spec.get("strategy", PLAIN),
+        "checked": job.spec.get("checked", True),
+        "implements": result.provenance.implements,
         "shipped": result.provenance.shipped,
         "stale": result.provenance.stale,
         "lower_bound": bool(result.timing and result.timing.lower_bound),
@@ -67,7 +71,10 @@ def _filters(query: PointQuery) -> list[ColumnElement[bool]]:
     here, shipped = PointRow.latest.is_(True), PointRow.shipped.is_(True)
     origins = {"exclude": here, "include": here | shipped, "only": shipped}
     filters = [PointRow.sweep_id == query.sweep if query.sweep else origins[query.shipped]]
-    for name in ("scheme", "operation", "set", "architecture", "device", "strategy", "status", "workload"):
+    if query.scheme:
+        own = PointRow.scheme == query.scheme
+        filters.append(own | (PointRow.implements == query.scheme) if query.rivals else own)
+    for name in ("operation", "set", "architecture", "device", "strategy", "status", "workload"):
         if value := getattr(query, name):
             filters.append(getattr(PointRow, name) == value)
     for name, _, value in (assignment.partition("=") for assignment in query.parameter):

@@ -81,6 +81,8 @@ class PointHead(Record):
     stale: bool = Field(default=False, description="It is shipped, and the sources have changed since.")
     lower_bound: bool = Field(default=False, description="The job's `timing.lower_bound`: the core may be faster.")
     netlist: NetlistState | None = Field(default=None, description="The netlist check. Null without a netlist.")
+    checked: bool = Field(default=True, description="False if it was not simulated. It then competes with nothing.")
+    implements: str | None = Field(default=None, description="The bundled scheme with whose cores it competes.")
 
 
 class Point(Figures, PointHead):
@@ -122,6 +124,7 @@ _Sortable = Literal[
 
 class PointQuery(StrictRecord):
     scheme: PointName | None = None
+    rivals: bool = Field(default=False, description="With `scheme`: also other schemes' cores that implement it.")
     operation: PointName | None = None
     set: PointName | None = None
     architecture: PointName | None = None

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from pkbench_core.designs.catalogue import HDL, MANIFEST, manifests_in, parse_manifest
 from pkbench_core.designs.manifest import Architecture, Expression, Knob, Layout, Manifest, Operation
+from pkbench_core.designs.wrapper import MACRO_EXPRESSION
 from pkbench_core.errors import BadRequestError, TooLargeError, quote
 from pkbench_core.uploads.bounds import Limits, bound
 from pkbench_core.uploads.contents import Files
@@ -50,6 +51,7 @@ def _paths(operation: Operation) -> Iterator[tuple[str, str]]:
     yield from (("vectors", path) for path in vector_paths(operation))
     for name, core in operation.architectures.items():
         listed = {"sources": core.sources, "firmware.sources": core.firmware.sources if core.firmware else []}
+        listed["include_dirs"] = core.include_dirs
         yield from ((f"architectures.{name}.{field}", path) for field, paths in listed.items() for path in paths)
 
 
@@ -91,7 +93,8 @@ def _counts(operation: Operation, architecture: Architecture) -> Iterator[Expres
 def _check_expressions(manifest: Manifest, name: str, architecture: Architecture) -> None:
     operation, limits = manifest.operations[name], _limits(manifest, architecture)
     conditions = (each.holds for each in (*manifest.constraints, *architecture.constraints))
-    for expression in (*limits, *conditions, *architecture.generics.values()):
+    in_macros = (each for text in architecture.defines.values() for each in MACRO_EXPRESSION.findall(str(text)))
+    for expression in (*limits, *conditions, *in_macros, *architecture.generics.values()):
         _bound(expression, limits)
     for expression in _counts(operation, architecture):
         _bound(expression, limits, MAX_SIZE)

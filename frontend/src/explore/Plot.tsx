@@ -33,6 +33,11 @@ export function usePlot(points: Point[], choices: Axis[]) {
   return { axes, x, y, drawn, fronts: paretoFronts(drawn, x.axis, y.axis) };
 }
 
+/** Among the cores of a bundled scheme, another's goes by its own scheme's name too. */
+function coreOf({ implements: bundled, scheme, architecture }: Point): string {
+  return bundled ? `${scheme} ${architecture}` : architecture;
+}
+
 interface Props {
   plot: ReturnType<typeof usePlot>;
   points: Point[];
@@ -42,7 +47,7 @@ interface Props {
 export function Plot({ plot: { axes, x, y, drawn, fronts }, points, choices }: Props) {
   const view = useView();
   const { classOf } = unlike(points);
-  const seriesOf = (point: Point) => [...classOf(point), point.architecture].join(", ");
+  const seriesOf = (point: Point) => [...classOf(point), coreOf(point)].join(", ");
   const describe = (point: Point) => {
     const values = choices.flatMap(({ title, value, show }) => {
       const chosen = value(point);

@@ -79,6 +79,11 @@ function Found({ points, total }: { points: Point[]; total: number }) {
         <>
           <Badge state={point.status} text={best.has(point) ? "on the front" : point.failure?.replaceAll("_", " ")} />{" "}
           <Origin {...point} />
+          {!point.checked && (
+            <span className="badge warn" title="It was not simulated, so it competes with nothing.">
+              unchecked
+            </span>
+          )}
         </>
       ),
     },

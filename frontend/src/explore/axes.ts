@@ -61,10 +61,11 @@ export function varying(points: Point[], schemes: Manifest[]): Axis[] {
 }
 
 const KINDS = {
-  operations: (point: Point) => `${point.scheme} ${point.operation}`,
+  operations: (point: Point) => `${point.implements ?? point.scheme} ${point.operation}`,
   sets: (point: Point) => point.set,
   devices: (point: Point) => point.device,
   "speed grades": (point: Point) => (point.speed_grade === null ? "" : `grade ${point.speed_grade}`),
+  checking: (point: Point) => (point.checked ? "checked" : "unchecked"),
   workloads: (point: Point) => (point.workload === "file" ? "own vectors" : "model's vectors"),
 };
 
@@ -84,7 +85,9 @@ export function paretoFronts(points: Point[], x: Axis, y: Axis): Point[][] {
   const cost = (axis: Axis, point: Point) => (axis.value(point) ?? 0) * (axis.sense ?? 1);
   const { classOf } = unlike(points);
   const fronts = new Map<string, Point[]>();
-  const ranked = points.filter((point) => point.status === "succeeded" && point.workload === "model" && !point.stale);
+  const ranked = points.filter(
+    ({ status, checked, workload, stale }) => status === "succeeded" && checked && workload === "model" && !stale,
+  );
   for (const point of ranked.sort((a, b) => cost(x, a) - cost(x, b) || cost(y, a) - cost(y, b))) {
     const key = classOf(point).join();
     const front = fronts.get(key) ?? [];

@@ -26,9 +26,11 @@ export function Checks({ job }: { job: Job }) {
   const { simulation, netlist_check: check } = job;
   const { netlist } = figuresOf(job);
   const rows: Parameters<typeof Facts>[0]["rows"] = [
+    ["Function", !job.spec.checked && <Badge state="skipped" text="unchecked" />],
+    ["Judged by", job.provenance.implements && `the bundled model of ${job.provenance.implements}`],
     [
       "Netlist check",
-      netlist && (
+      job.spec.checked && netlist && (
         <span className="wrap">
           <Badge state={TONES[netlist] ?? "skipped"} text={NETLIST_STATES[netlist]} />{" "}
           {check && `${coverage(check)} ${check.note}`}

@@ -31,6 +31,7 @@ export function ExplorePage() {
   ];
   const names = [...filters.map(([, name]) => name), ...Object.keys(BUDGETS)].filter(view.get);
   const query: ResultQuery = Object.fromEntries(names.map((name) => [name, view.get(name)]));
+  query.rivals = true;
   query.shipped = (["exclude", "only"] as const).find((value) => value === view.get("shipped")) ?? "include";
 
   return (

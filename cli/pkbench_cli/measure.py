@@ -1,0 +1,56 @@
+"""``pkbench measure``."""
+
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pkbench_cli.common import AsJson, Labels, Server, Token, add_designs, err, exit_statuses, pairs
+from pkbench_cli.running import Device, Seeds, SpeedGrade, Strategy, TargetMhz, finish, request_of, run_job
+from pkbench_cli.service import open_service
+from pkbench_core.designs.any_module import OPERATION, AnyModule
+
+
+def measure(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", exists=True, dir_okay=False, help="Verilog or VHDL."),
+    ],
+    top: Annotated[str, typer.Option(metavar="MODULE", help="The module or entity to measure.")],
+    clock: Annotated[
+        list[str] | None, typer.Option(metavar="PORT", help="Default: the one input that clocks its registers.")
+    ] = None,
+    param: Annotated[list[str] | None, typer.Option(metavar="K=V", help="Set a parameter or a generic.")] = None,
+    define: Annotated[list[str] | None, typer.Option("--define", "-D", metavar="K[=V]", help="Define a macro.")] = None,
+    include_dir: Annotated[
+        list[Path] | None,
+        typer.Option("--include-dir", "-I", metavar="DIR", exists=True, file_okay=False, help="For includes and data."),
+    ] = None,
+    device: Device = None,
+    speed_grade: SpeedGrade = None,
+    target_mhz: TargetMhz = None,
+    strategy: Strategy = None,
+    until: Annotated[str | None, typer.Option(help="synthesize or route (the default).")] = None,
+    seeds: Seeds = None,
+    label: Labels = None,
+    server: Server = None,
+    upload: Annotated[bool, typer.Option("--upload", help="Send the files to --server, which implies it.")] = False,
+    token: Token = None,
+    as_json: AsJson = False,
+) -> None:
+    """Give the area and Fmax of any module, with all its ports registered. Its function is not checked.
+
+    Exit status: 0 measured; 1 does not fit; 2 bad request; 3 no verdict.
+    """
+    with exit_statuses(), tempfile.TemporaryDirectory(prefix="pkbench-") as scratch:
+        options = {"device": device, "speed_grade": speed_grade, "target_mhz": target_mhz, "strategy": strategy}
+        options |= {"until": until, "seeds": seeds}
+        given = {"parameters": pairs("parameters", param), "labels": pairs("labels", label)}
+        request = request_of({"scheme": "", "operation": OPERATION, **options, **given})
+        macros = pairs("define", [each if "=" in each else f"{each}=1" for each in define or []])
+        module = AnyModule(top, files, clock or [], request.parameters, macros, include_dir or [])
+        module.write(Path(scratch))
+        service = open_service(server, token, add_designs([Path(scratch)]), err.print, upload=upload or bool(server))
+        job = run_job(service, request.model_copy(update={"scheme": module.scheme}))
+    finish(job, as_json=as_json)

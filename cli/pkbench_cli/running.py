@@ -1,0 +1,40 @@
+"""What the commands that run one job share."""
+
+import contextlib
+from collections.abc import Mapping
+from typing import Annotated, NoReturn
+
+import typer
+
+from pkbench_cli import render
+from pkbench_cli.common import err, out, status_of
+from pkbench_cli.service import Service
+from pkbench_core.jobs.record import Job
+from pkbench_core.jobs.request import JobRequest
+
+Device = Annotated[str | None, typer.Option(help="Default: ecp5-85f.")]
+SpeedGrade = Annotated[int | None, typer.Option(help="ECP5 only. Default: 8.")]
+TargetMhz = Annotated[float | None, typer.Option(help="The router's goal. Default: the device's.")]
+Seeds = Annotated[int | None, typer.Option(help="Route with seeds 1 to N. Default: 3.")]
+Strategy = Annotated[str | None, typer.Option(help="The tools' options, by a name that `list` gives.")]
+
+
+def request_of(fields: Mapping[str, object]) -> JobRequest:
+    return JobRequest.model_validate({name: value for name, value in fields.items() if value is not None})
+
+
+def run_job(service: Service, request: JobRequest) -> Job:
+    with contextlib.closing(service.run(request)) as states:
+        return render.show_progress(states, err)
+
+
+def exit_status(job: Job) -> int:
+    return status_of(job.status, job.failure.kind if job.failure else None)
+
+
+def finish(job: Job, *, as_json: bool) -> NoReturn:
+    if as_json:
+        print(job.model_dump_json(indent=2))
+    else:
+        render.show_job(job, out)
+    raise typer.Exit(exit_status(job))
