@@ -122,7 +122,8 @@ ADDER = entity(
 ).replace("entity Adder", "use work.numbers.all;\nentity Adder")
 MIXED = {
     "a_adder.vhd": ADDER,
-    "twice.v": "module Twice #(parameter EXTRA = 0) (input [31:0] a, output [31:0] b); assign b = 2*a + EXTRA; endmodule",
+    "twice.v": """module Twice #(parameter EXTRA = 0) (input [31:0] a, output [31:0] b);
+        assign b = 2 * a + EXTRA; endmodule""",
     "z_numbers.VHD": "\ufeffPACKAGE Numbers IS\r\n  CONSTANT ONE : integer := 1;\r\nEND;\r\n",
 }
 

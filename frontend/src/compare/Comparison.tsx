@@ -23,7 +23,7 @@ const FIGURES: Figure[] = [
   ...(["latency_us", "compute_us", "key_and_op_us", "ops_per_s", "lut_seconds"] as const).map(figureOf),
 ];
 const CHARTED: FigureKey[] = ["cycles", "key_load_cycles", "lut4", "fmax_mhz", "latency_us", "key_and_op_us"];
-const MUST_AGREE = ["scheme", "operation", "set", "device", "speed_grade", "vectors"];
+const MUST_AGREE = ["judged by", "operation", "set", "device", "speed_grade", "vectors", "checked"];
 
 const percent = new Intl.NumberFormat("en-US", {
   style: "percent",
@@ -44,8 +44,9 @@ function change(value: number, base: number): string {
 function facts({ spec, provenance, status, failure }: Job, schemes: Manifest[]): Map<string, string> {
   const { parameters, labels, ...rest } = spec;
   const scheme = schemes.find(({ name }) => name === spec.scheme);
-  const entries: [string, string | number | null][] = [
+  const entries: [string, string | number | boolean | null][] = [
     ["status", failure?.kind ?? status],
+    ["judged by", provenance.implements ?? spec.scheme],
     ...Object.entries({ ...rest, vectors: rest.vectors?.slice(0, 12) ?? "the model's" }),
     ...Object.entries(parameters).map(([name, value]): [string, string] => [
       `parameter ${name}`,

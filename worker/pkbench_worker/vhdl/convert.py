@@ -97,7 +97,7 @@ class _Conversion:
         return self._converted[key]
 
     def _as_oldest(self, key: tuple[str, ...], newest: StageFailedError) -> str:
-        """VHDL-93 may take later keywords for names. If neither reads it, its error counts if it got past such a name."""
+        """VHDL-93 may take later keywords for names. Its own error counts only if it got past such a name."""
         if self._standard == _OLDEST or newest.failure.kind != "tool_error":
             raise newest
         logs, self._standard = dict(self._runner.outcome.artifacts), _OLDEST
