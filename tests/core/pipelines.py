@@ -14,10 +14,10 @@ MAIN = {"branch": "main"}
 class Team:
     """`measured` is a routed job of the probe."""
 
-    def __init__(self, folder, measured, inspector):
+    def __init__(self, folder, measured, inspector, **settings):
         self._source = shutil.copytree(DESIGNS / "probe", folder / "probe") / "probe.sv"
         self._original, self._measured = self._source.read_text(), measured
-        self.instance = open_instance(folder / "home", designs=folder / "probe")
+        self.instance = open_instance(folder / "home", designs=folder / "probe", **settings)
         self.instance.inspector = inspector
 
     def start(self, commit, lut4=1000, *, branch="main", jobs=({},), baseline=MAIN):
