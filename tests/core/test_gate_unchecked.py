@@ -1,5 +1,6 @@
 """Gates on jobs that have only area and Fmax, since nothing simulates them."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -9,13 +10,8 @@ from pkbench_core.gate.records import Measurement, Plan, PlannedJob, SuiteJob, T
 from pkbench_core.gate.reports import report
 from pkbench_core.gate.rules import judge
 from pkbench_core.jobs.gate_mark import GateMark
-from pkbench_core.jobs.request import JobSpec
 from tests.core.test_gate import objections, with_rates
 from tests.support import PROBE
-
-
-class UncheckedSpec(JobSpec):
-    checked: bool = False
 
 
 @pytest.fixture
@@ -25,7 +21,7 @@ def checked(routed):
 
 @pytest.fixture
 def unchecked(checked):
-    spec = UncheckedSpec(**checked.spec.model_dump(exclude={"checked"}))
+    spec = checked.spec.model_copy(update={"checked": False})
     later = checked.created_at + timedelta(hours=1)
     return checked.model_copy(update={"spec": spec, "simulation": None, "performance": None, "created_at": later})
 
@@ -63,3 +59,16 @@ def test_a_core_that_was_checked_passes_unchecked_only_once_that_is_accepted(che
     for others in ([], [unchecked], [earlier]):
         assert objections(gate(unchecked, *others, checked)) == {"cycles": "inconclusive"}
     assert gate(unchecked, accepted, checked).verdict == "pass"
+
+
+def test_a_manifest_that_stops_checking_and_starts_again(team, tmp_path):
+    manifest = tmp_path / "probe/manifest.toml"
+    original = manifest.read_text()
+    team.gate("a")
+    manifest.write_text(re.sub(r"(?s)block_bits.*?\n\n", "checked = false\n\n", original, count=1))
+    gates = [team.gate(commit) for commit in "bc"]
+    assert [objections(each) for each in gates] == [{"cycles": "inconclusive"}] * 2
+    team.accept(gates[-1])
+    assert [objections(team.gate("d")), objections(team.gate("e", 1130))] == [{}, {"lut4": "fail"}]
+    manifest.write_text(original)
+    assert team.gate("f").entries[0].baseline_commit == "a"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pkbench_core.gate.records import MIN_SEEDS, Measurement, SuiteJob, is_checked
+from pkbench_core.gate.records import MIN_SEEDS, Measurement, SuiteJob
 from pkbench_core.gate.standing import seconds
 from pkbench_core.jobs.record import Job
 from pkbench_core.jobs.request import JobRequest, JobSpec
@@ -46,8 +46,8 @@ class Wanted:
     def choose(self, candidates: Iterable[Job], suite: Sequence["Wanted"]) -> Job | None:
         """The first of those that are most like the job."""
         possible = [other for other in candidates if other.status == "succeeded" and self._may_take(other, suite)]
-        checked = [other for other in possible if is_checked(other.spec)]
-        if is_checked(self.spec):
+        checked = [other for other in possible if other.spec.checked]
+        if self.spec.checked:
             return max(checked, key=self._likeness, default=None)
         if not checked:
             return max(possible, key=self._likeness, default=None)

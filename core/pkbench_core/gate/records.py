@@ -69,11 +69,6 @@ class GateRequest(StrictRecord):
     labels: Labels = Field(default={}, description="For every job.")
 
 
-def is_checked(spec: JobSpec) -> bool:
-    """False for a job that has only area and Fmax, since nothing simulates it."""
-    return bool(getattr(spec, "checked", True))
-
-
 class SourcedSpec(JobSpec):
     """A job that is about to be gated, with what shows whether it has been before."""
 

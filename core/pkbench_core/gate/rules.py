@@ -6,18 +6,7 @@ from typing import Literal
 from pkbench_core.gate.choosing import IDENTITY
 from pkbench_core.gate.naming import numbered
 from pkbench_core.gate.records import MIN_SEEDS as MIN_SEEDS
-from pkbench_core.gate.records import (
-    Check,
-    Figure,
-    Gate,
-    GateEntry,
-    Measurement,
-    Plan,
-    PlannedJob,
-    Tolerance,
-    Verdict,
-    is_checked,
-)
+from pkbench_core.gate.records import Check, Figure, Gate, GateEntry, Measurement, Plan, PlannedJob, Tolerance, Verdict
 from pkbench_core.gate.standing import COMMIT
 from pkbench_core.jobs.record import DESIGN_FAILURES, FINISHED, Job
 
@@ -57,11 +46,11 @@ def _worst(verdicts: Iterable[Verdict]) -> Verdict:
 
 
 def _unchecked(job: Job) -> Iterator[str]:
-    if not is_checked(job.spec):
+    if not job.spec.checked:
         yield "It is unchecked: nothing shows that it computes the right answers."
     if job.status != "succeeded":
         return
-    if is_checked(job.spec) and job.utilization and not (job.netlist_check and job.netlist_check.passed):
+    if job.spec.checked and job.utilization and not (job.netlist_check and job.netlist_check.passed):
         yield "Its netlist has not passed a check against the RTL."
     if job.spec.until != "route":
         yield f"{'Fmax was' if job.utilization else 'Area and Fmax were'} not measured."
@@ -92,8 +81,8 @@ def _checks(plan: Plan, planned: PlannedJob, job: Job) -> Iterator[Check]:
 
 def _why_missed(figure: Figure, now: Measurement, then: Measurement) -> str | None:
     """None if the job need not have this figure."""
-    if figure in _CYCLES and not is_checked(now.spec):
-        was_checked = figure == "cycles" and is_checked(then.spec)
+    if figure in _CYCLES and not now.spec.checked:
+        was_checked = figure == "cycles" and then.spec.checked
         return "the baseline was checked, and this job is unchecked" if was_checked else None
     if figure in _CYCLES and "cycles" not in now.figures:
         return "the vectors have no accepted case" if figure == "cycles" else None
