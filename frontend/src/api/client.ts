@@ -23,6 +23,11 @@ export class ApiError extends Error {
   }
 }
 
+/** A fault that is found before anything is sent, in the form that the server would give it. */
+export function badField(field: string, message: string): ApiError {
+  return new ApiError(422, { detail: `${field}: ${message}`, problems: [{ field, message }] });
+}
+
 /** The data of a call, or its error thrown. */
 export async function unwrap<T>(call: Promise<{ data?: T; error?: Schemas["Error"]; response: Response }>): Promise<T> {
   const { data, error, response } = await call;

@@ -6,7 +6,7 @@ function quoted(word: string): string {
 }
 
 function commandLine(request: FormRequest, sweep: boolean, file: string | undefined): string {
-  const { scheme, operation, architecture, parameters = {}, labels = {}, vectors, ...rest } = request;
+  const { scheme, operation, architecture, parameters = {}, labels = {}, vectors, upload, ...rest } = request;
   const options = [
     ...Object.entries({ arch: architecture, ...rest, vectors: file ?? (vectors ? "vectors.json" : undefined) }),
     ...Object.entries(parameters).map(([name, value]) => ["param", `${name}=${String(value)}`] as const),
@@ -16,6 +16,7 @@ function commandLine(request: FormRequest, sweep: boolean, file: string | undefi
   const flags = options.flatMap(([name, value]) =>
     value == null ? [] : [`--${name.replace("_", "-")}`, String(value)],
   );
+  if (upload) flags.push("--designs", String(scheme), "--upload");
   return ["pkbench", sweep ? "sweep" : "run", String(scheme), String(operation), ...flags].map(quoted).join(" ");
 }
 

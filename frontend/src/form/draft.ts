@@ -128,16 +128,28 @@ export function withValue(search: URLSearchParams, name: string, value: string, 
   return next;
 }
 
+/** With another upload, or none. A new version of the same design keeps what has been chosen of it. */
+export function withUpload(search: URLSearchParams, digest: string | undefined, sameDesign: boolean): URLSearchParams {
+  const kept = sameDesign ? search : withValue(withValue(search, "scheme", "", false), "vectors", "", false);
+  return withValue(kept, "upload", digest ?? "", false);
+}
+
+/** With these, an experiment would pass for that commit's result, and could become its branch's baseline. */
+const OF_A_COMMIT = ["branch", "commit"];
+
+/** For running it again with changes. */
 export function sweepDraftOf({
   parameters = {},
   labels = {},
   vectors,
   ...rest
-}: Schemas["SweepRequest-Input"]): URLSearchParams {
+}: Omit<Schemas["SweepRequest-Input"], "expect">): URLSearchParams {
   const search = new URLSearchParams(typeof vectors === "string" ? { vectors } : {});
   for (const [name, value] of Object.entries(rest)) if (value !== null) search.set(name, String(value));
   for (const [name, value] of Object.entries(parameters)) search.set(PARAMETER + name, String(value));
-  const lines = Object.entries<string>(labels).map(([name, value]) => `${name}=${value}`);
+  const lines = Object.entries<string>(labels)
+    .filter(([name]) => !OF_A_COMMIT.includes(name.toLowerCase()))
+    .map(([name, value]) => `${name}=${value}`);
   if (lines.length > 0) search.set("labels", lines.join("\n"));
   return search;
 }

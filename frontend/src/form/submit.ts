@@ -1,14 +1,10 @@
-import { api, ApiError, type Schemas, unwrap } from "../api/client";
+import { api, badField, type Schemas, unwrap } from "../api/client";
 import { type Draft, PARAMETER } from "./draft";
 
 const MAX_FILE_MIB = 16;
 
 /** A job's request, too, when every field has one value. */
-export type FormRequest = Schemas["SweepRequest-Input"];
-
-function badField(field: string, message: string): ApiError {
-  return new ApiError(422, { detail: `${field}: ${message}`, problems: [{ field, message }] });
-}
+export type FormRequest = Omit<Schemas["SweepRequest-Input"], "expect">;
 
 function readLabels(text: string): Record<string, string> {
   const labels = new Map<string, string>();
@@ -66,6 +62,7 @@ export function requestOf(draft: Draft, search: URLSearchParams, file: File | nu
     netlist_cycles: number("netlist_cycles"),
     labels: readLabels(search.get("labels") ?? ""),
     vectors: file ? undefined : text("vectors"),
+    upload: text("upload"),
   };
 }
 

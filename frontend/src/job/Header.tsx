@@ -2,6 +2,7 @@ import { createSearchParams, Link } from "react-router";
 
 import { isFinished, type Job } from "../api/client";
 import { useCancel, useCatalogue } from "../api/queries";
+import { useUpload } from "../api/uploads";
 import { Badge } from "../components/Badge";
 import { draftOf } from "../form/draft";
 import { dateTime, pairs, parameterList } from "../format";
@@ -10,7 +11,8 @@ import { coreOf } from "../trend/steps";
 export function Header({ job }: { job: Job }) {
   const { spec } = job;
   const cancel = useCancel(job.id);
-  const scheme = useCatalogue().data?.schemes.find(({ name }) => name === spec.scheme);
+  const listed = useCatalogue().data?.schemes.find(({ name }) => name === spec.scheme);
+  const scheme = useUpload(spec.upload).data?.manifest ?? listed;
   const name = `${spec.scheme} ${spec.operation}`;
   const device = spec.speed_grade === null ? spec.device : `${spec.device}, grade ${spec.speed_grade}`;
   const details = [
@@ -19,6 +21,7 @@ export function Header({ job }: { job: Job }) {
     device,
     spec.until !== "simulate" && `strategy ${spec.strategy}`,
     parameterList(scheme, spec.parameters),
+    spec.upload && `upload ${spec.upload.slice(0, 12)}`,
     pairs(spec.labels),
     dateTime(job.created_at),
   ];
@@ -36,7 +39,7 @@ export function Header({ job }: { job: Job }) {
           Others like it
         </Link>
         {"commit" in spec.labels && (
-          <Link to={`/trends?${createSearchParams({ scheme: spec.scheme, core: coreOf(spec, scheme) }).toString()}`}>
+          <Link to={`/trends?${createSearchParams({ scheme: spec.scheme, core: coreOf(spec, listed) }).toString()}`}>
             Its trend
           </Link>
         )}

@@ -1,10 +1,12 @@
 import { type Job, jobUrl, type Schemas } from "../api/client";
+import { uploadUrl } from "../api/uploads";
 import { Facts, numberColumn, Table } from "../components/Table";
 import { duration } from "../format";
 import { SOURCES } from "./Source";
 
 export function Provenance({ job }: { job: Job }) {
   const { provenance } = job;
+  const { upload } = job.spec;
   const tools = Object.entries({ pkbench: provenance.pkbench_version, ...provenance.tools });
   return (
     <section>
@@ -12,11 +14,13 @@ export function Provenance({ job }: { job: Job }) {
       <Facts
         rows={[
           ["Source hash", <code className="wrap">{provenance.source_hash}</code>],
+          ["Upload", upload && <code className="wrap">{upload}</code>],
           ["Tools", tools.map((tool) => tool.join(" ")).join(", ")],
           [
             "Files",
             <div className="links">
               <a href={jobUrl(job.id)}>job.json</a>
+              {upload && <a href={uploadUrl(upload)}>The uploaded folder</a>}
               {SOURCES in job.artifacts && (
                 <a href={jobUrl(job.id, "bundle")}>A bundle that repeats it with the bare tools</a>
               )}

@@ -2,8 +2,22 @@ import { Link, useLocation } from "react-router";
 
 import { useCatalogue } from "../api/queries";
 import { useSession } from "../api/session";
+import { useUpload } from "../api/uploads";
 import { Loaded } from "../components/Loaded";
+import type { Catalogue } from "../form/draft";
 import { JobForm } from "../form/JobForm";
+import { OwnDesign } from "../form/OwnDesign";
+
+/** With an upload, its scheme is the only one on offer. */
+function FormFor({ catalogue, digest, sweep }: { catalogue: Catalogue; digest: string | null; sweep: boolean }) {
+  const upload = useUpload(digest);
+  if (!digest) return <JobForm catalogue={catalogue} sweep={sweep} />;
+  return (
+    <Loaded query={upload}>
+      {({ manifest }) => <JobForm catalogue={{ ...catalogue, schemes: [manifest] }} sweep={sweep} />}
+    </Loaded>
+  );
+}
 
 export function NewJobPage({ sweep = false }: { sweep?: boolean }) {
   const title = sweep ? "New sweep" : "New job";
@@ -23,7 +37,12 @@ export function NewJobPage({ sweep = false }: { sweep?: boolean }) {
       {useSession().data?.may_submit === false && (
         <p className="notice warn">To run jobs here, sign in with a token that may submit.</p>
       )}
-      <Loaded query={useCatalogue()}>{(catalogue) => <JobForm catalogue={catalogue} sweep={sweep} />}</Loaded>
+      <OwnDesign />
+      <Loaded query={useCatalogue()}>
+        {(catalogue) => (
+          <FormFor catalogue={catalogue} digest={new URLSearchParams(search).get("upload")} sweep={sweep} />
+        )}
+      </Loaded>
     </>
   );
 }

@@ -82,10 +82,12 @@ function Trend({ points, over }: { points: Schemas["HistoryPoint"][]; over: stri
 
 export function TrendPage() {
   const view = useView();
-  const schemes = useCatalogue().data?.schemes.map(({ name }) => name) ?? [];
+  const listed = useCatalogue().data?.schemes.map(({ name }) => name) ?? [];
   const over = view.get("over").trim() || "commit";
   const label = /^[^=]+=/.test(view.get("label")) ? [view.get("label")] : [];
   const history = useHistory({ scheme: view.get("scheme") || undefined, over, label, limit: LIMIT });
+  // An uploaded design is in no catalogue.
+  const schemes = distinct([...listed, ...(history.data?.points.map(({ scheme }) => scheme) ?? [])]);
 
   const input = (title: string, name: string, placeholder: string) => (
     <label className="nowrap">
