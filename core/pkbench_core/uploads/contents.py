@@ -87,21 +87,32 @@ def collect(entries: Iterable[Entry]) -> Files:
     if both := kept.keys() & {str(parent) for path in kept for parent in PurePosixPath(path).parents}:
         raise BadRequestError("upload", f"{min(both)} is both a file and a folder")
     if MANIFEST not in kept:
-        raise BadRequestError("upload", f"there is no {MANIFEST} at its top; send the folder of one design")
+        raise BadRequestError("upload", f"there is no {MANIFEST} in it; send the folder of one design")
     return {path: kept[path]() for path in sorted(kept)}
 
 
 def select(entries: Sequence[Entry]) -> Files:
-    """Of all that an archive lists, in which the design may be within one enclosing folder."""
-    paths = {entry.path for entry in entries}
-    usual = Ignored()
-    tops = {top for top in {path.partition("/")[0] for path in paths} if top not in usual}
-    if MANIFEST not in paths and len(tops) == 1:
-        top = f"{tops.pop()}/"
-        entries = [Entry(each.path[len(top) :], each.size, each.read) for each in entries if each.path.startswith(top)]
+    """Of all that an archive lists, the folder of its outermost manifest."""
+    top = _design_folder([entry.path for entry in entries])
+    entries = [Entry(each.path[len(top) :], each.size, each.read) for each in entries if each.path.startswith(top)]
     ignored = Ignored(next((entry for entry in entries if entry.path == IGNORE_FILE), None))
-    venvs = tuple(entry.path.removesuffix(VENV_MARK) for entry in entries if entry.path.endswith(f"/{VENV_MARK}"))
+    venvs = _holding(VENV_MARK, (entry.path for entry in entries if "/" in entry.path))
     return collect(entry for entry in entries if not entry.path.startswith(venvs) and entry.path not in ignored)
+
+
+def _holding(name: str, paths: Iterable[str]) -> tuple[str, ...]:
+    """The folders that have a file of this name, each with its last slash."""
+    return tuple(path.removesuffix(name) for path in paths if path.rpartition("/")[2] == name)
+
+
+def _design_folder(paths: Sequence[str]) -> str:
+    folders, venvs, usual = set(_holding(MANIFEST, paths)), _holding(VENV_MARK, paths), Ignored()
+    if "" in folders:
+        return ""
+    found = sorted(each for each in folders if each not in usual and not each.startswith(venvs))
+    if other := next((each for each in found if not each.startswith(found[0])), None):
+        raise BadRequestError("upload", f"it has the designs {quote(found[0])} and {quote(other)}; send one of them")
+    return found[0] if found else ""
 
 
 def _entry(folder: Path, path: str) -> Entry:
