@@ -20,11 +20,11 @@ pytestmark = pytest.mark.xdist_group("access")
 
 
 @contextlib.contextmanager
-def api(home, **settings):
+def api(home, command=PKBENCH, **settings):
     """A client of it, with a token that may submit."""
     _, token = open_instance(home).tokens.create("tests", "submit")
     log, env = home / "api.log", environment(home, broker_url=f"redis+socket://{home}/absent", **settings)
-    with log.open("w") as output, subprocess.Popen([*PKBENCH, "api", "--port", "0"], env=env, stderr=output) as process:
+    with log.open("w") as output, subprocess.Popen([*command, "api", "--port", "0"], env=env, stderr=output) as process:
         try:
             [url] = wait_for(lambda: re.findall(r"http://127.0.0.1:\d+", log.read_text()))
             with httpx.Client(base_url=f"{url}/api/v1", headers=bearer(token), timeout=60) as http:

@@ -58,19 +58,17 @@ def _shared(scheme: Scheme) -> Marks:
 
 
 def _named(scheme: Scheme) -> list[str]:
-    """What its Python may use: the files and folders whose names end a text in it, and the packages that it imports."""
+    """What its Python may open: the files and folders whose names end a text in it."""
     try:
         text = b"".join(path.read_bytes() for path in scheme.python_files).decode(errors="replace")
         names = set(re.findall(r"[\w.-]+(?=['\"/])", text))
-        names |= set(re.findall(r"\w+", " ".join(re.findall(r"from \.(?: import (?:\([^)]*|.*)|\w+)", text))))
         return [entry.path for entry in walk(scheme.folder) if _is_named(Path(entry.path), names)] if text else []
     except OSError as error:
         raise BadRequestError("designs", f"cannot read {error.filename}: {error.strerror}") from error
 
 
 def _is_named(path: Path, names: set[str]) -> bool:
-    is_own_python = path.suffix == ".py" and len(path.parts) == 1
-    return not is_own_python and not names.isdisjoint(path.parts)
+    return path.suffix != ".py" and not names.isdisjoint(path.parts)
 
 
 def _of_core(scheme: Scheme, operation: str, architecture: str) -> Marks:
