@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from pkbench_cli.client import Client
 from pkbench_core.designs.scaffold import scaffold
 from pkbench_core.uploads.contents import read_folder
 from pkbench_core.uploads.packed import digest_of_files
@@ -67,3 +68,19 @@ def test_three_branches_at_once_get_their_own_verdicts(server, repository, tmp_p
     assert (slower["baseline"], slower["value"]) == (39, 40)
     assert "vectors" in other["reason"]
     assert "my-core" not in [scheme["name"] for scheme in server.http.get("/schemes").json()]
+
+
+def test_a_result_is_repeated_only_for_the_same_upload(server, tmp_path):
+    scaffold(folder := tmp_path / "my-core")
+    (folder / "manifest.toml").write_text((folder / "manifest.toml").read_text().replace('"my-core"', '"again"'))
+
+    def submit():
+        with Client(server.url) as client:
+            upload = client.upload(folder).upload
+        return server.submit(scheme="again", operation="multiply", until="simulate", upload=upload)
+
+    assert server.finished(submit())["status"] == submit()["status"] == "succeeded"
+    (folder / "table.csv").write_text("A model may read this, and no hash of the sources would show it.")
+    other = submit()
+    assert other["status"] == "queued"
+    server.finished(other)
