@@ -17,9 +17,9 @@ from tests.support import PKBENCH, environment, run_job
 FILES = {
     "rtl/mac.sv": """`include "step.vh"
 module mac #(parameter int Width = 4) (
-    input logic ck, clear, input logic [Width-1:0] terms[2], output logic [Width-1:0] sum, twin);
+    input logic ck, clear, input logic [Width-1:0] terms[2], output logic [Width-1:0] sum, undefined, twin);
   always_ff @(posedge ck) sum <= clear ? `START : sum + terms[0] + terms[1] + `STEP;
-  assign twin = sum;
+  assign {undefined, twin} = {{Width{1'bx}}, sum};
 endmodule""",
     "inc/step.vh": "`define STEP 1'b1",
     "secret.txt": "not the design's",
@@ -55,8 +55,8 @@ def test_it_gives_area_and_fmax_and_nothing_else(lasting_instance, tmp_path):
     assert (job["spec"]["checked"], job["spec"]["parameters"]) == (False, {"Width": 32})
     assert job["simulation"] is job["performance"] is job["netlist_check"] is None
     assert job["warnings"][0].startswith("Unchecked")
-    # Its own 32, and in the shell 65 inputs, the shift's enable, and 64 outputs twice, less the twins that merge.
-    assert job["utilization"]["ff"]["used"] == 32 + 65 + 1 + 32 + 64
+    # Its own 32, and in the shell 65 inputs, the shift's enable, and the outputs, whose twins merge.
+    assert job["utilization"]["ff"]["used"] == 32 + 65 + 1 + 32
     assert 20 < job["timing"]["fmax_mhz"]["median"] < 200
     own = [each["source"] for each in job["timing"]["critical_path"] if (each["source"] or "").startswith("rtl/")]
     assert "sum" in cited_line(tmp_path, own[-1])
@@ -129,7 +129,7 @@ def test_other_modules_are_timed(module, text, name, options):
     instance, request = module(text, name, **options)
     job = run_job(instance, **request)
     assert job.failure is None
-    assert job.utilization.lut4.used > 12
+    assert job.utilization.lut4.used >= 12
     assert job.timing.fmax_mhz.median > 20
 
 

@@ -18,26 +18,23 @@ from pkbench_worker.flow.step import Step
 _CORE_OUTPUT_BITS = 35
 _MEASURED = "pkbench_measured"
 _SHELL = """\
-// Registers every port of the measured module, and narrows them to four pins.
+// Registers every port of the measured module. Its inputs are shifted in through one pin.
 module shell (
     input  logic clk_i,
     input  logic shift_i,
-    input  logic serial_i,
-    output logic serial_o
+    input  logic serial_i
 );
   logic shift_q;
   logic [{inputs}-1:0] inputs_q;
-  logic [{outputs}-1:0] outputs_d, outputs_q, signature_q;
+  logic [{outputs}-1:0] outputs_d;
+  // Kept, not folded into a pin: there one undefined output would make the others undefined, and lose their logic.
+  (* keep *) logic [{outputs}-1:0] outputs_q;
 
   always_ff @(posedge clk_i) begin
     shift_q <= shift_i;
     if (shift_q) inputs_q <= {inputs}'({{inputs_q, serial_i}});
     outputs_q <= outputs_d;
-    // Each output reaches the pin after its own delay, so that no two cancel and all are kept.
-    signature_q <= (signature_q << 1) ^ outputs_q;
   end
-
-  assign serial_o = signature_q[{outputs}-1];
 
   dut u_dut (.clk_i, .inputs_i(inputs_q), .outputs_o(outputs_d));
 endmodule
@@ -147,8 +144,8 @@ def in_its_shell(runner: Runner, design: Design, device: Device) -> tuple[dict[s
     return reading.sources | shell, script
 
 
-def signature_bits(runner: Runner, design: Design, device: Device) -> int:
-    return _CORE_OUTPUT_BITS if design.operation.checked else sum(_ports(runner, design, device).outputs.values())
+def signature_bits(design: Design) -> int:
+    return _CORE_OUTPUT_BITS if design.operation.checked else 0
 
 
 def start_unchecked(runner: Runner, design: Design, device: Device) -> None:
@@ -161,7 +158,7 @@ def start_unchecked(runner: Runner, design: Design, device: Device) -> None:
         [
             "Unchecked: nothing was simulated, so these figures say nothing of whether the design works.",
             f"The area includes the shell around its {inputs:,} input and {outputs:,} output bits:"
-            f" up to {inputs + 2 * outputs + 1:,} flip-flops and {outputs - 1:,} LUT4.",
+            f" up to {inputs + outputs + 1:,} flip-flops.",
             *([f"One clock drives all of {', '.join(ports.clocks)}."] if len(ports.clocks) > 1 else []),
         ]
     )

@@ -104,7 +104,7 @@ def synthesize(runner: Runner, design: Design, spec: JobSpec) -> None:
     cells = json.loads(runner.read(netlist.made["cells.json"]))["design"]["num_cells_by_type"]
     utilization = family.utilization(cells, packed)
     # Constant outputs can keep the shell's signature register, but nothing on the way in.
-    if utilization.ff.used <= signature_bits(runner, design, device):
+    if utilization.ff.used <= signature_bits(design):
         raise StageFailedError("tool_error", "Synthesis removed the core: its outputs are constant.")
     utilization.modules, utilization.chips = modules, design.chips
     runner.outcome.utilization, runner.outcome.netlist_hash = utilization, netlist.routable.sha256
