@@ -5,7 +5,10 @@ import zipfile
 
 import pytest
 
+from pkbench_core.errors import BadRequestError
 from pkbench_core.jobs.bundle import make_bundle
+from pkbench_core.jobs.request import JobRequest
+from pkbench_core.uploads.contents import read_folder
 from tests.small_core import CORE, write_files
 from tests.support import design_of, run_job
 
@@ -95,3 +98,19 @@ def test_a_listed_source_outside_the_folder_brings_its_own_data(own_core, tmp_pa
     sources = ["core.v", f"../{shared.name}/rom.v"]
     instance = own_core("rom u (x[3:0], y);", lambda x: TABLE[x % 16], sources=sources)
     assert run_job(instance, **CORE, until="synthesize").netlist_check.passed
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"files": {"big.txt": "1;" * 2**21}}, "its RTL is larger than the limit of 4 MiB"),
+        ({"files": {"model.py": "1\n" * 2**20}}, "its Python is larger than the limit of 1 MiB"),
+        ({"keys": 'include_dirs = ["/etc"]'}, "leaves the design's folder"),
+        ({"keys": 'defines.SLOW = "${9 ** 9 ** 7}"'}, "is refused"),
+    ],
+    ids=["rtl", "python", "include folder", "macro"],
+)
+def test_an_upload_cannot_make_the_api_read_or_work_without_bounds(own_core, tmp_path, changes, words):
+    instance = own_core('`include "big.txt"', **changes)
+    with pytest.raises(BadRequestError, match=words):
+        instance.submit(JobRequest(**CORE, upload=instance.uploads.add(read_folder(tmp_path)).upload))

@@ -10,7 +10,7 @@ from pkbench_core.designs.verilog import outline, standard_of
 _STRING = rb'"(?:[^"\\\n]|\\.)*"'
 # Tasks that have no hardware, and that Yosys refuses where other synthesizers skip them.
 _FOR_SIMULATORS = re.compile(
-    rb"//[^\n]*|/\*.*?\*/|%b|(?P<call>\$(?:finish|stop|timeformat|printtimescale|dump\w+|f?monitor\w*|f?strobe\w?"
+    rb"//[^\n]*|/\*.*?(?:\*/|\Z)|%b|(?P<call>\$(?:finish|stop|timeformat|printtimescale|dump\w+|f?monitor\w*|f?strobe\w?"
     rb'|fdisplay\w?|fwrite\w?|fflush|fclose)\b(?:\s*\((?:%b|[^;"])*\))?)' % (_STRING, _STRING),
     re.DOTALL,
 )

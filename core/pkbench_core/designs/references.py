@@ -25,15 +25,19 @@ from pkbench_core.designs.files import (
     type_of,
 )
 from pkbench_core.designs.verilog import outline
+from pkbench_core.errors import TooLargeError
 
+MAX_UPLOADED_RTL_BYTES = 4 * 2**20
+"""Of one architecture. The API splits it into tokens itself, which takes a hundred times its size in memory."""
 OUTSIDE = "outside the design: "
 """Put before a path, it makes the tools fail, and say why."""
 
 _VERILOG_STRING = re.compile(
-    r'//[^\n]*|/\*.*?\*/|\\\S+|(?P<use>`include\s*|\$readmem[hb]\s*\(\s*)?"(?P<text>(?:[^"\\\n]|\\.)*)"', re.DOTALL
+    r'//[^\n]*|/\*.*?(?:\*/|\Z)|\\\S+|(?P<use>`include\s*|\$readmem[hb]\s*\(\s*)?"(?P<text>(?:[^"\\\n]|\\.)*)"',
+    re.DOTALL,
 )
 _VHDL_STRING = re.compile(
-    r"""--[^\n]*|/\*.*?\*/|'"'|(?P<use>\b(?i:read_mode\s+is)\s*)?"(?P<text>[^"\n]*)\"""", re.DOTALL
+    r"""--[^\n]*|/\*.*?(?:\*/|\Z)|'"'|(?P<use>\b(?i:read_mode\s+is)\s*)?"(?P<text>[^"\n]*)\"""", re.DOTALL
 )
 _MAX_PATH = 1024
 
@@ -86,9 +90,16 @@ class _Search:
         self.files[name] = SourceFile(name, content, path, used_as)
         return name
 
+    def _check_size(self) -> None:
+        size = sum(len(file.content) for file in self.files.values() if file.type != "data")
+        if size > MAX_UPLOADED_RTL_BYTES and not self._trusted:
+            limit = f"the limit of {MAX_UPLOADED_RTL_BYTES // 2**20} MiB for an upload"
+            raise TooLargeError("architecture", f"its RTL is larger than {limit}; keep large tables in data files")
+
     def settle(self, *, data: bool) -> None:
         done: set[str] = set()
         while pending := [file for name, file in self.files.items() if name not in done]:
+            self._check_size()
             for file in pending:
                 done.add(file.name)
                 if (file.type == "vhdl" and data) or (
@@ -128,8 +139,10 @@ class _Search:
         if (path := self._find(file, text)) is None:
             return OUTSIDE * leaves_its_folder(text) + text
         found = self.files[self._name_of(path, "verilog-header")]
+        self._check_size()
         if found.type not in VERILOG or not outline(found.content).modules:
             self.files[found.name] = replace(found, used_as="verilog-header")
+            self._check_size()
         return found.name
 
     def _data(self, file: SourceFile, text: str, *, certain: bool) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-_TOKEN = re.compile(r"""--[^\n]*|/\*.*?\*/|("[^"\n]*"|(?<![\w)])'.'|\w+|:=|\S)""", re.DOTALL)
+_TOKEN = re.compile(r"""--[^\n]*|/\*.*?(?:\*/|\Z)|("[^"\n]*"|(?<![\w)])'.'|\w+|:=|\S)""", re.DOTALL)
 _CLASSES = ("constant", "signal")
 _STANDARD = ("ieee", "std", "work")
 

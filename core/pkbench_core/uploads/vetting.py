@@ -12,6 +12,8 @@ from pkbench_core.uploads.bounds import Limits, bound
 from pkbench_core.uploads.contents import Files
 
 MAX_MANIFEST_BYTES = 128 * 2**10
+MAX_PYTHON_BYTES = 2**20
+"""The API parses it, to hash what it means."""
 MAX_NAME_CHARS = 64
 MAX_SIZE = 2**20
 """Of one value, in its bits or bytes; and of any other count."""
@@ -22,6 +24,9 @@ MAX_VALUES = 2**22
 def vet(files: Files) -> Manifest:
     if len(files[MANIFEST]) > MAX_MANIFEST_BYTES:
         raise TooLargeError(MANIFEST, f"larger than the limit of {MAX_MANIFEST_BYTES // 2**10} KiB")
+    python = (content for path, content in files.items() if path.endswith(".py") and "/" not in path)
+    if sum(map(len, python)) > MAX_PYTHON_BYTES:
+        raise TooLargeError("upload", f"its Python is larger than the limit of {MAX_PYTHON_BYTES // 2**20} MiB")
     manifest = parse_manifest(Path(MANIFEST), files[MANIFEST])
     if manifest.name in manifests_in(HDL):
         advice = "give it a name of its own, and use `implements` to compete with ours"
