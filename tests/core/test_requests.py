@@ -10,6 +10,8 @@ RAINBOW = {"scheme": "rainbow", "operation": "sign"}
 def test_defaults_are_stored_resolved_and_the_spec_is_a_request(instance):
     spec = instance.submit(JobRequest(**PMI)).spec
     assert spec.model_dump() == PMI | {
+        "upload": None,
+        "checked": True,
         "set": "n84",
         "architecture": "paper",
         "parameters": {"n": 84, "theta": 4, "r": 6, "a": 14, "columns": 8},

@@ -62,6 +62,7 @@ class SweepRequest(StrictRecord):
     vectors: Vectors = None
     # Left out of an answer where it can be, since an earlier release's client knows no such field.
     upload: Digest | None = Field(default=None, exclude_if=lambda given: given is None, description="As in a job.")
+    checked: bool | None = Field(default=None, exclude_if=lambda given: given is None, description="As in a job.")
     expect: Expected = {}
 
 
@@ -198,7 +199,7 @@ def _without_foreign_knobs(choice: dict[str, Any], manifest: Manifest) -> dict[s
 def _job_request(choice: dict[str, Any], request: SweepRequest) -> JobRequest:
     fields = {field: value for field, value in choice.items() if not field.startswith(_PARAMETER)}
     parameters = {field.removeprefix(_PARAMETER): value for field, value in choice.items() if field not in fields}
-    common = {"labels": request.labels, "vectors": request.vectors, "upload": request.upload}
+    common = {name: getattr(request, name) for name in ("labels", "vectors", "upload", "checked")}
     return validated(JobRequest, fields | {"parameters": parameters} | common)
 
 
