@@ -9,6 +9,7 @@ from pkbench_core.files.artifacts import ArtifactStore
 from pkbench_core.files.blobs import open_blobs
 from pkbench_core.gate.planning import plan_gate
 from pkbench_core.gate.records import Gate, GateRequest
+from pkbench_core.jobs.defaults import Defaults
 from pkbench_core.jobs.record import Job, Provenance, Result
 from pkbench_core.jobs.request import JobRequest, JobSpec
 from pkbench_core.jobs.resolve import resolve_runnable
@@ -91,8 +92,12 @@ class Instance:
 
 
 def _new_job(spec: JobSpec, design: Design, reserve_s: float) -> JobRow:
+    manifest = design.scheme.manifest
     provenance = Provenance(
-        pkbench_version=VERSION, source_hash=design.source_hash, implements=design.scheme.manifest.implements
+        pkbench_version=VERSION,
+        source_hash=design.source_hash,
+        implements=manifest.implements,
+        defaults=Defaults.of(manifest, spec.operation, spec.set, spec.architecture),
     )
     row = new_job(spec, Result(published=design.published, provenance=provenance), reserve_s)
     row.copy_hash = design.copy_hash

@@ -43,6 +43,11 @@ class Team:
         self.finish_job(job, lut4)
         return self.instance.jobs.refresh(job)
 
+    def edit_manifest(self, old, new):
+        manifest = self._source.with_name("manifest.toml")
+        assert old in manifest.read_text()
+        manifest.write_text(manifest.read_text().replace(old, new))
+
     def accept(self, gate):
         return self.instance.gates.accept(gate.id)
 

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+from pkbench_core.designs.manifest import Manifest
+from pkbench_core.gate.own_defaults import OwnDefaults
 from pkbench_core.gate.records import MIN_SEEDS, Measurement, SuiteJob
 from pkbench_core.gate.standing import seconds
+from pkbench_core.jobs.defaults import flat_settings
 from pkbench_core.jobs.record import Job
 from pkbench_core.jobs.request import JobRequest, JobSpec
 from pkbench_core.jobs.stages import KINDS
@@ -23,13 +27,8 @@ def stated_by(job: SuiteJob) -> dict[str, Any]:
     return job.model_dump(include=set(JobRequest.model_fields), exclude_unset=True, exclude_none=True)
 
 
-def _flat(spec: JobSpec, names: Sequence[str]) -> dict[str, Any]:
-    parameters = {f"parameters.{name}": value for name, value in spec.parameters.items()}
-    return {name: getattr(spec, name) for name in names} | parameters
-
-
 def _identity(spec: JobSpec) -> dict[str, Any]:
-    return _flat(spec, ("scheme", "operation", *IDENTITY))
+    return flat_settings(spec, ("scheme", "operation", *IDENTITY))
 
 
 def _is_earned(job: Job) -> bool:
@@ -42,6 +41,12 @@ class Wanted:
 
     job: SuiteJob
     spec: JobSpec
+    manifest: Manifest | None = None
+    """Given if it is the user's own, and not one that a release of pkbench may change."""
+
+    @cached_property
+    def _own(self) -> OwnDefaults | None:
+        return OwnDefaults(self.manifest, self.spec, self._states(_TELLING).keys()) if self.manifest else None
 
     def choose(self, candidates: Iterable[Job], suite: Sequence["Wanted"]) -> Job | None:
         """The first of those that are most like the job."""
@@ -63,14 +68,18 @@ class Wanted:
         settings = {name: getattr(theirs, name) for name in (*IDENTITY, *_CONDITIONS)}
         settings |= {name: getattr(theirs, name) for name in _AMOUNTS if getattr(theirs, name) > getattr(spec, name)}
         same_knobs = theirs.architecture == spec.architecture
-        parameters = {
+        settings["parameters"] = {
             name: value for name, value in theirs.parameters.items() if name in spec.parameters or not same_knobs
         }
-        return settings | own | {"parameters": parameters | self.job.parameters}
+        settings = self._own.unchanged(settings, baseline) if self._own else settings
+        return settings | own | {"parameters": settings.get("parameters", {}) | self.job.parameters}
+
+    def redesigned(self, baseline: Job, final: JobSpec) -> list[str]:
+        return self._own.redesigned(baseline, final) if self._own else []
 
     def differences(self, final: JobSpec) -> dict[str, Any]:
         names = (*IDENTITY, *_CONDITIONS, *_AMOUNTS)
-        return dict(_flat(final, names).items() - _flat(self.spec, names).items())
+        return dict(flat_settings(final, names).items() - flat_settings(self.spec, names).items())
 
     def _states(self, names: Sequence[str]) -> dict[str, Any]:
         given = {name: getattr(self.job, name) for name in names if name in self.job.model_fields_set}
@@ -78,25 +87,30 @@ class Wanted:
         return {name: value for name, value in given.items() if value is not None} | parameters
 
     def _agrees(self, other: JobSpec, names: Sequence[str]) -> bool:
-        return self._states(names).items() <= _flat(other, names).items()
+        return self._states(names).items() <= flat_settings(other, names).items()
 
     def _may_take(self, other: Job, suite: Sequence["Wanted"]) -> bool:
         named = self._agrees(other.spec, ("scheme", "operation", *IDENTITY))
-        return named and not any(self._would_turn_into(rival, other.spec) for rival in suite)
+        theirs = self._as_of_today(other)
+        return named and not any(self._would_turn_into(rival, theirs) for rival in suite)
+
+    def _as_of_today(self, other: Job) -> JobSpec:
+        return self._own.as_of_today(other) if self._own else other.spec
 
     def _would_turn_into(self, rival: "Wanted", other: JobSpec) -> bool:
         """With that baseline's settings, the job would measure what its rival does, and its own case go unmeasured."""
         if _identity(other) == _identity(rival.spec) != _identity(self.spec):
             return True
-        mine, own = _flat(self.spec, _TELLING), self._states(_TELLING)
+        mine, own = flat_settings(self.spec, _TELLING), self._states(_TELLING)
         apart = any(name not in own and mine.get(name) != value for name, value in rival._states(_TELLING).items())
         return apart and rival._agrees(other, ("scheme", "operation", *_TELLING))
 
     def _likeness(self, other: Job) -> tuple[int, ...]:
-        spec, theirs = self.spec, other.spec
+        spec, theirs = self.spec, self._as_of_today(other)
         routed = Measurement.routed_seeds_of(other)
         return (
             _identity(theirs) == _identity(spec),
+            self._own is None or other.provenance.defaults is None or self._own.followed(other),
             min(KINDS.index(theirs.until), KINDS.index(spec.until)),
             other.gate is not None,
             theirs.vectors == spec.vectors,

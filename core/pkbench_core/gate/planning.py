@@ -27,7 +27,10 @@ def plan_gate(request: GateRequest, resolve: Resolve, labelled: Labelled) -> tup
     for index, job in enumerate(request.jobs):
         with _within(f"jobs[{index}]"):
             fresh.append(resolve(validated(JobRequest, stated_by(job) | {"labels": job.labels | request.labels})))
-    suite = [Wanted(job, spec) for job, (spec, _) in zip(request.jobs, fresh, strict=True)]
+    suite = [
+        Wanted(job, spec, None if design.is_bundled else design.scheme.manifest)
+        for job, (spec, design) in zip(request.jobs, fresh, strict=True)
+    ]
     labels = request.baseline.labels if request.baseline else {}
     saved = _saved((request.baseline and request.baseline.jobs) or [])
 
@@ -46,6 +49,7 @@ def plan_gate(request: GateRequest, resolve: Resolve, labelled: Labelled) -> tup
                 name="",
                 baseline=baseline and _measurement(baseline),
                 reused=wanted.differences(final[0]),
+                redesigned=wanted.redesigned(baseline, final[0]) if baseline else [],
                 max=wanted.job.max,
                 min=wanted.job.min,
                 source_hash=design.source_hash,

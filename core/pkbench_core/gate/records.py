@@ -40,7 +40,7 @@ class Tolerance(StrictRecord):
 
 
 class SuiteJob(JobRequest):
-    """A setting that is left out is the baseline's, unless the usual default checks more."""
+    """A setting that is left out is the baseline's, unless the default checks more, or your manifest changed it."""
 
     name: LabelName | None = Field(default=None, description="In reports. Default: what the job measures.")
     max: dict[Figure, Amount] = Field(default={}, description="Absolute limits.")
@@ -111,6 +111,7 @@ class PlannedJob(Record):
     job_id: str = ""
     baseline: Measurement | None
     reused: dict[str, str | int | float | None]
+    redesigned: list[str] = Field(default=[], description="Settings whose change the figures are to be judged across.")
     max: dict[Figure, float]
     min: dict[Figure, float]
     source_hash: str | None = Field(default=None, description="Before it took any of the baseline's settings.")
@@ -144,7 +145,7 @@ class GateEntry(Record):
     baseline_commit: str | None = Field(default=None, description="The baseline's label `commit`.")
     source_hash: str = Field(default="", description="Of what was measured: the job's `provenance.source_hash`.")
     upload: str | None = Field(default=None, description="The digest of the uploaded folder that was measured.")
-    notes: list[str] = Field(default=[], description="What the job left unchecked.")
+    notes: list[str] = Field(default=[], description="What its manifest changed, and what the job left unchecked.")
 
 
 class Gate(Record):

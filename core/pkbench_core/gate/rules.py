@@ -8,6 +8,7 @@ from pkbench_core.gate.naming import numbered
 from pkbench_core.gate.records import MIN_SEEDS as MIN_SEEDS
 from pkbench_core.gate.records import Check, Figure, Gate, GateEntry, Measurement, Plan, PlannedJob, Tolerance, Verdict
 from pkbench_core.gate.standing import COMMIT
+from pkbench_core.jobs.defaults import flat_settings
 from pkbench_core.jobs.record import DESIGN_FAILURES, FINISHED, Job
 
 _CYCLES: tuple[Figure, ...] = ("cycles", "max_cycles", "interval_cycles", "key_load_cycles", "constant_time")
@@ -33,7 +34,7 @@ def judge(gate_id: str, plan: Plan, jobs: Sequence[Job]) -> Gate:
                 baseline_commit=baseline.spec.labels.get(COMMIT) if baseline else None,
                 source_hash=job.provenance.source_hash,
                 upload=job.spec.upload,
-                notes=list(_unchecked(job)),
+                notes=[*_redesign(planned, job), *_unchecked(job)],
             )
         )
     verdicts = [entry.verdict for entry in entries if entry.verdict]
@@ -43,6 +44,13 @@ def judge(gate_id: str, plan: Plan, jobs: Sequence[Job]) -> Gate:
 
 def _worst(verdicts: Iterable[Verdict]) -> Verdict:
     return max(verdicts, key=("pass", "inconclusive", "fail").index)
+
+
+def _redesign(planned: PlannedJob, job: Job) -> Iterator[str]:
+    if planned.baseline:
+        before, after = (flat_settings(spec, IDENTITY) for spec in (planned.baseline.spec, job.spec))
+        for name in planned.redesigned:
+            yield f"Its manifest changed the default of {name} from {before[name]} to {after[name]}."
 
 
 def _unchecked(job: Job) -> Iterator[str]:
@@ -69,7 +77,7 @@ def _checks(plan: Plan, planned: PlannedJob, job: Job) -> Iterator[Check]:
     if baseline := planned.baseline:
         for figure in _STAGE_FIGURES[job.spec.until]:
             if figure in now.figures:
-                yield _against_baseline(figure, now, baseline, plan.tolerance)
+                yield _against_baseline(figure, now, baseline, plan.tolerance, planned.redesigned)
             elif job.status == "succeeded" and (reason := _why_missed(figure, now, baseline)):
                 yield _with(_check(figure, "baseline", baseline.figures.get(figure), now), "inconclusive", reason)
     elif plan.compares:
@@ -119,28 +127,30 @@ def _against_limit(figure: Figure, side: Literal["max", "min"], limit: float, no
     return check
 
 
-def _obstacle(figure: Figure, now: Measurement, then: Measurement) -> str | None:
+def _obstacle(figure: Figure, now: Measurement, then: Measurement, redesigned: Sequence[str]) -> str | None:
     """Why the two cannot be compared in this figure."""
     settings = [*IDENTITY, *(() if figure in _CYCLES else ("strategy",))]
     settings += ["speed_grade", "target_mhz"] if figure == "fmax_mhz" else []
-    pairs = {name: (getattr(then.spec, name), getattr(now.spec, name)) for name in settings}
-    pairs |= {name: (value, now.spec.parameters.get(name, value)) for name, value in then.spec.parameters.items()}
+    theirs, ours = flat_settings(then.spec, settings), flat_settings(now.spec, settings)
+    pairs = {name: (value, ours.get(name, value)) for name, value in theirs.items() if name not in redesigned}
     for tool, version in then.tools.items():
         if tool.startswith(("yosys", "nextpnr")) != (figure in _CYCLES):
             pairs[f"the tool {tool}"] = (version, now.tools.get(tool, version))
     for name, (before, after) in pairs.items():
         if before != after:
-            return f"{name} was {before}, and is {after}"
+            return f"{name.removeprefix('parameters.')} was {before}, and is {after}"
     if figure in _CYCLES and now.vectors != then.vectors:
         return "the workload differs: other vectors were run"
     return (_few_seeds("this job", now) or _few_seeds("the baseline", then)) if figure == "fmax_mhz" else None
 
 
-def _against_baseline(figure: Figure, now: Measurement, then: Measurement, tolerance: Tolerance) -> Check:
+def _against_baseline(
+    figure: Figure, now: Measurement, then: Measurement, tolerance: Tolerance, redesigned: Sequence[str]
+) -> Check:
     check = _check(figure, "baseline", then.figures.get(figure), now)
     if check.baseline is None or check.delta is None:
         return _with(check, "inconclusive", "the baseline did not measure it")
-    if obstacle := _obstacle(figure, now, then):
+    if obstacle := _obstacle(figure, now, then, redesigned):
         return _with(check, "inconclusive", obstacle)
     if figure == "constant_time":
         return _with(check, "fail", "the cycles now depend on the data") if check.delta < 0 else check

@@ -10,6 +10,7 @@ from pydantic import Field, JsonValue, model_validator
 from pkbench_core.base_models import Record
 from pkbench_core.designs.manifest import Published
 from pkbench_core.files.artifacts import Artifact
+from pkbench_core.jobs.defaults import Defaults
 from pkbench_core.jobs.gate_mark import GateMark
 from pkbench_core.jobs.request import JobSpec
 from pkbench_core.jobs.stages import StageKind
@@ -187,6 +188,7 @@ class Provenance(Record):
     source_hash: str
     netlist_hash: str | None = Field(default=None, description="Of the netlist as it is routed, without source lines.")
     implements: str | None = Field(default=None, description="Another, bundled scheme whose model judged it.")
+    defaults: Defaults | None = Field(default=None, description="Its manifest's. Null from an earlier release.")
     tools: dict[str, str] = {}
     seeds: list[int] = []
     steps: list[StepRecord] = []

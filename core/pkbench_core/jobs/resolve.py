@@ -11,6 +11,7 @@ from pkbench_core.designs.inspection import Inspector
 from pkbench_core.designs.manifest import Architecture, Manifest, Operation, Parameter, evaluate
 from pkbench_core.errors import BadRequestError, choose, quote
 from pkbench_core.files.artifacts import ArtifactStore
+from pkbench_core.jobs.defaults import default_parameters
 from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES, JobRequest, JobSpec
 from pkbench_core.jobs.stages import ROUTE, SIMULATE
 from pkbench_core.runtime.settings import Settings
@@ -134,9 +135,7 @@ def _parameters(
     manifest: Manifest, architecture: Architecture, set_name: str, overrides: Mapping[str, int]
 ) -> dict[str, int]:
     declared: dict[str, Parameter] = {**manifest.parameters, **architecture.parameters}
-    values = manifest.sets[set_name] | {
-        name: knob.set_defaults.get(set_name, knob.default) for name, knob in architecture.parameters.items()
-    }
+    values = default_parameters(manifest, architecture, set_name)
     for name, value in overrides.items():
         parameter = choose("parameters", name, declared)
         if not parameter.allows(value):

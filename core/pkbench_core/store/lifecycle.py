@@ -50,7 +50,8 @@ def release(stage: StageRow, status: StageStatus) -> None:
 def restart(job: JobRow) -> None:
     """Forgets all that its stages have found."""
     result = Result.model_validate(job.result)
-    provenance = Provenance(**result.provenance.model_dump(include={"pkbench_version", "source_hash", "implements"}))
+    submitted = {"pkbench_version", "source_hash", "implements", "defaults"}
+    provenance = Provenance(**result.provenance.model_dump(include=submitted))
     job.result = Result(published=result.published, provenance=provenance).model_dump(mode="json")
     job.tools = None
     for stage in job.stages:

@@ -40,6 +40,7 @@ def repeat(job: JobRow, database: Database, artifacts: ArtifactStore, toolsets: 
         return
 
     now = time.time()
+    result.provenance.defaults = Result.model_validate(job.result).provenance.defaults
     for step in result.provenance.steps:
         step.cached = True
     for stage, done in zip(job.stages, earlier.stages, strict=True):
