@@ -12,20 +12,23 @@ INSTALLED := .venv/installed
 SCHEMES := .venv/schemes
 FRONTEND := api/pkbench_api/static/index.html
 
-.PHONY: run test test-slow programs tools lint format vectors reference reference-check wheel install
+.PHONY: run test test-slow test-frontend programs tools lint format vectors reference reference-check wheel install
 
 run: install
 	exec $(BIN)/pkbench serve --port $(PORT)
 
 # Three processes keep two cores busy, since tests spend some of their time waiting.
 test: install
-	$(MAKE) --jobs 3 lint programs tools
+	$(MAKE) --jobs 3 lint test-frontend programs tools
 	$(PYTEST) --numprocesses 3
 
 # Faults, hosting, installs and odd sizes.
 test-slow: install
 	$(MAKE) --jobs 2 programs tools
 	$(PYTEST) --numprocesses 3 -m 'slow and not vectors'
+
+test-frontend: install
+	$(NPM) test
 
 tools: install
 	$(BIN)/pkbench tools
