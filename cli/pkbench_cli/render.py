@@ -2,7 +2,7 @@
 
 import functools
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from rich.console import Console
 from rich.table import Column, Table
@@ -16,7 +16,7 @@ from pkbench_core.runtime.settings import Settings
 from pkbench_core.studies.design_notes import design_notes
 from pkbench_core.studies.marks import BOUND_LEGEND, UNCHECKED_LEGEND, is_unchecked, marked
 from pkbench_core.studies.sweeps import Sweep, SweepPlan
-from pkbench_core.studies.table_rows import Point
+from pkbench_core.studies.table_rows import Point, PointPage
 from pkbench_core.targets.devices import DEVICES
 from pkbench_core.targets.strategies import STRATEGIES
 
@@ -113,8 +113,21 @@ def show_sweep_progress(states: Iterable[Sweep], console: Console) -> Sweep:
     return sweep
 
 
-def show_points(points: Sequence[Point], console: Console) -> None:
-    """With a column for each choice in which they differ."""
+def show_results(page: PointPage, console: Console) -> None:
+    front = {job_id for contest in page.contests for job_id in contest.front}
+    show_points(page.points, console, front)
+    if front:
+        titles = {name: title for title, name in _COLUMNS.items()}
+        figures = " and ".join(titles.get(name, name) for name in page.front)
+        console.print(f"Front: no result that competes with it beats it on {figures} together.")
+    if page.differences:
+        console.print(
+            plain(f"These results differ in their {', '.join(page.differences)}, so not all of them compete.")
+        )
+
+
+def show_points(points: Sequence[Point], console: Console, front: Collection[str] = ()) -> None:
+    """With a column for each choice in which they differ. ``front`` has the ids of those on a Pareto front."""
     fields = {"scheme", "operation", "set", "architecture", "device", "speed_grade", "target_mhz", "strategy"}
     choices = [
         point.model_dump(include=fields | {"seeds", "vector_seed", "cases"})
@@ -124,10 +137,14 @@ def show_points(points: Sequence[Point], console: Console) -> None:
     names = dict.fromkeys(name for choice in choices for name in choice)
     varying = [name for name in names if len({choice.get(name) for choice in choices}) > 1]
     table = Table("Job", *varying, "Status", *(Column(title, justify="right") for title in _COLUMNS), box=None)
+    if front:
+        table.add_column("Front")
     for point, choice in zip(points, choices, strict=True):
         status = point.failure or ("unchecked" if point.status == "succeeded" and not point.checked else point.status)
         cells = [point.id, *(str(choice.get(name, "")) for name in varying), status]
-        table.add_row(*map(plain, cells), *(_figure(point, name) for name in _COLUMNS.values()))
+        table.add_row(
+            *map(plain, cells), *(_figure(point, name) for name in _COLUMNS.values()), *["yes"] * (point.id in front)
+        )
     # Left to itself, Rich fits a table to the console by cutting digits off.
     table.width = console.measure(table, options=console.options.update_width(sys.maxsize)).maximum
     console.print(table, crop=False)

@@ -86,10 +86,10 @@ def sweep(
             return
         with contextlib.closing(service.run_sweep(request)) as states:
             finished = render.show_sweep_progress(states, err)
-        points = service.results(PointQuery(sweep=finished.id, order="asc", limit=MAX_POINTS)).points
+        query = PointQuery(sweep=finished.id, order="asc", limit=MAX_POINTS, front=["lut4", "latency_us"])
+        page = service.results(query)
     if as_json:
-        rows = [point.model_dump(mode="json") for point in points]
-        print(json.dumps(finished.model_dump(mode="json") | {"points": rows}, indent=2))
+        print(json.dumps(finished.model_dump(mode="json") | page.model_dump(mode="json", exclude={"total"}), indent=2))
     else:
-        render.show_points(points, out)
-    raise typer.Exit(max(status_of(point.status, point.failure) for point in points))
+        render.show_results(page, out)
+    raise typer.Exit(max(status_of(point.status, point.failure) for point in page.points))

@@ -19,6 +19,7 @@ from pkbench_core.store.database import Database
 from pkbench_core.store.gates import GateStore
 from pkbench_core.store.history import HistoryStore
 from pkbench_core.store.jobs import JobStore, new_job
+from pkbench_core.store.overview import OverviewStore
 from pkbench_core.store.points import PointStore
 from pkbench_core.store.queue import StageQueue
 from pkbench_core.store.repeats import repeat
@@ -44,7 +45,8 @@ class Instance:
         self.inspector = Inspector(settings)
         self.database = Database(settings)
         self.jobs = JobStore(self.database)
-        self.points = PointStore(self.database)
+        self.points = PointStore(self.database, self.catalogue)
+        self.overview = OverviewStore(self.database, self.catalogue)
         self.sweeps = SweepStore(self.database)
         self.gates = GateStore(self.database)
         self.history = HistoryStore(self.database)

@@ -3,8 +3,11 @@
 from fastapi import APIRouter
 
 from pkbench_api.dependencies import TheInstance
+from pkbench_api.errors import documented, not_found
 from pkbench_core.designs.manifest import Manifest
 from pkbench_core.errors import Problem
+from pkbench_core.studies.overview import Overview, SchemeDetail
+from pkbench_core.studies.table_rows import PointName
 from pkbench_core.targets.devices import DEVICES, Device
 from pkbench_core.targets.strategies import STRATEGIES, Strategy
 
@@ -21,6 +24,20 @@ def list_schemes(instance: TheInstance) -> list[Manifest]:
 def list_scheme_problems(instance: TheInstance) -> list[Problem]:
     """The design folders that are left out of the list, each with its fault."""
     return instance.catalogue.problems()
+
+
+@router.get("/overview", responses=documented(422))
+def get_overview(instance: TheInstance, device: PointName | None = None) -> Overview:
+    """Every scheme and every design that has a job here, each with its best result: on `device`, if one is given."""
+    return instance.overview.all(device or None)
+
+
+@router.get("/overview/{name}", responses=documented(404, 422))
+def get_scheme_overview(name: str, instance: TheInstance, device: PointName | None = None) -> SchemeDetail:
+    """A scheme's cores, and those that implement it, each with its best result on one device."""
+    if found := instance.overview.scheme(name, device):
+        return found
+    raise not_found("scheme")
 
 
 @router.get("/devices")

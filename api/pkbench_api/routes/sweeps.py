@@ -16,7 +16,10 @@ router = APIRouter(tags=["sweeps"], route_class=JsonRoute, responses=documented(
 
 @router.get("/results")
 def list_results(query: Annotated[PointQuery, Query()], instance: TheInstance) -> PointPage:
-    """A row for each job, with its headline figures. Failures are results too."""
+    """A row for each job, with its headline figures. Failures are results too.
+
+    `contests` says which of them compete, and with `front`, which of those no other beats.
+    """
     return instance.points.page(query)
 
 

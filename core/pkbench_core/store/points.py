@@ -2,20 +2,30 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session, object_session
 
-from pkbench_core.jobs.record import DESIGN_FAILURES, Result
+from pkbench_core.designs.catalogue import Catalogue
+from pkbench_core.designs.manifest import Manifest
+from pkbench_core.jobs.record import DESIGN_FAILURES, FINISHED, Result
 from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES
 from pkbench_core.store.database import Database
 from pkbench_core.store.tables import JobRow, PointRow
-from pkbench_core.studies.table_rows import Figures, Point, PointHead, PointPage, PointQuery, netlist_state
+from pkbench_core.studies.manifests import Manifests
+from pkbench_core.studies.ranking import Terms, pareto_front, tell_apart, terms_of
+from pkbench_core.studies.table_rows import Contest, Figures, Point, PointHead, PointPage, PointQuery, netlist_state
 from pkbench_core.targets.strategies import PLAIN
 
 _FROM_SPEC = ("scheme", "operation", "set", "architecture", "parameters", "device", "speed_grade", "target_mhz")
+_ENTRANT = ("id", "status", "scheme", "implements", "operation", "set", "parameters", "device", "speed_grade")
+_ENTRANT_COLUMNS = [getattr(PointRow, name) for name in (*_ENTRANT, "checked", "stale", "workload")]
+
+POINT_COLUMNS = [getattr(PointRow, name) for name in (*PointHead.model_fields, *Figures.model_fields)]
+UPLOAD = JobRow.spec["upload"].as_string()
+_FROM_JOB = (UPLOAD.label("upload"), JobRow.spec["vectors"].as_string().label("vectors"))
 
 
 def spec_key(spec: Mapping[str, Any]) -> str:
@@ -67,10 +77,18 @@ def _takes_over(session: Session, job: JobRow, key: str) -> bool:
     return True
 
 
+def _among(query: PointQuery) -> ColumnElement[bool]:
+    if query.sweep:
+        return PointRow.sweep_id == query.sweep
+    here: ColumnElement[bool] = PointRow.latest.is_(True)
+    if query.unfinished:
+        here |= PointRow.status.not_in(FINISHED)
+    shipped = PointRow.shipped.is_(True)
+    return {"exclude": here, "include": here | shipped, "only": shipped}[query.shipped]
+
+
 def _filters(query: PointQuery) -> list[ColumnElement[bool]]:
-    here, shipped = PointRow.latest.is_(True), PointRow.shipped.is_(True)
-    origins = {"exclude": here, "include": here | shipped, "only": shipped}
-    filters = [PointRow.sweep_id == query.sweep if query.sweep else origins[query.shipped]]
+    filters = [PointRow.id.in_(query.id) if query.id else _among(query)]
     if query.scheme:
         own = PointRow.scheme == query.scheme
         filters.append(own | (PointRow.implements == query.scheme) if query.rivals else own)
@@ -81,25 +99,67 @@ def _filters(query: PointQuery) -> list[ColumnElement[bool]]:
         filters.append(PointRow.parameters[name].as_numeric(20, 0) == int(value))
     for name in ("lut4", "bram", "dsp"):
         if (limit := getattr(query, f"max_{name}")) is not None:
-            filters.append(func.coalesce(getattr(PointRow, name), 0) <= limit)
+            area = getattr(PointRow, name)
+            filters.append((area <= limit) | (area.is_(None) & (PointRow.status == "failed")))
     return filters
 
 
+def _rivals(session: Session, query: PointQuery, page: Sequence[Any]) -> Sequence[Any]:
+    """Every result of the query that may beat one on the page."""
+    figures = [getattr(PointRow, name) for name in dict.fromkeys(query.front)]
+    alike = [
+        getattr(PointRow, name).in_({getattr(row, name) for row in page}) for name in ("operation", "set", "device")
+    ]
+    rows = select(*_ENTRANT_COLUMNS, *figures, *_FROM_JOB).join_from(PointRow, JobRow)
+    return session.execute(rows.where(*_filters(query), *alike, *(each.is_not(None) for each in figures))).all()
+
+
 class PointStore:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, catalogue: Catalogue | None = None) -> None:
         self._database = database
+        self._manifests = Manifests(catalogue or Catalogue())
 
     def page(self, query: PointQuery) -> PointPage:
         filters, column = _filters(query), getattr(PointRow, query.sort)
         order = column.asc() if query.order == "asc" else column.desc()
         # Sorting only the ids spares building the rows that the page leaves out.
         ids = select(PointRow.id).where(*filters).order_by(order.nulls_last(), PointRow.id)
-        columns = [getattr(PointRow, name) for name in (*PointHead.model_fields, *Figures.model_fields)]
-        rows = select(*columns).where(PointRow.id.in_(ids.limit(query.limit).offset(query.offset)))
+        rows = select(*POINT_COLUMNS, *_FROM_JOB).join_from(PointRow, JobRow)
+        rows = rows.where(PointRow.id.in_(ids.limit(query.limit).offset(query.offset)))
         with self._database.read() as session:
             total = session.execute(select(func.count()).select_from(PointRow).where(*filters)).scalar_one()
-            found = session.execute(rows.order_by(order.nulls_last(), PointRow.id)).mappings()
-            return PointPage(points=[Point.model_validate(dict(row)) for row in found], total=total)
+            found = session.execute(rows.order_by(order.nulls_last(), PointRow.id)).all()
+            rivals = _rivals(session, query, found) if query.front and total > len(found) else found
+        contests, differences = self._contests(found, rivals, query)
+        points = [Point.model_validate(row._asdict()) for row in found]
+        return PointPage(points=points, total=total, contests=contests, differences=differences, front=query.front)
+
+    def _contests(
+        self, page: Sequence[Any], rivals: Sequence[Any], query: PointQuery
+    ) -> tuple[list[Contest], list[str]]:
+        find = self._manifests.finder()
+
+        def judge(row: Any) -> Manifest | None:
+            return find(row.implements, None) if row.implements else find(row.scheme, row.upload)
+
+        def grouped(rows: Sequence[Any]) -> dict[Terms, list[Any]]:
+            groups: dict[Terms, list[Any]] = {}
+            for row in rows:
+                groups.setdefault(terms_of(row, judge(row), row.vectors), []).append(row)
+            return groups
+
+        shown = grouped(page)
+        everyone = shown if rivals is page else grouped(rivals)
+        differences, names = tell_apart({terms: judge(rows[0]) for terms, rows in shown.items()})
+        contests = [
+            Contest(
+                name=names[terms],
+                points=[row.id for row in rows],
+                front=[row.id for row in pareto_front(everyone.get(terms, []), query.front)],
+            )
+            for terms, rows in shown.items()
+        ]
+        return contests, differences
 
     def count_known(self, jobs: Iterable[tuple[Mapping[str, Any], str]]) -> int:
         """How many of these specs, each with its source hash, have a verdict that a rerun would only repeat."""

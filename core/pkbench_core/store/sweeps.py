@@ -23,7 +23,8 @@ def _record(session: Session, row: SweepRow) -> Sweep:
     counts = {found.status: found.jobs for found in session.execute(query)}
     status = "running" if counts.keys() - set(FINISHED) else "cancelled" if row.cancelled else "finished"
     stored = {name: getattr(row, name) for name in ("id", "request", "skipped", "created_at")}
-    return Sweep.model_validate({**stored, "status": status, "counts": counts})
+    cancelling = bool(row.cancelled) and status == "running"
+    return Sweep.model_validate({**stored, "status": status, "counts": counts, "cancelling": cancelling})
 
 
 class SweepStore:

@@ -84,6 +84,7 @@ class Sweep(Record):
     counts: dict[JobStatus, int]
     skipped: list[Skipped]
     created_at: datetime
+    cancelling: bool = Field(default=False, description="It was cancelled, and waits for its tools to be killed.")
 
 
 class SweepPage(Record):

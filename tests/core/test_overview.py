@@ -1,0 +1,93 @@
+"""What the first page and a scheme's page are told."""
+
+import pytest
+
+from pkbench_core.jobs.request import JobRequest
+from pkbench_core.store.moving import replace_shipped
+from pkbench_core.studies import reference
+from pkbench_core.uploads.contents import read_folder
+from tests.stored_results import store
+from tests.support import DESIGNS
+
+FAST, SLOW = (("rsa", "exponentiate", "rsa1024", name, "ecp5-85f") for name in ("fast", "type-a"))
+SHIPPED = {"shipped": True}
+
+
+def summary(instance, name, device=None):
+    return next(each for each in instance.overview.all(device).schemes if each.name == name)
+
+
+def test_own_designs_come_first_and_then_current_schemes(instance):
+    files = read_folder(DESIGNS / "probe")
+    files["manifest.toml"] = files["manifest.toml"].replace(b'name = "probe"', b'name = "sent"')
+    digest = instance.uploads.add(files).upload
+    instance.submit(JobRequest(scheme="sent", operation="add", upload=digest))
+    imported = store(instance, scheme="imported", upload="0" * 64)
+
+    schemes = instance.overview.all().schemes
+    own = [(each.name, each.origin, each.upload, each.best and each.best.id) for each in schemes[:3]]
+    assert own == [
+        ("imported", "results", None, imported),
+        ("probe", "folder", None, None),
+        ("sent", "upload", digest, None),
+    ]
+    current = [each.manifest.security.status == "current" for each in schemes[3:]]
+    assert current == sorted(current, reverse=True) != sorted(current)
+    assert [(core.architecture, core.upload) for core in instance.overview.scheme("sent").cores] == [("plain", digest)]
+    assert [core.offered for core in instance.overview.scheme("imported").cores] == [False]
+    assert instance.overview.scheme("nobody") is None
+
+
+def test_the_best_result_is_the_quickest_measured_here_else_shipped(instance):
+    store(instance, SLOW, provenance=SHIPPED)
+    shipped = store(instance, FAST, provenance=SHIPPED)
+    assert (summary(instance, "rsa").best.id, summary(instance, "rsa").quicker) == (shipped, None)
+    slow = store(instance, SLOW)
+    assert (summary(instance, "rsa").best.id, summary(instance, "rsa").quicker.id) == (slow, shipped)
+    fast = store(instance, FAST, us=9000)
+    store(instance, FAST, us=9001, seeds=1)
+    assert (summary(instance, "rsa").best.id, summary(instance, "rsa").quicker) == (fast, None)
+    assert summary(instance, "rsa", "ice40-up5k").best is None
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"parameters": {"bits": 512}},
+        {"set": "rsa256", "parameters": {"bits": 256}},
+        {"device": "ecp5-25f"},
+        {"speed_grade": 6},
+        {"vectors": "a" * 64},
+        {"until": "simulate"},
+        {"failure": "wrong_result"},
+    ],
+)
+def test_a_quicker_result_of_another_kind_is_not_the_best(instance, change):
+    other = store(instance, FAST, us=1, **change)
+    assert summary(instance, "rsa").best.id == other
+    shipped = store(instance, FAST, provenance=SHIPPED)
+    assert summary(instance, "rsa").best.id == shipped
+
+
+def test_a_schemes_cores_are_ranked_with_those_that_implement_it(instance):
+    manifest = b'name = "mine"\nimplements = "rsa"\noperations.exponentiate.architectures.own.top = "mine"\n'
+    digest = instance.uploads.add({"manifest.toml": manifest}).upload
+    store(instance, SLOW, us=30), store(instance, FAST, us=10)
+    store(instance, FAST, us=20, scheme="mine", architecture="own", upload=digest, provenance={"implements": "rsa"})
+    cores = instance.overview.scheme("rsa").cores
+    found = [(core.scheme, core.architecture, core.best and core.best.latency_us) for core in cores]
+    assert found == [("rsa", "fast", 10), ("mine", "own", 20), ("rsa", "type-a", 30), ("rsa", "type-b", None)]
+
+
+def test_the_first_job_is_quick_and_the_first_plot_has_rivals(instance):
+    jobs = reference.shipped(instance.catalogue)
+    replace_shipped(instance.database, jobs)
+    overview = instance.overview.all()
+    [first] = [job for job in jobs if job.id == overview.first_job.id]
+    assert first.status == "succeeded"
+    assert sum(step.seconds for step in first.provenance.steps) < 60
+    assert summary(instance, overview.comparison.scheme).manifest.security.status == "current"
+
+    here = store(instance)
+    store(instance, FAST, device="ecp5-25f")
+    assert instance.overview.all().comparison.id == here

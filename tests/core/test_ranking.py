@@ -1,0 +1,134 @@
+"""Which results compete, and which are on a front."""
+
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pkbench_cli import render
+from pkbench_core.jobs.request import JobRequest
+from pkbench_core.studies.ranking import pareto_front
+from pkbench_core.studies.table_rows import PointQuery
+from pkbench_core.uploads.contents import read_folder
+from tests.core.test_tables import printed
+from tests.stored_results import store
+from tests.support import DESIGNS, PROBE
+
+AREA_AND_TIME = ["lut4", "latency_us"]
+SHIPPED = {"shipped": True}
+
+
+def ranked(instance, **query):
+    return instance.points.page(PointQuery(**{"front": AREA_AND_TIME, "order": "asc", "shipped": "include", **query}))
+
+
+def fronts(page):
+    return [contest.front for contest in page.contests]
+
+
+@given(st.lists(st.tuples(*[st.integers(0, 3)] * 3), max_size=12))
+def test_the_front_is_what_nothing_beats(values):
+    sound = {"status": "succeeded", "checked": True, "workload": "model", "stale": False}
+    rows = [SimpleNamespace(id=i, lut4=a, dsp=b, fmax_mhz=c, **sound) for i, (a, b, c) in enumerate(values)]
+
+    def beaten(a, b, c):
+        return any(x <= a and y <= b and z >= c and (x, y, z) != (a, b, c) for x, y, z in values)
+
+    front = pareto_front(rows, ["lut4", "dsp", "fmax_mhz"])
+    assert sorted(row.id for row in front) == [i for i, each in enumerate(values) if not beaten(*each)]
+    assert [row.lut4 for row in front] == sorted(row.lut4 for row in front)
+
+
+@pytest.mark.parametrize(
+    ("change", "differences", "name"),
+    [
+        ({"parameters": {"n": 12}}, ["parameter n"], "n=12"),
+        ({"set": "n84"}, ["sets"], "n84"),
+        ({"operation": "decrypt"}, ["operations"], "pmi-plus decrypt"),
+        ({"device": "ice40-up5k"}, ["devices"], "ice40-up5k"),
+    ],
+)
+def test_a_smaller_problem_beats_nothing(instance, change, differences, name):
+    usual, other = store(instance, lut4=500, us=2), store(instance, lut4=100, us=1, **change)
+    page = ranked(instance)
+    assert fronts(page) == [[usual], [other]]
+    assert (page.differences[:1], page.contests[1].name.split(", ")[0]) == (differences, name)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"parameters": {"columns": 3}},
+        {"architecture": "paper"},
+        {"strategy": "quick", "seeds": 1, "target_mhz": 50},
+        {"provenance": SHIPPED},
+        {"scheme": "mine", "parameters": {"lanes": 2}, "provenance": {"implements": "pmi-plus"}},
+    ],
+)
+def test_another_way_to_solve_the_same_problem_competes(instance, change):
+    store(instance, lut4=500, us=2)
+    better = store(instance, lut4=100, us=1, **change)
+    page = ranked(instance, scheme="pmi-plus", rivals=True)
+    assert (fronts(page), page.differences, page.total) == ([[better]], [], 2)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"checked": False},
+        {"vectors": "a" * 64},
+        {"provenance": SHIPPED | {"stale": True}},
+        {"until": "simulate"},
+        {"failure": "timeout", "seeds": 1},
+    ],
+)
+def test_a_doubtful_result_is_on_no_front_and_takes_none_off(instance, change):
+    sound = store(instance, lut4=500, us=2)
+    store(instance, lut4=100, us=1, **change)
+    for figures in (AREA_AND_TIME, ["lut4"]):
+        assert [job_id for front in fronts(ranked(instance, front=figures)) for job_id in front] == [sound]
+
+
+def test_an_uploads_manifest_says_what_is_a_knob_and_without_one_nothing_is(instance):
+    files = read_folder(DESIGNS / "probe")
+    files["manifest.toml"] = files["manifest.toml"].replace(b'name = "probe"', b'name = "sent"')
+    digest = instance.uploads.add(files).upload
+    for upload, scheme, contests in ((digest, "sent", 1), ("0" * 64, "lost", 2), (None, "gone", 2)):
+        for wait in (1, 2):
+            store(instance, scheme=scheme, operation="add", upload=upload, parameters={"wait": wait})
+        assert len(ranked(instance, scheme=scheme).contests) == contests
+
+
+def test_the_front_is_that_of_all_pages(instance):
+    ids = [store(instance, lut4=lut4, us=us, vector_seed=lut4) for lut4, us in ((300, 3), (200, 2), (100, 4))]
+    page = ranked(instance, limit=1)
+    assert (page.contests[0].points, fronts(page)) == (ids[:1], [[ids[2], ids[1]]])
+    assert fronts(ranked(instance, front=[])) == [[]]
+
+
+def test_a_budget_keeps_what_fits_and_failures_but_no_result_without_an_area(instance):
+    fits, _ = store(instance, lut4=10), store(instance, lut4=11, seeds=1)
+    store(instance, until="simulate")
+    wrong = store(instance, until="simulate", failure="wrong_result", seeds=2)
+    assert [point.id for point in ranked(instance, max_lut4=10).points] == [fits, wrong]
+
+
+def test_jobs_by_id_and_those_under_way(instance):
+    older, newer = store(instance), store(instance)
+    queued = instance.submit(JobRequest(**PROBE)).id
+    for query, ids in (
+        ({}, [newer]),
+        ({"id": [older, queued]}, [older, queued]),
+        ({"unfinished": True}, [newer, queued]),
+    ):
+        assert [point.id for point in ranked(instance, **query).points] == ids
+
+
+def test_the_command_marks_the_front_and_says_what_does_not_compete(instance):
+    best, beaten = store(instance, lut4=100, us=1), store(instance, lut4=500, us=2, parameters={"columns": 3})
+    apart = store(instance, lut4=900, us=9, parameters={"n": 12})
+    text = printed(render.show_results, ranked(instance))
+    marked = {line.split()[0]: line.split()[-1] == "yes" for line in text.splitlines()}
+    assert [marked[job_id] for job_id in (best, beaten, apart)] == [True, False, True]
+    assert "These results differ in their parameter n" in text

@@ -1,0 +1,43 @@
+"""Results for tests of tables and plots: copies of shipped ones, changed, and stored as if measured here."""
+
+import functools
+import secrets
+from datetime import UTC, datetime
+
+from pkbench_core.jobs.record import Failure
+from pkbench_core.store.moving import import_job
+from pkbench_core.studies import reference
+
+PMI = ("pmi-plus", "encrypt", "n20", "fast", "ice40-hx8k")
+
+
+@functools.cache
+def _shipped():
+    return {reference.name_of(job.spec): job for job in reference.read()}
+
+
+def result(name=PMI, *, lut4=None, dsp=None, us=None, failure=None, provenance=None, parameters=None, **spec):
+    job = _shipped()[name].model_copy(deep=True)
+    job.id, job.created_at, job.finished_at = secrets.token_hex(8), datetime.now(UTC), datetime.now(UTC)
+    job.spec = job.spec.model_copy(update=spec | {"parameters": job.spec.parameters | (parameters or {})})
+    job.provenance = job.provenance.model_copy(update=provenance)
+    if lut4 is not None:
+        job.utilization.lut4.used = lut4
+    if dsp is not None:
+        job.utilization.dsp.used = dsp
+    if us is not None:
+        job.performance.latency_us = us
+    if job.spec.until == "simulate":
+        job.utilization = job.netlist_check = None
+    if job.spec.until != "route" or failure:
+        job.timing = job.performance = None
+    if failure:
+        job.status, job.failure = "failed", Failure(kind=failure, message="As the test wants it.")
+    return job
+
+
+def store(instance, name=PMI, **changes):
+    """Returns its id."""
+    job = result(name, **changes)
+    import_job(instance.database, job)
+    return job.id
