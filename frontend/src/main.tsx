@@ -14,6 +14,7 @@ import { JobPage } from "./pages/JobPage";
 import { NewJobPage } from "./pages/NewJobPage";
 import { NotFoundPage } from "./pages/NotFoundPage";
 import { PaperListPage, PaperPage } from "./pages/PaperPage";
+import { SchemePage } from "./pages/SchemePage";
 import { SignInPage } from "./pages/SignInPage";
 import { SweepListPage } from "./pages/SweepListPage";
 import { SweepPage } from "./pages/SweepPage";
@@ -41,6 +42,7 @@ if (root) {
           <Routes>
             <Route element={<Layout />}>
               <Route index element={<CataloguePage />} />
+              <Route path="schemes/:name" element={<SchemePage />} />
               <Route path="new" element={<NewJobPage />} />
               <Route path="jobs" element={<JobListPage />} />
               <Route path="jobs/:id" element={<JobPage />} />

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shlex
 import xml.etree.ElementTree as ET
 
@@ -93,8 +94,9 @@ def test_failures_stay_visible_and_unlike_results_are_called_so(server, page):
     right = server.submit(**PROBE, until="simulate", device="ice40-up5k")
     server.finished(wrong), server.finished(right)
 
-    page.goto("/explore?scheme=probe&max_lut4=100000")
+    page.goto("/explore?scheme=probe")
     expect(page.get_by_text("so they do not compete")).to_contain_text("devices")
+    page.get_by_label("LUT4 at most").fill("100000")
     expect(page.get_by_role("row", name="own vectors").first).to_contain_text("wrong result")
     page.get_by_label("Device").select_option("ecp5-45f")
     expect(page.get_by_text("No result matches.")).to_be_visible()
@@ -119,7 +121,7 @@ def test_a_paper_has_a_button_for_what_is_missing(server, page):
     expect(ours).to_contain_text("shipped")
     page.get_by_role("button", name="Run rainbow multiply paper").click()
     expect(ours).not_to_contain_text("shipped", timeout=ROUTED_MS)
-    expect(ours.get_by_role("link", name="submitted")).to_have_count(0, timeout=ROUTED_MS)
+    expect(ours.get_by_role("link", name=re.compile("queued|running"))).to_have_count(0, timeout=ROUTED_MS)
     expect(ours).to_contain_text("LUT4")
     expect(ours.get_by_role("link", name="routed")).to_be_visible()
     check_access(page)

@@ -1,75 +1,67 @@
-import { createSearchParams, Link } from "react-router";
+import { Link } from "react-router";
 
-import type { Manifest, Point } from "../api/client";
-import { Badge } from "../components/Badge";
-import { Origin } from "../components/Origin";
+import type { Schemas } from "../api/client";
 import { Table } from "../components/Table";
 import { HEADLINE } from "../figures/figures";
 import { figureColumns, legendOf } from "../figures/marks";
 import { distinct } from "../view";
+import { pageUrl } from "./links";
+import { changesOf, Result } from "./Result";
 
-interface Core {
-  operation: string;
-  set: string;
-  architecture: string;
-  summary: string;
-  point: Point | undefined;
-}
+type Core = Schemas["Core"];
 
-/** Within an operation and a set, the quickest first. */
-function ranked(scheme: Manifest, points: Point[]): Core[] {
-  const sets = points.length > 0 ? distinct(points.map(({ set }) => set)) : [scheme.default_set];
-  const latency = ({ point }: Core) => point?.latency_us ?? Number.MAX_VALUE;
-  return Object.entries(scheme.operations).flatMap(([operation, { architectures }]) =>
-    sets.flatMap((set) =>
-      Object.entries(architectures)
-        .map(([architecture, { summary }]) => {
-          const point = points.find(
-            (each) => each.operation === operation && each.set === set && each.architecture === architecture,
-          );
-          return { operation, set, architecture, summary, point };
-        })
-        .sort((a, b) => latency(a) - latency(b)),
-    ),
-  );
-}
-
-function Result({ point }: { point: Point }) {
+/** The cores of one operation, each with its best result on one device. */
+export function Leaderboard({ scheme, operation }: { scheme: Schemas["SchemeDetail"]; operation: string }) {
+  const { name, manifest, device } = scheme;
+  const cores = scheme.cores.filter((core) => core.operation === operation);
+  const points = cores.flatMap(({ best }) => best ?? []);
+  const figures = HEADLINE.filter(({ key }) => points.some((point) => point[key] !== null));
+  const nameOf = (core: Core) => (core.scheme === name ? core.architecture : `${core.scheme} ${core.architecture}`);
   return (
-    <Link to={`/jobs/${point.id}`} className="nowrap">
-      {point.failure && <Badge state={point.status} text={point.failure.replaceAll("_", " ")} />} <Origin {...point} />
-    </Link>
-  );
-}
-
-/** A scheme's cores, each with its reference result on one device. */
-export function Leaderboard({ scheme, device, points }: { scheme: Manifest; device: string; points: Point[] }) {
-  const figures = points.length > 0 ? HEADLINE : [];
-  return (
-    <Table
-      name={`Cores of ${scheme.title}`}
-      rows={ranked(scheme, points)}
-      legend={legendOf(points)}
-      columns={[
-        { title: "Operation", cell: (core) => <code className="nowrap">{core.operation}</code> },
-        { title: "Set", cell: (core) => core.set },
-        { title: "Architecture", cell: (core) => <code className="nowrap">{core.architecture}</code> },
-        ...figureColumns(figures, (core: Core) => core.point),
-        { title: "Result", cell: ({ point }) => (point ? <Result point={point} /> : "–") },
-        {
-          title: "Job",
-          control: true,
-          cell: ({ operation, set, architecture }) => (
-            <Link
-              to={`/new?${createSearchParams({ scheme: scheme.name, operation, set, architecture, device }).toString()}`}
-              aria-label={`Measure ${scheme.name} ${operation} ${architecture} at ${set}`}
-            >
-              Measure
-            </Link>
-          ),
-        },
-        { title: "Design", cell: (core) => <div className="prose muted">{core.summary}</div> },
-      ]}
-    />
+    <section aria-label={operation}>
+      <div className="row">
+        <h2 className="operation">{operation}</h2>
+        <span className="muted grow prose">{manifest?.operations[operation]?.summary}</span>
+        {distinct(points.map(({ set }) => set)).map((set) => (
+          <Link key={set} to={pageUrl("/explore", { scheme: name, operation, set, device })}>
+            Explore {set}
+          </Link>
+        ))}
+      </div>
+      <Table
+        name={`Cores of ${manifest?.title ?? name} ${operation}`}
+        rows={cores}
+        legend={legendOf(points)}
+        columns={[
+          { title: "Set", cell: (core) => core.set },
+          {
+            title: "Architecture",
+            cell: (core) => (
+              <>
+                <code>{nameOf(core)}</code>{" "}
+                <div className="muted">{core.best && changesOf(core.best, core.scheme === name ? manifest : null)}</div>
+              </>
+            ),
+          },
+          ...figureColumns(figures, (core: Core) => core.best ?? undefined),
+          { title: "Result", cell: ({ best }) => (best ? <Result point={best} /> : "–") },
+          { title: "Device", dataOnly: true, value: () => device },
+          {
+            title: "Job",
+            control: true,
+            cell: ({ scheme: owner, upload, set, architecture, offered }) =>
+              offered && (
+                <Link
+                  to={pageUrl("/new", { scheme: owner, upload, operation, set, architecture, device })}
+                  aria-label={`Measure ${owner} ${operation} ${architecture} at ${set}`}
+                >
+                  Measure
+                </Link>
+              ),
+          },
+          { title: "Design", cell: (core) => <div className="prose muted">{core.summary}</div> },
+        ]}
+      />
+    </section>
   );
 }

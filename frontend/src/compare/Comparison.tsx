@@ -1,7 +1,9 @@
 import { Link } from "react-router";
 
 import type { Job, Manifest } from "../api/client";
+import { useResults } from "../api/queries";
 import { Bars } from "../components/Bars";
+import { Loaded } from "../components/Loaded";
 import { type Column, type DataColumn, Table } from "../components/Table";
 import {
   boundSign,
@@ -15,6 +17,7 @@ import {
 import { legendOf, Marked } from "../figures/marks";
 import { figure, parameterText } from "../format";
 import { distinct } from "../view";
+import { namesOf } from "./names";
 
 const FIGURES: Figure[] = [
   ...(["cycles", "key_load_cycles", "interval_cycles", "lut4", "ff", "bram", "dsp", "fmax_mhz"] as const).map(figureOf),
@@ -23,7 +26,6 @@ const FIGURES: Figure[] = [
   ...(["latency_us", "compute_us", "key_and_op_us", "ops_per_s", "lut_seconds"] as const).map(figureOf),
 ];
 const CHARTED: FigureKey[] = ["cycles", "key_load_cycles", "lut4", "fmax_mhz", "latency_us", "key_and_op_us"];
-const MUST_AGREE = ["judged by", "operation", "set", "device", "speed_grade", "vectors", "checked"];
 
 const percent = new Intl.NumberFormat("en-US", {
   style: "percent",
@@ -46,6 +48,7 @@ function facts({ spec, provenance, status, failure }: Job, schemes: Manifest[]):
   const scheme = schemes.find(({ name }) => name === spec.scheme);
   const entries: [string, string | number | boolean | null][] = [
     ["status", failure?.kind ?? status],
+    ["origin", provenance.stale ? "shipped, stale" : provenance.shipped ? "shipped" : "measured here"],
     ["judged by", provenance.implements ?? spec.scheme],
     ...Object.entries({ ...rest, vectors: rest.vectors?.slice(0, 12) ?? "the model's" }),
     ...Object.entries(parameters).map(([name, value]): [string, string] => [
@@ -59,15 +62,33 @@ function facts({ spec, provenance, status, failure }: Job, schemes: Manifest[]):
   return new Map(entries.map(([name, value]) => [name, String(value ?? "–")]));
 }
 
+function Rivalry({ jobs }: { jobs: Job[] }) {
+  return (
+    <Loaded query={useResults({ id: jobs.map(({ id }) => id) }, null)}>
+      {({ differences }) =>
+        differences.length > 0 && (
+          <p className="notice warn">These jobs differ in their {differences.join(", ")}, so they do not compete.</p>
+        )
+      }
+    </Loaded>
+  );
+}
+
 export function Comparison({ jobs, schemes }: { jobs: Job[]; schemes: Manifest[] }) {
   const all = jobs.map((job) => facts(job, schemes));
   const differing = distinct(all.flatMap((each) => [...each.keys()])).filter(
     (name) => distinct(all.map((each) => each.get(name))).length > 1,
   );
-  const mismatches = differing.filter((name) => MUST_AGREE.includes(name));
+  const names = namesOf(
+    jobs.map(({ id, spec, provenance: { shipped, stale } }) => ({ ...spec, id, shipped, stale })),
+    schemes,
+  );
   const columns = jobs.map((job, i) => {
-    return { job, i, figures: figuresOf(job), title: `${String.fromCharCode(65 + i)}: ${job.spec.architecture}` };
+    const outcome = job.status === "succeeded" ? [] : [job.failure?.kind.replaceAll("_", " ") ?? job.status];
+    return { job, i, figures: figuresOf(job), title: [names[i], ...outcome].join(", ") };
   });
+  const subjects = distinct(jobs.map(({ spec }) => `${spec.scheme} ${spec.operation}`));
+  const legend = [subjects.length === 1 && `All are of ${subjects.join()}.`, legendOf(jobs.map(figuresOf))];
 
   const figureColumns = columns.map(({ figures, i, title }): Column<Figure> => ({
     title,
@@ -93,22 +114,21 @@ export function Comparison({ jobs, schemes }: { jobs: Job[]; schemes: Manifest[]
 
   return (
     <>
-      <p className="links">
+      <p className="links wrap">
+        {subjects.length === 1 && <strong>{subjects}</strong>}
         {columns.map(({ job, title }) => (
-          <Link key={title} to={`/jobs/${job.id}`}>
-            {title}, {job.spec.scheme} {job.spec.operation}
+          <Link key={job.id} to={`/jobs/${job.id}`}>
+            {title}
           </Link>
         ))}
       </p>
-      {mismatches.length > 0 && (
-        <p className="notice warn">These jobs differ in {mismatches.join(", ")}, so they do not compete.</p>
-      )}
+      <Rivalry jobs={jobs} />
       <section>
         <h2>Figures, with the change from A</h2>
         <Table
           name="Comparison"
           rows={FIGURES}
-          legend={legendOf(columns.map(({ figures }) => figures))}
+          legend={legend.filter(Boolean).join(" ")}
           columns={[{ title: "Figure", cell: (kind) => kind.title }, ...figureColumns, ...marks]}
         />
         <div className="columns">

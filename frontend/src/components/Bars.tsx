@@ -17,6 +17,8 @@ const AXIS_HEIGHT = 48;
 const CHARACTER_WIDTH = 7;
 const WIDE_RATIO = 100;
 const MAX_TICKS = 4;
+const LABEL_WIDTH = 150;
+const LINE_HEIGHT = 14;
 
 /** Powers of ten around the values, if on a linear axis the longest bar would hide the others. */
 function decades(values: number[]): number[] | undefined {
@@ -34,12 +36,13 @@ export function Bars({ title, unit, rows, max }: { title: string; unit: string; 
     fill: row.published ? "var(--published)" : "var(--accent)",
   }));
   const ticks = max === undefined ? decades(rows.map(({ value }) => value)) : undefined;
+  const lines = Math.max(...rows.map(({ label }) => Math.ceil((CHARACTER_WIDTH * label.length) / LABEL_WIDTH)), 1);
   return (
     <Chart title={title}>
       {(width) => (
         <BarChart
           width={width}
-          height={AXIS_HEIGHT + ROW_HEIGHT * rows.length}
+          height={AXIS_HEIGHT + Math.max(ROW_HEIGHT, LINE_HEIGHT * (lines + 1)) * rows.length}
           layout="vertical"
           data={data}
           margin={{ right: Math.max(80, ...data.map(({ text }) => CHARACTER_WIDTH * text.length)), bottom: 16 }}
@@ -60,7 +63,14 @@ export function Bars({ title, unit, rows, max }: { title: string; unit: string; 
               fill: "var(--muted)",
             }}
           />
-          <YAxis type="category" dataKey="label" width={150} interval={0} tickLine={false} stroke="var(--muted)" />
+          <YAxis
+            type="category"
+            dataKey="label"
+            width={LABEL_WIDTH}
+            interval={0}
+            tickLine={false}
+            stroke="var(--muted)"
+          />
           <Bar dataKey="value" barSize={16} isAnimationActive={false} minPointSize={1}>
             <LabelList dataKey="text" position="right" fill="var(--text)" width={200} />
           </Bar>

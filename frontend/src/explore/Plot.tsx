@@ -1,62 +1,59 @@
-import type { Point } from "../api/client";
+import type { Manifest, Point } from "../api/client";
 import { Chart } from "../components/Chart";
 import { Select } from "../components/Select";
-import { distinct, useView } from "../view";
-import { type Axis, CYCLES, FIGURES, isBound, paretoFronts, unlike } from "./axes";
+import { useView } from "../view";
+import { type Asked, type Axis, chooseAxes, FIGURES, frontBy, isBound } from "./axes";
+import { subjectOf, wordingOf } from "./labels";
+import type { Page } from "./queries";
 import { type Dimension, Scatter } from "./Scatter";
 
-/** The axes that the URL names; else area against time, or what the points have of it. */
-export function usePlot(points: Point[], choices: Axis[]) {
+export function useAsked(): Asked {
   const view = useView();
-  const axes = [...FIGURES, ...choices];
-  const has = (axis: Axis) => points.some((point) => axis.value(point) !== null);
-
-  function dimension(name: string, ...defaults: string[]): Dimension {
-    const fallbacks = defaults.flatMap((key) => axes.filter((axis) => axis.key === key && has(axis)));
-    const axis = axes.find(({ key }) => key === view.get(name)) ?? fallbacks[0] ?? CYCLES;
-    const values = points.flatMap((point) => axis.value(point) ?? []);
-    const wide = Math.min(...values) > 0 && Math.max(...values) > 30 * Math.min(...values);
-    return { axis, log: view.get(`${name}scale`) ? view.get(`${name}scale`) === "log" : wide };
-  }
-
-  const swept = choices.map(({ key }) => key);
-  // Without a clock, and with equal cycles, only the area tells the choices apart.
-  const onlyArea =
-    swept.length > 0 &&
-    points.some(({ lut4 }) => lut4) &&
-    !points.some(({ latency_us: time }) => time) &&
-    distinct(points.map(CYCLES.value).filter(Boolean)).length === 1;
-  const x = dimension("x", ...(onlyArea ? swept : ["lut4", ...swept]));
-  const y = dimension("y", onlyArea ? "lut4" : "latency_us");
-  const fits = ({ axis, log }: Dimension, point: Point) => (axis.value(point) ?? -1) >= (log ? Number.MIN_VALUE : 0);
-  const drawn = points.filter((point) => fits(x, point) && fits(y, point));
-  return { axes, x, y, drawn, fronts: paretoFronts(drawn, x.axis, y.axis) };
+  return { x: view.get("x"), y: view.get("y") };
 }
 
-/** Among the cores of a bundled scheme, another's goes by its own scheme's name too. */
-function coreOf({ implements: bundled, scheme, architecture }: Point): string {
-  return bundled ? `${scheme} ${architecture}` : architecture;
+/** The plot's two dimensions, and the server's fronts for them. A scale changes only how they are drawn. */
+export function usePlot(page: Page, choices: Axis[]) {
+  const view = useView();
+  const axes = chooseAxes(page.points, choices, useAsked());
+
+  function dimension(name: keyof Asked): Dimension {
+    const values = page.points.flatMap((point) => axes[name].value(point) ?? []);
+    const wide = Math.min(...values) > 0 && Math.max(...values) > 30 * Math.min(...values);
+    return { axis: axes[name], log: view.get(`${name}scale`) ? view.get(`${name}scale`) === "log" : wide };
+  }
+
+  // Just after an axis is changed, the page at hand still has the fronts of the old one.
+  const current = frontBy(axes.x, axes.y).join() === page.front.join();
+  return { x: dimension("x"), y: dimension("y"), fronts: current ? page.contests.map(({ front }) => front) : [] };
 }
 
 interface Props {
   plot: ReturnType<typeof usePlot>;
-  points: Point[];
+  page: Page;
   choices: Axis[];
+  schemes: Manifest[];
 }
 
-export function Plot({ plot: { axes, x, y, drawn, fronts }, points, choices }: Props) {
+export function Plot({ plot: { x, y, fronts }, page, choices, schemes }: Props) {
   const view = useView();
-  const { classOf } = unlike(points);
-  const seriesOf = (point: Point) => [...classOf(point), coreOf(point)].join(", ");
-  const describe = (point: Point) => {
-    const values = choices.flatMap(({ title, value, show }) => {
-      const chosen = value(point);
-      return chosen === null ? [] : [`${title}=${show(chosen)}`];
-    });
-    return [seriesOf(point), ...values].join(", ");
-  };
-  const left = points.filter((point) => !drawn.includes(point));
-  const failed = left.filter((point) => point.status === "failed").length;
+  const measured = page.points.filter((point) => [x, y].every(({ axis }) => axis.value(point) !== null));
+  const drawn = measured.filter((point) => [x, y].every(({ axis, log }) => !log || (axis.value(point) ?? 0) > 0));
+  const lacking = page.points.filter((point) => !measured.includes(point));
+  const failed = lacking.filter((point) => point.status === "failed").length;
+  const lines = fronts.map((ids) => ids.flatMap((id) => drawn.find((point) => point.id === id) ?? []));
+
+  const some = (has: (point: Point) => unknown) => drawn.some(has);
+  const key = [
+    lines.some((line) => line.length > 0) && "Ringed, and joined by dashes: a Pareto front.",
+    some((point) => point.stale) && "A stale result is on no front.",
+    some((point) => x.axis.range?.(point) ?? y.axis.range?.(point)) && "Bars span the seeds.",
+    some((point) => point.status === "failed") && "A cross is a failure.",
+    some((point) => isBound(x.axis, point) || isBound(y.axis, point)) &&
+      "A hollow mark is only a bound: the core itself may be faster.",
+  ];
+  const notes = { subject: subjectOf(drawn, schemes), footnote: key.filter(Boolean).join(" ") };
+  const wording = wordingOf(page, choices, [x.axis, y.axis]);
 
   return (
     <section>
@@ -66,7 +63,7 @@ export function Plot({ plot: { axes, x, y, drawn, fronts }, points, choices }: P
             <Select
               label={`${name} axis`}
               value={axis.key}
-              options={axes.map(({ key, title }) => [key, title])}
+              options={[...FIGURES, ...choices].map(({ key, title }) => [key, title])}
               onChange={(value) => view.set({ [name]: value, [`${name}scale`]: "" })}
             />
             <label className="nowrap">
@@ -80,20 +77,23 @@ export function Plot({ plot: { axes, x, y, drawn, fronts }, points, choices }: P
           </span>
         ))}
       </div>
-      {drawn.length === 0 ? (
-        <p className="empty">No result here has both of these figures yet.</p>
-      ) : (
+      {drawn.length > 0 && (
         <Chart title={`${y.axis.title} against ${x.axis.title}`}>
-          {(width) => <Scatter {...{ points: drawn, fronts, x, y, seriesOf, describe, width }} />}
+          {(width) => <Scatter {...{ points: drawn, fronts: lines, x, y, wording, width, ...notes }} />}
         </Chart>
       )}
-      <p className="muted">
-        Bars span the seeds, a dashed line is a Pareto front, and a cross is a failure.
-        {drawn.some((point) => isBound(x.axis, point) || isBound(y.axis, point)) &&
-          " A hollow mark is only a bound: the core itself may be faster."}
-        {left.length > 0 &&
-          ` Only in the table: ${left.length} without a place on these axes, of which ${failed} failed.`}
-      </p>
+      {measured.length === 0 && <p className="empty">No result here has both of these figures yet.</p>}
+      {measured.length > drawn.length && (
+        <p className="muted">
+          Only in the table: {measured.length - drawn.length} at zero, which a logarithmic axis cannot show. They still
+          count for the front.
+        </p>
+      )}
+      {lacking.length > 0 && (
+        <p className="muted">
+          Only in the table: {lacking.length} without both of these figures, of which {failed} failed.
+        </p>
+      )}
     </section>
   );
 }

@@ -2,18 +2,19 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 
 import type { Point, ResultQuery } from "../api/client";
-import { useCatalogue, useResults } from "../api/queries";
+import { useCatalogue } from "../api/queries";
 import { Badge } from "../components/Badge";
 import { Loaded } from "../components/Loaded";
 import { Origin } from "../components/Origin";
 import { Pager, usePage } from "../components/Pager";
 import { type Column, Table } from "../components/Table";
-import { CompareLink, usePicking } from "../compare/picking";
-import { ALL_FIGURES, figureOf, HEADLINE } from "../figures/figures";
+import { CompareLink, Picks, usePicking } from "../compare/picking";
+import { ALL_FIGURES, type FigureKey, figureOf, HEADLINE } from "../figures/figures";
 import { figureColumns, legendOf } from "../figures/marks";
 import { distinct, useView } from "../view";
-import { type Axis, FIGURES, unlike, varying } from "./axes";
-import { Plot, usePlot } from "./Plot";
+import { type Axis, choicesOf, FIGURES } from "./axes";
+import { Plot, useAsked, usePlot } from "./Plot";
+import { type Page, useRanked } from "./queries";
 
 const PAGE_SIZE = 500;
 const USUAL = [...HEADLINE, figureOf("lut_seconds")].map(({ key }) => key);
@@ -37,26 +38,25 @@ function useSorting() {
   return { key, descending, choose };
 }
 
-function Found({ points, total }: { points: Point[]; total: number }) {
+function Found({ page }: { page: Page }) {
+  const { points, total, differences } = page;
   const schemes = useCatalogue().data?.schemes ?? [];
-  const { names } = unlike(points);
-  // Between unlike operations nearly every parameter differs, and none means the same.
-  const choices = names.includes("operations") ? [] : varying(points, schemes);
-  const plot = usePlot(points, choices);
+  const choices = choicesOf(page, schemes);
+  const plot = usePlot(page, choices);
   const best = new Set(plot.fronts.flat());
   const sorting = useSorting();
   const chosen = [plot.x.axis.key, plot.y.axis.key, sorting.key];
-  const figures = ALL_FIGURES.filter(
-    ({ key }) => (USUAL.includes(key) && points.some((point) => point[key])) || chosen.includes(key),
-  );
+  const tells = (key: FigureKey) =>
+    points.some((point) => point[key] && (key !== "key_and_op_us" || point.key_load_cycles));
+  const figures = ALL_FIGURES.filter(({ key }) => (USUAL.includes(key) && tells(key)) || chosen.includes(key));
   const columns: Column<Point>[] = [
     usePicking<Point>(),
     {
       title: "Job",
       sortKey: "scheme",
       cell: (point) => (
-        <Link to={`/jobs/${point.id}`} className="nowrap">
-          {point.scheme} {point.operation}
+        <Link to={`/jobs/${point.id}`} className={differences.includes("operations") ? undefined : "nowrap"}>
+          <span className="nowrap">{point.scheme}</span> <span className="nowrap">{point.operation}</span>
           {point.workload === "file" && " (own vectors)"}
         </Link>
       ),
@@ -77,7 +77,10 @@ function Found({ points, total }: { points: Point[]; total: number }) {
       sortKey: "status",
       cell: (point) => (
         <>
-          <Badge state={point.status} text={best.has(point) ? "on the front" : point.failure?.replaceAll("_", " ")} />{" "}
+          <Badge
+            state={point.status}
+            text={best.has(point.id) ? "on the front" : point.failure?.replaceAll("_", " ")}
+          />{" "}
           <Origin {...point} />
           {!point.checked && (
             <span className="badge warn" title="It was not simulated, so it competes with nothing.">
@@ -90,16 +93,16 @@ function Found({ points, total }: { points: Point[]; total: number }) {
   ];
   return (
     <>
-      {names.length > 0 && (
+      {differences.length > 0 && (
         <p className="notice warn">
-          These results differ in their {names.join(", ")}, so they do not compete. Each kind has its own Pareto front;
-          the table sorts them all together.
+          These results differ in their {differences.join(", ")}, so they do not compete. Each kind has its own Pareto
+          front; the table sorts them all together.
         </p>
       )}
       {total > points.length && (
-        <p className="notice">The plot and its fronts hold only this page of the table. Filter, or sort, to choose.</p>
+        <p className="notice">The plot holds only this page of the table, though the fronts are those of all pages.</p>
       )}
-      <Plot plot={plot} points={points} choices={choices} />
+      <Plot plot={plot} page={page} choices={choices} schemes={schemes} />
       <section>
         <CompareLink />
         <Table
@@ -120,9 +123,19 @@ export function Results({ query, version, empty }: { query: ResultQuery; version
   const { limit, offset } = usePage(PAGE_SIZE);
   const { key, descending } = useSorting();
   const order = descending ? "desc" : "asc";
+  const sorted: ResultQuery = { ...query, sort: key as ResultQuery["sort"], order, limit, offset };
   return (
-    <Loaded query={useResults({ ...query, sort: key as ResultQuery["sort"], order, limit, offset }, version)}>
-      {(page) => (page.total === 0 ? <p className="empty">{empty}</p> : <Found {...page} />)}
+    <Loaded query={useRanked(sorted, useAsked(), version)}>
+      {(page) =>
+        page.points.length > 0 ? (
+          <Found page={page} />
+        ) : (
+          <>
+            {page.total === 0 ? <p className="empty">{empty}</p> : <Pager size={PAGE_SIZE} total={page.total} />}
+            <Picks />
+          </>
+        )
+      }
     </Loaded>
   );
 }

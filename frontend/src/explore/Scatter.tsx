@@ -5,6 +5,8 @@ import type { Point } from "../api/client";
 import { colour, legend, shape } from "../components/Legend";
 import { distinct } from "../view";
 import { type Axis, isBound, textOf } from "./axes";
+import type { Wording } from "./labels";
+import { LINE, placeLabels, roomyTicks, tickChoices, widthOf, wrapped } from "./layout";
 
 export interface Dimension {
   axis: Axis;
@@ -16,32 +18,60 @@ interface Props {
   fronts: Point[][];
   x: Dimension;
   y: Dimension;
-  seriesOf: (point: Point) => string;
-  describe: (point: Point) => string;
+  wording: Wording;
+  /** Above and below the plot, inside the drawing, so that they are saved with it. */
+  subject: string;
+  footnote: string;
   width: number;
 }
 
-const PLOT_HEIGHT = 340;
-const MARGIN = { left: 84, right: 28, bottom: 44 };
+const PLOT_HEIGHT = 320;
+const MARGIN = { left: 32, right: 28, bottom: 44 };
 export const CROSS = "M-4,-4l8,8m0,-8l-8,8";
 
-function place({ axis, log }: Dimension, points: Point[], from: number, to: number) {
+/** `room` is what a tick's text takes along the axis. */
+function place({ axis, log }: Dimension, points: Point[], from: number, to: number, room: (text: string) => number) {
   const values = points.flatMap((point) => [axis.value(point) ?? 0, ...(axis.range?.(point) ?? [])]);
   const [least, most] = [Math.min(...values), Math.max(...values)];
-  const pad = (most - least || most || 1) / 20;
-  const domain = log ? [least / 1.2, most * 1.2] : [Math.max(0, least - pad), most + pad];
+  const [pad, factor] = [(most - least || most || 1) / 15, Math.max(1.1, (most / least) ** (1 / 15))];
+  const domain: [number, number] = log ? [least / factor, most * factor] : [Math.max(0, least - pad), most + pad];
   const scale = (log ? scaleLog() : scaleLinear()).domain(domain).range([from, to]);
-  const count = Math.max(2, Math.abs(to - from) / 80);
-  const labelled = scale.tickFormat(count);
-  const ticks = scale.ticks(count).filter((tick) => labelled(tick) !== "" && (axis.sense ?? Number.isInteger(tick)));
+  const counted = !axis.sense || values.every(Number.isInteger);
+  const choices = tickChoices(domain, log, Math.max(3, Math.abs(to - from) / 80)).map((ticks) =>
+    ticks.filter((tick) => !counted || Number.isInteger(tick)),
+  );
+  const ticks = roomyTicks(choices, scale, (tick) => room(axis.show(tick)));
   return { scale, ticks, at: (point: Point) => scale(axis.value(point) ?? 0) };
 }
 
-export function Scatter({ points, fronts, x, y, seriesOf, describe, width }: Props) {
-  const series = distinct(points.map(seriesOf)).sort();
+function Lines({ lines, top, fill }: { lines: string[]; top: number; fill?: string }) {
+  return lines.map((line, i) => (
+    <text key={i} y={top + LINE * (i + 1) - 3} fill={fill}>
+      {line}
+    </text>
+  ));
+}
+
+export function Scatter({ points, fronts, x, y, wording, subject, footnote, width }: Props) {
+  const series = distinct(points.map(wording.seriesOf)).sort();
   const key = legend(series, width);
-  const [top, bottom, left, right] = [key.height, key.height + PLOT_HEIGHT, MARGIN.left, width - MARGIN.right];
-  const [across, up] = [place(x, points, left, right), place(y, points, bottom, top)];
+  const [above, below] = [wrapped(subject, width), wrapped(footnote, width)];
+  const top = LINE * above.length + 4 + key.height;
+  const bottom = top + PLOT_HEIGHT;
+  const up = place(y, points, bottom, top, () => LINE);
+  const left = MARGIN.left + Math.max(0, ...up.ticks.map((tick) => widthOf(y.axis.show(tick))));
+  const right = width - MARGIN.right;
+  const across = place(x, points, left, right, widthOf);
+
+  // Where there is not room for every label, those of the front come first.
+  const unbeaten = fronts.flat();
+  const labels = distinct([...unbeaten, ...points]).map((point) => ({
+    x: across.at(point),
+    y: up.at(point),
+    text: wording.labelOf(point),
+  }));
+  const boxes = placeLabels(labels, { left: left + 2, right: width, top, bottom });
+  const titleOf = ({ axis, log }: Dimension) => (log ? `${axis.title} (logarithmic)` : axis.title);
 
   function bars(point: Point): string {
     const [wide, high] = [x.axis.range?.(point), y.axis.range?.(point)];
@@ -50,8 +80,9 @@ export function Scatter({ points, fronts, x, y, seriesOf, describe, width }: Pro
   }
 
   return (
-    <svg width={width} height={bottom + MARGIN.bottom} fill="var(--muted)" className="drawing">
-      {key.entries}
+    <svg width={width} height={bottom + MARGIN.bottom + LINE * below.length} fill="var(--muted)" className="drawing">
+      <Lines lines={above} top={0} fill="var(--text)" />
+      <g transform={`translate(0,${top - key.height})`}>{key.entries}</g>
       {across.ticks.map((tick) => (
         <g key={tick} transform={`translate(${across.scale(tick)},0)`}>
           <line y1={top} y2={bottom} stroke="var(--line)" />
@@ -69,11 +100,11 @@ export function Scatter({ points, fronts, x, y, seriesOf, describe, width }: Pro
         </g>
       ))}
       <path d={`M${left},${top}V${bottom}H${right}`} fill="none" stroke="var(--muted)" />
-      <text x={(left + right) / 2} y={bottom + 36} textAnchor="middle" fill="var(--text)">
-        {x.axis.title}
+      <text x={(left + right) / 2} y={bottom + 34} textAnchor="middle" fill="var(--text)">
+        {titleOf(x)}
       </text>
       <text transform={`translate(12,${(top + bottom) / 2}) rotate(-90)`} textAnchor="middle" fill="var(--text)">
-        {y.axis.title}
+        {titleOf(y)}
       </text>
       {fronts.map((front, index) => (
         <path
@@ -85,11 +116,32 @@ export function Scatter({ points, fronts, x, y, seriesOf, describe, width }: Pro
           strokeDasharray="4 3"
         />
       ))}
+      {unbeaten.map((point) => (
+        <circle key={point.id} cx={across.at(point)} cy={up.at(point)} r={8} fill="none" stroke="var(--muted)" />
+      ))}
+      {labels.map(({ x: at, text }, i) => {
+        const box = boxes[i];
+        if (!box) return null;
+        const before = box.right < at;
+        return (
+          <text
+            key={i}
+            className="label"
+            x={before ? box.right : box.left}
+            y={box.bottom - 4}
+            textAnchor={before ? "end" : "start"}
+            fill="var(--text)"
+          >
+            {text}
+          </text>
+        );
+      })}
       {points.map((point) => {
-        const index = series.indexOf(seriesOf(point));
+        const index = series.indexOf(wording.seriesOf(point));
         const failed = point.status === "failed";
         const hollow = isBound(x.axis, point) || isBound(y.axis, point);
-        const text = `${describe(point)}: ${[x, y].map(({ axis }) => `${axis.title} ${textOf(axis, point)}`).join("; ")}`;
+        const figures = [x, y].map(({ axis }) => `${axis.title} ${textOf(axis, point)}`);
+        const text = `${wording.describe(point)}: ${figures.join("; ")}`;
         return (
           // The table below has the same links, for the keyboard.
           <Link key={point.id} to={`/jobs/${point.id}`} tabIndex={-1} aria-label={text}>
@@ -105,6 +157,7 @@ export function Scatter({ points, fronts, x, y, seriesOf, describe, width }: Pro
           </Link>
         );
       })}
+      <Lines lines={below} top={bottom + MARGIN.bottom} />
     </svg>
   );
 }

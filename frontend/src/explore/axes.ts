@@ -1,6 +1,6 @@
-/** What can be plotted of a result, and how results differ. */
+/** What can be plotted of a result, and what is plotted unless the URL says. */
 
-import type { Manifest, Point } from "../api/client";
+import type { Manifest, Point, Schemas } from "../api/client";
 import { ALL_FIGURES, type Figure, figureOf, figureText } from "../figures/figures";
 import { figure, parameterText } from "../format";
 import { distinct } from "../view";
@@ -44,7 +44,7 @@ export function textOf(axis: Axis, point: Point): string {
 const SETTINGS = ["speed_grade", "target_mhz", "seeds", "vector_seed", "cases"] as const;
 
 /** The parameters and settings that take more than one value among these points. */
-export function varying(points: Point[], schemes: Manifest[]): Axis[] {
+function varying(points: Point[], schemes: Manifest[]): Axis[] {
   const parameters = distinct(points.flatMap((point) => Object.keys(point.parameters))).map((name) => {
     const scheme = schemes.find((each) => each.name === points.find((point) => name in point.parameters)?.scheme);
     return {
@@ -60,40 +60,39 @@ export function varying(points: Point[], schemes: Manifest[]): Axis[] {
   );
 }
 
-const KINDS = {
-  operations: (point: Point) => `${point.implements ?? point.scheme} ${point.operation}`,
-  sets: (point: Point) => point.set,
-  devices: (point: Point) => point.device,
-  "speed grades": (point: Point) => (point.speed_grade === null ? "" : `grade ${point.speed_grade}`),
-  checking: (point: Point) => (point.checked ? "checked" : "unchecked"),
-  workloads: (point: Point) => (point.workload === "file" ? "own vectors" : "model's vectors"),
-};
+/** What was swept. Between unlike operations nearly every parameter differs, and none means the same. */
+export function choicesOf({ points, differences }: Schemas["PointPage"], schemes: Manifest[]): Axis[] {
+  return differences.includes("operations") ? [] : varying(points, schemes);
+}
 
-/** The ways in which these points are not alike, and so cannot be ranked together. */
-export function unlike(points: Point[]) {
-  const kinds = Object.entries(KINDS).filter(([, of]) => distinct(points.map(of).filter(Boolean)).length > 1);
+/** The keys of the axes in the URL. One that is empty is left open. */
+export type Asked = Record<"x" | "y", string>;
+
+/** Those asked for; else area against time, or what the points have of it. */
+export function chooseAxes(points: Point[], choices: Axis[], asked: Asked): Record<keyof Asked, Axis> {
+  const axes = [...FIGURES, ...choices];
+  const has = (axis: Axis) => points.some((point) => axis.value(point) !== null);
+  function choose(wanted: string, ...defaults: string[]): Axis {
+    const fallbacks = defaults.flatMap((key) => axes.filter((axis) => axis.key === key && has(axis)));
+    return axes.find(({ key }) => key === wanted) ?? fallbacks[0] ?? CYCLES;
+  }
+
+  const swept = choices.map(({ key }) => key);
+  // Without a clock, and with equal cycles, only the area tells the choices apart.
+  const onlyArea =
+    swept.length > 0 &&
+    points.some(({ lut4 }) => lut4) &&
+    !points.some(({ latency_us: time }) => time) &&
+    distinct(points.map(CYCLES.value).filter(Boolean)).length === 1;
   return {
-    names: kinds.map(([name]) => name),
-    /** Points may be ranked within a class. */
-    classOf: (point: Point) => kinds.map(([, of]) => of(point)).filter(Boolean),
+    x: choose(asked.x, ...(onlyArea ? swept : ["lut4", ...swept])),
+    y: onlyArea ? choose(asked.y, "lut4") : choose(asked.y, "latency_us", "cycles", "fmax_mhz", "lut4"),
   };
 }
 
-/** The points that no other of their class beats on both axes: a list for each class, in order along x. */
-export function paretoFronts(points: Point[], x: Axis, y: Axis): Point[][] {
-  if (!x.sense || !y.sense) return [];
-  const cost = (axis: Axis, point: Point) => (axis.value(point) ?? 0) * (axis.sense ?? 1);
-  const { classOf } = unlike(points);
-  const fronts = new Map<string, Point[]>();
-  const ranked = points.filter(
-    ({ status, checked, workload, stale }) => status === "succeeded" && checked && workload === "model" && !stale,
-  );
-  for (const point of ranked.sort((a, b) => cost(x, a) - cost(x, b) || cost(y, a) - cost(y, b))) {
-    const key = classOf(point).join();
-    const front = fronts.get(key) ?? [];
-    const last = front.at(-1);
-    const ties = last && cost(x, last) === cost(x, point) && cost(y, last) === cost(y, point);
-    if (!last || ties || cost(y, point) < cost(y, last)) fronts.set(key, [...front, point]);
-  }
-  return [...fronts.values()];
+type Ranked = Schemas["PointPage"]["front"];
+
+/** The figures by which to ask the server for fronts. There are none along a parameter, of which no value is better. */
+export function frontBy(...axes: (Axis | undefined)[]): Ranked {
+  return axes.every((axis) => axis?.sense) ? (axes.map((axis) => axis?.key) as Ranked) : [];
 }

@@ -2,6 +2,8 @@
 
 import Papa from "papaparse";
 
+import "./export.css";
+
 export type Cell = string | number | null;
 
 export interface Sheet {
@@ -49,26 +51,43 @@ const LATEX: Record<string, string> = {
   "≥": "$\\geq$",
   "≤": "$\\leq$",
   "†": "\\dag{}",
+  "÷": "$\\div$",
+  "·": "$\\cdot$",
+  η: "$\\eta$",
 };
 
 function latex(text: string): string {
-  return text.replaceAll(/[&%$#_{}\\~^<>|[*µ×–−≥≤†]/g, (char) => LATEX[char] ?? `\\${char}`).replaceAll(/\s+/g, " ");
+  return text.replaceAll(/[&%$#_{}\\~^<>|[*µ×–−≥≤†÷·η]/g, (char) => LATEX[char] ?? `\\${char}`).replaceAll(/\s+/g, " ");
 }
 
+/** In characters. A column with a longer text wraps, and so does a longer title over numbers. */
+const LONG_TEXT = 40;
+const LONG_TITLE = 12;
+
+function heading(title: string, numeric: boolean): string {
+  if (!numeric || title.length <= LONG_TITLE) return latex(title);
+  const lines = title.split(/(?<=,) | (?=\()/).map(latex);
+  return lines.length > 1 ? `\\shortstack[r]{${lines.join("\\\\")}}` : latex(title);
+}
+
+/** It shrinks to the width of the line if it is wider, and never grows. */
 export function toLatex({ titles, numeric, texts, legend }: Sheet): string {
-  const line = (cells: string[]) => `${cells.map(latex).join(" & ")} \\\\`;
-  const columns = numeric.map((right) => (right ? "r" : "l")).join("");
-  const body = ["\\toprule", line(titles), "\\midrule", ...texts.map(line), "\\bottomrule"];
-  const table = [`\\begin{tabular}{${columns}}`, ...body, "\\end{tabular}"];
+  const line = (cells: string[]) => `${cells.join(" & ")} \\\\`;
+  const isLong = (column: number) => texts.some((row) => (row[column]?.length ?? 0) > LONG_TEXT);
+  const columns = numeric.map((right, i) => (right ? "r" : isLong(i) ? "p{16em}" : "l")).join("");
+  const head = line(titles.map((title, i) => heading(title, numeric[i] ?? false)));
+  const body = ["\\toprule", head, "\\midrule", ...texts.map((row) => line(row.map(latex))), "\\bottomrule"];
+  const fitted = "\\noindent\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%";
+  const table = [fitted, `\\begin{tabular}{${columns}}`, ...body, "\\end{tabular}}"];
   const note = legend ? [`\\par{\\footnotesize ${latex(legend)}}`] : [];
-  return ["% Needs \\usepackage{booktabs}", ...table, ...note, ""].join("\n");
+  return ["% Needs \\usepackage{booktabs,graphicx}", ...table, ...note, ""].join("\n");
 }
 
 const PAINT = ["fill", "stroke", "stroke-width", "stroke-dasharray", "font-size", "font-family", "opacity"];
 
 /** With the page's styles written into it, in the light colours that suit paper. */
 export function toSvg(chart: SVGSVGElement): string {
-  chart.style.colorScheme = "light";
+  document.documentElement.classList.add("on-paper");
   const copy = chart.cloneNode(true) as SVGSVGElement;
   const copies = copy.querySelectorAll("*");
   chart.querySelectorAll("*").forEach((element, i) => {
@@ -76,7 +95,10 @@ export function toSvg(chart: SVGSVGElement): string {
     for (const name of PAINT) copies[i]?.setAttribute(name, style.getPropertyValue(name));
     copies[i]?.removeAttribute("href");
   });
-  chart.style.colorScheme = "";
+  document.documentElement.classList.remove("on-paper");
   for (const name of ["style", "fill"]) copy.removeAttribute(name);
+  // Without it, a viewer with a dark background would swallow the text.
+  copy.style.background = "white";
+  if (!copy.hasAttribute("viewBox")) copy.setAttribute("viewBox", `0 0 ${chart.clientWidth} ${chart.clientHeight}`);
   return new XMLSerializer().serializeToString(copy);
 }

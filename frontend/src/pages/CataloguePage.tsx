@@ -1,82 +1,61 @@
 import { Link } from "react-router";
 
-import type { Manifest, Point } from "../api/client";
-import { useCatalogue, useResults, useSchemeProblems } from "../api/queries";
-import { Leaderboard } from "../catalogue/Leaderboard";
-import { Badge } from "../components/Badge";
-import { Citation } from "../components/Citation";
+import { useCatalogue, useSchemeProblems } from "../api/queries";
+import "../catalogue/catalogue.css";
+import { FirstJob } from "../catalogue/FirstJob";
+import { type Summary, useOverview } from "../catalogue/queries";
+import { SchemeList } from "../catalogue/SchemeList";
 import { Loaded } from "../components/Loaded";
-import { Security } from "../components/Security";
 import { Select } from "../components/Select";
-import { Facts } from "../components/Table";
-import { distinct, useView } from "../view";
+import { legendOf } from "../figures/marks";
+import { useView } from "../view";
 
-function Scheme({ scheme, device, points }: { scheme: Manifest; device: string; points: Point[] }) {
-  const rated = scheme.security.status !== "unrated";
-  return (
-    <section aria-label={scheme.title}>
-      <h2>
-        {scheme.title} {rated && <Badge state={scheme.security.status} text={`security: ${scheme.security.status}`} />}
-      </h2>
-      <p>{scheme.summary}</p>
-      <Facts
-        rows={[
-          [
-            "Paper",
-            scheme.paper && (
-              <>
-                <Citation citation={scheme.paper} /> <Link to={`/papers/${scheme.name}`}>Its figures beside ours</Link>
-              </>
-            ),
-          ],
-          ["Security", rated && <Security security={scheme.security} />],
-          ["Sets", Object.keys(scheme.sets).join(", ")],
-        ]}
-      />
-      <Leaderboard scheme={scheme} device={device} points={points} />
-    </section>
-  );
+const GROUPS = { own: "Your designs", current: "Current schemes", earlier: "Earlier schemes" };
+
+function groupOf({ origin, manifest }: Summary): keyof typeof GROUPS {
+  return origin !== "bundled" ? "own" : manifest?.security.status === "current" ? "current" : "earlier";
 }
 
 export function CataloguePage() {
   const view = useView();
-  const catalogue = useCatalogue();
-  const shipped = useResults({ shipped: "only", sort: "set", order: "asc", limit: 1000 }, null).data?.points ?? [];
-  const usual = catalogue.data?.devices[0]?.name ?? "";
-  const device = view.get("device") || usual;
+  const device = view.get("device") || undefined;
+  const devices = useCatalogue().data?.devices.map(({ name }) => name) ?? [];
   return (
     <>
       <title>Catalogue · pkbench</title>
-      <h1>Catalogue</h1>
       <div className="row">
-        <p className="muted grow">
-          Each core is checked against vectors in simulation, then synthesized and routed. These figures came with
-          pkbench, and were not measured here; within an operation and a set, the quickest is first. Latency leaves out
-          the key load, which is paid once a key.
-        </p>
+        <h1 className="grow">Catalogue</h1>
+        <Link to="/new">Measure your own core</Link>
         <Select
           label="Device"
-          value={device}
-          options={distinct([usual, ...shipped.map((point) => point.device)])}
+          value={device ?? ""}
+          options={[["", "any"], ...devices]}
           onChange={(next) => view.set({ device: next })}
         />
       </div>
+      <p className="muted">
+        Each scheme with its quickest core: measured here, or else shipped, which means that it came with pkbench. The
+        schemes do different work, so their times do not rank them.
+      </p>
       {useSchemeProblems().data?.map(({ field, message }) => (
         <p key={field} className="notice warn">
           Left out: <code>{field}</code> {message}
         </p>
       ))}
-      <Loaded query={catalogue}>
-        {({ schemes }) =>
-          schemes.map((scheme) => (
-            <Scheme
-              key={scheme.name}
-              scheme={scheme}
-              device={device}
-              points={shipped.filter((point) => point.scheme === scheme.name && point.device === device)}
-            />
-          ))
-        }
+      <Loaded query={useOverview(device)}>
+        {({ schemes, first_job: firstJob }) => (
+          <>
+            {firstJob && <FirstJob point={firstJob} />}
+            {Object.entries(GROUPS).map(([group, title]) => (
+              <SchemeList
+                key={group}
+                {...{ title, device }}
+                schemes={schemes.filter((each) => groupOf(each) === group)}
+              />
+            ))}
+            <p className="muted">{legendOf(schemes.map(({ best }) => best ?? undefined))}</p>
+          </>
+        )}
       </Loaded>
     </>
   );

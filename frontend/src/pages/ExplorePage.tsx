@@ -1,26 +1,29 @@
-import { Link } from "react-router";
+import { Link, Navigate, useLocation } from "react-router";
 
 import type { ResultQuery } from "../api/client";
 import { useCatalogue } from "../api/queries";
+import { rivalsUrl } from "../catalogue/links";
+import { useOverview } from "../catalogue/queries";
+import { Loaded } from "../components/Loaded";
 import { ANY, Select } from "../components/Select";
 import { Results } from "../explore/Results";
 import { distinct, useView } from "../view";
 
 const BUDGETS = { max_lut4: "LUT4", max_bram: "Block RAM", max_dsp: "Multipliers" };
-// A filter that is changed clears those that depend on it.
-const DEPENDENTS: Record<string, Record<string, string>> = {
-  scheme: { operation: "", set: "", architecture: "" },
-  operation: { architecture: "" },
-};
+/** An address without a query opens on one comparison, so "every scheme" has to be spelt out. */
+const ALL = "all";
 
-export function ExplorePage() {
+function Explorer() {
   const view = useView();
-  const { schemes = [], devices = [], strategies = [] } = useCatalogue().data ?? {};
-  const chosen = schemes.filter(({ name }) => [name, ""].includes(view.get("scheme")));
-  const operations = chosen.flatMap((scheme) => Object.entries(scheme.operations));
+  const { devices = [], strategies = [] } = useCatalogue().data ?? {};
+  const schemes = useOverview().data?.schemes ?? [];
+  const scheme = view.get("scheme") === ALL ? "" : view.get("scheme");
+  const chosen = schemes.flatMap(({ name, manifest }) =>
+    manifest && (!scheme || [name, manifest.implements].includes(scheme)) ? manifest : [],
+  );
+  const operations = chosen.flatMap((each) => Object.entries(each.operations));
   const offered = operations.filter(([name]) => [name, ""].includes(view.get("operation")));
   const filters: [string, string, string[]][] = [
-    ["Scheme", "scheme", schemes.map(({ name }) => name)],
     ["Operation", "operation", operations.map(([name]) => name)],
     ["Set", "set", chosen.flatMap(({ sets }) => Object.keys(sets))],
     ["Architecture", "architecture", offered.flatMap(([, { architectures }]) => Object.keys(architectures))],
@@ -31,29 +34,39 @@ export function ExplorePage() {
   ];
   const names = [...filters.map(([, name]) => name), ...Object.keys(BUDGETS)].filter(view.get);
   const query: ResultQuery = Object.fromEntries(names.map((name) => [name, view.get(name)]));
+  query.scheme = scheme || undefined;
   query.rivals = true;
   query.shipped = (["exclude", "only"] as const).find((value) => value === view.get("shipped")) ?? "include";
 
+  const filter = (values: Record<string, string>) => view.set({ scheme: scheme || ALL, page: "", ...values });
+  function chooseScheme(next: string) {
+    const { operation = "", set = "" } = schemes.find(({ name }) => name === next)?.best ?? {};
+    filter({ scheme: next || ALL, operation, set, architecture: "", device: "" });
+  }
+
   return (
     <>
-      <title>Explore · pkbench</title>
-      <h1>Explore</h1>
-      <p className="muted">The latest result of every distinct job, and those that came with pkbench.</p>
       <div className="row">
+        <Select
+          label="Scheme"
+          value={scheme}
+          options={[ANY, ...schemes.map(({ name }) => name)]}
+          onChange={chooseScheme}
+        />
         {filters.map(([label, name, options]) => (
           <Select
             key={name}
             label={label}
             value={view.get(name)}
             options={[ANY, ...distinct(options)]}
-            onChange={(value) => view.set({ ...DEPENDENTS[name], [name]: value, page: "" })}
+            onChange={(value) => filter({ ...(name === "operation" && { architecture: "" }), [name]: value })}
           />
         ))}
         <Select
           label="Origin"
           value={view.get("shipped")}
           options={[ANY, ["exclude", "measured here"], ["only", "shipped"]]}
-          onChange={(shipped) => view.set({ shipped, page: "" })}
+          onChange={(shipped) => filter({ shipped })}
         />
         {Object.entries(BUDGETS).map(([name, title]) => (
           <label key={name} className="nowrap">
@@ -63,7 +76,7 @@ export function ExplorePage() {
               min={0}
               className="short"
               value={view.get(name)}
-              onChange={(event) => view.set({ [name]: event.target.value, page: "" })}
+              onChange={(event) => filter({ [name]: event.target.value })}
             />
           </label>
         ))}
@@ -72,11 +85,32 @@ export function ExplorePage() {
         query={query}
         empty={
           <>
-            {names.length > 0 ? "No result matches." : "Nothing has been measured yet."}{" "}
-            <Link to="/sweeps/new">Start a sweep.</Link>
+            No result matches. <Link to="/sweeps/new">Start a sweep.</Link>
           </>
         }
       />
+    </>
+  );
+}
+
+function Opening() {
+  const overview = useOverview();
+  // What was loaded earlier may not know the job that has just been run.
+  if (overview.isFetching && !overview.isFetchedAfterMount) return <p className="empty">Loading…</p>;
+  return (
+    <Loaded query={overview}>
+      {({ comparison }) => <Navigate replace to={comparison ? rivalsUrl(comparison) : `/explore?scheme=${ALL}`} />}
+    </Loaded>
+  );
+}
+
+export function ExplorePage() {
+  return (
+    <>
+      <title>Explore · pkbench</title>
+      <h1>Explore</h1>
+      <p className="muted">The latest result of every distinct job, and those that came with pkbench.</p>
+      {useLocation().search ? <Explorer /> : <Opening />}
     </>
   );
 }

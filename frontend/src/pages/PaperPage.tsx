@@ -1,7 +1,7 @@
 import { Link, useParams } from "react-router";
 
-import type { Device } from "../api/client";
 import { useCatalogue } from "../api/queries";
+import { schemeUrl } from "../catalogue/links";
 import { Badge } from "../components/Badge";
 import { Citation } from "../components/Citation";
 import { Loaded } from "../components/Loaded";
@@ -10,10 +10,11 @@ import { Facts, Table } from "../components/Table";
 import { HOW_TO_COMPARE } from "../paper/columns";
 import { Measurements } from "../paper/Measurements";
 import { type Paper, papersOf } from "../paper/papers";
+import type { Usual } from "../paper/presets";
 import { distinct } from "../view";
 import { NotFoundPage } from "./NotFoundPage";
 
-function PaperView({ paper: { title, citation, schemes }, device }: { paper: Paper; device: Device }) {
+function PaperView({ paper: { title, citation, schemes }, usual }: { paper: Paper; usual: Usual }) {
   const compared = schemes.flatMap((scheme) => scheme.compared);
   const errata = schemes.flatMap((scheme) => scheme.errata);
   return (
@@ -23,6 +24,13 @@ function PaperView({ paper: { title, citation, schemes }, device }: { paper: Pap
       <p>
         <Citation citation={citation} />
       </p>
+      <p className="links">
+        {schemes.map((scheme) => (
+          <Link key={scheme.name} to={schemeUrl(scheme.name)}>
+            All cores of {scheme.name}
+          </Link>
+        ))}
+      </p>
       <section>
         <h2>Security</h2>
         <Facts rows={schemes.map((scheme) => [scheme.title, <Security security={scheme.security} badge />])} />
@@ -31,7 +39,7 @@ function PaperView({ paper: { title, citation, schemes }, device }: { paper: Pap
       {schemes.flatMap((scheme) =>
         distinct(scheme.published.map(({ operation, set }) => `${operation} ${set}`)).map((key) => {
           const [operation = "", set = ""] = key.split(" ");
-          return <Measurements key={`${scheme.name} ${key}`} {...{ scheme, operation, set, device }} />;
+          return <Measurements key={`${scheme.name} ${key}`} {...{ scheme, operation, set, usual }} />;
         }),
       )}
       {compared.length > 0 && (
@@ -65,9 +73,13 @@ export function PaperPage() {
   const { name } = useParams();
   return (
     <Loaded query={useCatalogue()}>
-      {({ schemes, devices: [device] }) => {
+      {({ schemes, devices: [device], strategies: [strategy] }) => {
         const paper = papersOf(schemes).find((each) => each.schemes.some((scheme) => scheme.name === name));
-        return paper && device ? <PaperView paper={paper} device={device} /> : <NotFoundPage />;
+        return paper && device && strategy ? (
+          <PaperView paper={paper} usual={{ device, strategy: strategy.name }} />
+        ) : (
+          <NotFoundPage />
+        );
       }}
     </Loaded>
   );

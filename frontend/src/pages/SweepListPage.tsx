@@ -38,7 +38,10 @@ export function SweepListPage() {
                       </div>
                     ),
                   },
-                  { title: "Status", cell: (sweep) => <Badge state={sweep.status} /> },
+                  {
+                    title: "Status",
+                    cell: (sweep) => <Badge state={sweep.status} text={sweep.cancelling ? "cancelling" : undefined} />,
+                  },
                   { title: "Jobs", cell: sweepCounts },
                   { title: "Submitted", cell: (sweep) => <span className="nowrap">{dateTime(sweep.created_at)}</span> },
                 ]}

@@ -2,6 +2,7 @@ import { Link, useParams } from "react-router";
 
 import type { Schemas } from "../api/client";
 import { useCancelSweep, useSweep } from "../api/queries";
+import { useSession } from "../api/session";
 import { Badge } from "../components/Badge";
 import { Loaded } from "../components/Loaded";
 import { Results } from "../explore/Results";
@@ -11,25 +12,32 @@ import { dateTime, sweepCounts, sweepTitle } from "../format";
 
 function SweepView({ sweep }: { sweep: Schemas["Sweep"] }) {
   const cancel = useCancelSweep(sweep.id);
+  const maySubmit = useSession().data?.may_submit;
+  const cancelling = sweep.status === "running" && (sweep.cancelling || cancel.isPending || cancel.isSuccess);
   return (
     <>
       <title>Sweep · pkbench</title>
       <div className="row">
         <h1>Sweep</h1>
         <span role="status" className="grow">
-          <Badge state={sweep.status} /> <span className="muted">{sweepCounts(sweep)}</span>
+          <Badge state={sweep.status} text={cancelling ? "cancelling" : undefined} />{" "}
+          <span className="muted">{sweepCounts(sweep)}</span>
         </span>
         <Link to={`/sweeps/new?${sweepDraftOf(sweep.request).toString()}`}>Run again with changes</Link>
-        {sweep.status === "running" && (
-          <button disabled={cancel.isPending} onClick={() => cancel.mutate()}>
-            Cancel
+        {sweep.status === "running" && maySubmit && (
+          <button disabled={cancelling} onClick={() => cancel.mutate()}>
+            {cancelling ? "Cancelling…" : "Cancel"}
           </button>
         )}
       </div>
       <p className="muted wrap">
         {sweepTitle(sweep)} · {dateTime(sweep.created_at)}
       </p>
-      {cancel.error && <p className="notice bad">{cancel.error.message}</p>}
+      {cancel.error && (
+        <p className="notice bad" role="alert">
+          {cancel.error.message}
+        </p>
+      )}
       <SkippedList skipped={sweep.skipped} />
       <Results query={{ sweep: sweep.id }} version={sweep.counts} empty="It has no jobs." />
     </>

@@ -1,98 +1,100 @@
 import { Link } from "react-router";
 
-import type { Manifest, Point, Schemas } from "../api/client";
-import { useMeasurements, useSubmit } from "../api/queries";
+import type { Manifest } from "../api/client";
+import { useSubmit } from "../api/queries";
+import { useSession } from "../api/session";
 import { Badge } from "../components/Badge";
 import { Bars, type Row as Bar } from "../components/Bars";
 import { Loaded } from "../components/Loaded";
 import { Origin } from "../components/Origin";
 import { Table } from "../components/Table";
 import { legendOf } from "../figures/marks";
-import { presetsOf } from "../form/draft";
 import { citedText } from "../job/citations";
 import { Notes, paperColumns, type PaperRow } from "./columns";
+import { type Measurement, presetsFor, type Usual } from "./presets";
+import { usePresetResults } from "./queries";
 
 interface Row extends PaperRow {
-  request?: Schemas["JobRequest"];
-  point?: Point;
+  measurement?: Measurement;
 }
 
-function Run({ request, label }: { request: Schemas["JobRequest"]; label: string }) {
+/** The server says what is under way, so that Back, a reload and another browser all show it. */
+function Run({ measurement, refresh }: { measurement: Measurement; refresh: () => Promise<unknown> }) {
+  const { preset, result, unfinished } = measurement;
   const job = useSubmit();
-  if (job.data) return <Link to={`/jobs/${job.data.id}`}>submitted</Link>;
+  const maySubmit = useSession().data?.may_submit;
+  if (unfinished)
+    return (
+      <Link to={`/jobs/${unfinished.id}`}>
+        <Badge state={unfinished.status} />
+      </Link>
+    );
+  if (!maySubmit || (result?.fmax_mhz && !result.failure && !result.shipped)) return null;
+  const label = result && !result.failure && !result.shipped ? "Route" : "Run";
   return (
     <>
       <button
-        aria-label={`${label} ${request.scheme} ${request.operation} ${request.architecture ?? ""}`}
-        disabled={job.isPending}
-        onClick={() => job.mutate(request)}
+        aria-label={`${label} ${preset.scheme} ${preset.operation} ${preset.architecture}`}
+        disabled={job.isPending || job.isSuccess}
+        onClick={() => job.mutate(preset, { onSuccess: () => void refresh().then(job.reset) })}
       >
         {label}
       </button>
-      {job.error && <span className="error"> {job.error.message}</span>}
+      {job.error && (
+        <span className="error" role="alert">
+          {" "}
+          {job.error.message}
+        </span>
+      )}
     </>
   );
 }
 
-function Source({ row: { request, point } }: { row: Row }) {
-  if (!request) return <span className="muted">cited</span>;
+function Source({ row: { measurement } }: { row: Row }) {
+  const point = measurement?.result;
+  if (!point) return <span className="muted">{measurement ? "not measured" : "cited"}</span>;
+  const reached = point.fmax_mhz ? "routed" : point.lut4 ? "synthesized" : "simulated";
   return (
-    <span className="nowrap">
-      {point && (
-        <Link to={`/jobs/${point.id}`}>
-          <Badge
-            state={point.status}
-            text={
-              point.failure?.replaceAll("_", " ") ??
-              (point.fmax_mhz ? "routed" : point.lut4 ? "synthesized" : "simulated")
-            }
-          />
-        </Link>
-      )}{" "}
-      {point && <Origin {...point} />}{" "}
-      {(!point?.fmax_mhz || point.shipped) && (
-        <Run request={request} label={point && !point.failure && !point.shipped ? "Route" : "Run"} />
-      )}
-    </span>
+    <>
+      <Link to={`/jobs/${point.id}`}>
+        <Badge state={point.status} text={point.failure?.replaceAll("_", " ") ?? reached} />
+      </Link>{" "}
+      <Origin {...point} />
+    </>
   );
 }
 
-function measuredRow(request: Schemas["JobRequest"], point: Point | undefined): Row {
-  return { name: `Ours: ${request.architecture ?? ""}`, device: request.device ?? "", ours: point, request, point };
+function measuredRow(measurement: Measurement): Row {
+  const { preset, result } = measurement;
+  return { name: `Ours: ${preset.architecture}`, device: preset.device, ours: result, measurement };
 }
 
-function cyclesBar({ name, cited, ours }: Row): Bar[] {
+function cyclesBar({ name, cited, ours, measurement }: Row): Bar[] {
   const value = (cited ?? ours)?.compute_cycles;
-  return value ? [{ label: name, value, text: cited && citedText(cited, "compute_cycles"), published: !ours }] : [];
+  const label = measurement?.result?.stale ? `${name} (stale)` : name;
+  return value ? [{ label, value, text: cited && citedText(cited, "compute_cycles"), published: !ours }] : [];
 }
 
 interface Props {
   scheme: Manifest;
   operation: string;
   set: string;
-  device: Schemas["Device"];
+  usual: Usual;
 }
 
 /** A paper's figures for one operation, beside each of our architectures with its defaults. */
-export function Measurements({ scheme, operation, set, device }: Props) {
+export function Measurements({ scheme, operation, set, usual }: Props) {
   const cited = scheme.published.filter((entry) => entry.operation === operation && entry.set === set);
-  const requests = Object.entries(scheme.operations[operation]?.architectures ?? {}).map(([name, architecture]) => ({
-    scheme: scheme.name,
-    operation,
-    set,
-    architecture: name,
-    device: device.name,
-    parameters: presetsOf(scheme, set, architecture),
-  }));
+  const results = usePresetResults(presetsFor(scheme, operation, set, usual));
   const title = `${scheme.title} ${operation}, ${set}`;
   return (
     <section aria-label={title}>
       <h2>{title}</h2>
-      <Loaded query={useMeasurements(requests, device)}>
-        {(points) => {
+      <Loaded query={results}>
+        {(measurements) => {
           const rows: Row[] = [
             ...cited.map((entry) => ({ name: `Paper: ${entry.design}`, device: entry.device, cited: entry })),
-            ...requests.map((request, i) => measuredRow(request, points[i] ?? undefined)),
+            ...measurements.map(measuredRow),
           ];
           return (
             <>
@@ -102,7 +104,13 @@ export function Measurements({ scheme, operation, set, device }: Props) {
                 legend={legendOf(rows.map((row) => row.ours))}
                 columns={[
                   ...paperColumns(rows),
-                  { title: "Source", control: true, cell: (row) => <Source row={row} /> },
+                  { title: "Source", cell: (row) => <Source row={row} /> },
+                  {
+                    title: "Job",
+                    control: true,
+                    cell: ({ measurement }) =>
+                      measurement && <Run measurement={measurement} refresh={results.refetch} />,
+                  },
                 ]}
               />
               <Notes entries={cited} />

@@ -1,0 +1,105 @@
+import { Link } from "react-router";
+
+import type { Point } from "../api/client";
+import { Badge } from "../components/Badge";
+import { figureOf, figureText } from "../figures/figures";
+import { Marked } from "../figures/marks";
+import { pageUrl, schemeUrl } from "./links";
+import type { Summary } from "./queries";
+import { changesOf, Result } from "./Result";
+
+const LATENCY = figureOf("latency_us");
+const FIGURES = [LATENCY, ...(["cycles", "key_load_cycles", "lut4", "fmax_mhz"] as const).map(figureOf)];
+
+export function SecurityBadge({ scheme }: { scheme: Summary }) {
+  const status = scheme.manifest?.security.status ?? "unrated";
+  return status !== "unrated" && <Badge state={status} text={`security: ${status}`} />;
+}
+
+function Best({ scheme: { manifest, quicker }, best }: { scheme: Summary; best: Point }) {
+  const core = [best.operation, best.set, best.architecture, changesOf(best, manifest)];
+  return (
+    <>
+      <div className="wrap">{core.filter(Boolean).join(", ")}</div>
+      <span className="muted">{best.device}</span> <Result point={best} />
+      {quicker && (
+        <div className="muted">
+          Shipped and quicker:{" "}
+          <Link to={`/jobs/${quicker.id}`}>
+            {quicker.architecture}, {figureText(LATENCY, quicker)} µs
+          </Link>
+        </div>
+      )}
+    </>
+  );
+}
+
+/** The form, with the scheme's defaults. */
+function Measure({ scheme: { name, upload, manifest }, device }: { scheme: Summary; device?: string }) {
+  const [first] = Object.entries(manifest?.operations ?? {});
+  if (!manifest || !first) return null;
+  const core = `${name} ${first[0]} ${Object.keys(first[1].architectures)[0] ?? ""} at ${manifest.default_set}`;
+  return (
+    <Link to={pageUrl("/new", { scheme: name, upload, device })} aria-label={`Measure ${core}`}>
+      Measure
+    </Link>
+  );
+}
+
+function Entry({ scheme, device }: { scheme: Summary; device?: string }) {
+  const { name, manifest, best } = scheme;
+  const title = manifest?.title ?? name;
+  return (
+    <section aria-label={title}>
+      <div className="about">
+        <h3>
+          <Link to={schemeUrl(name, device)}>{title}</Link> <SecurityBadge scheme={scheme} />{" "}
+          {scheme.origin === "upload" && <span className="badge">uploaded</span>}
+        </h3>
+        <div className="muted summary" title={manifest?.summary}>
+          {manifest?.summary}
+        </div>
+      </div>
+      <div className="core">
+        {best ? (
+          <Best scheme={scheme} best={best} />
+        ) : (
+          <span className="muted">No result{device && ` on ${device}`}</span>
+        )}
+      </div>
+      <dl>
+        {FIGURES.map((kind) => (
+          <div key={kind.key} className="number">
+            <dt>{kind.title}</dt>
+            <dd>
+              <Marked kind={kind} figures={best ?? undefined} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+      <div className="action">
+        <Measure scheme={scheme} device={device} />
+      </div>
+    </section>
+  );
+}
+
+/** A line for each scheme. It is no table, since the lines do not compare, and on a phone each becomes a card. */
+export function SchemeList({ title, schemes, device }: { title: string; schemes: Summary[]; device?: string }) {
+  if (schemes.length === 0) return null;
+  return (
+    <div className="schemes">
+      <header>
+        <h2>{title}</h2>
+        {["Best result", ...FIGURES.map((kind) => kind.title)].map((name, i) => (
+          <span key={name} className={i > 0 ? "number" : undefined} aria-hidden>
+            {name}
+          </span>
+        ))}
+      </header>
+      {schemes.map((scheme) => (
+        <Entry key={scheme.name} scheme={scheme} device={device} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,23 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+
+import { api, type Schemas, unwrap } from "../api/client";
+
+export type Summary = Schemas["SchemeSummary"];
+
+export function useOverview(device?: string) {
+  return useQuery({
+    queryKey: ["overview", device],
+    queryFn: () => unwrap(api.GET("/api/v1/overview", { params: { query: { device } } })),
+    placeholderData: keepPreviousData,
+    refetchInterval: 30_000,
+  });
+}
+
+export function useScheme(name: string, device?: string) {
+  return useQuery({
+    queryKey: ["scheme", name, device],
+    queryFn: () => unwrap(api.GET("/api/v1/overview/{name}", { params: { path: { name }, query: { device } } })),
+    placeholderData: (previous) => (previous?.name === name ? previous : undefined),
+    refetchInterval: 30_000,
+  });
+}

@@ -1,0 +1,93 @@
+/** The words by which a plot explains itself, also once it is saved. */
+
+import type { Manifest, Point } from "../api/client";
+import { parameterText } from "../format";
+import { distinct } from "../view";
+import type { Axis } from "./axes";
+import type { Page } from "./queries";
+
+const MAX_SERIES = 12;
+/** With more points than this, the colours must do to tell the cores apart. */
+const MAX_NAMED = 12;
+
+/** Among the cores of a bundled scheme, another's goes by its own scheme's name too. */
+function coreOf({ implements: bundled, scheme, architecture }: Point): string {
+  return bundled ? `${scheme} ${architecture}` : architecture;
+}
+
+function originOf({ shipped, stale }: Point): string {
+  return stale ? "shipped, stale" : shipped ? "shipped" : "measured here";
+}
+
+export interface Wording {
+  seriesOf: (point: Point) => string;
+  /** Printed beside the point: what was swept, unless an axis or the legend says it. */
+  labelOf: (point: Point) => string;
+  describe: (point: Point) => string;
+}
+
+export function wordingOf({ points, contests, differences }: Page, choices: Axis[], onAxes: Axis[]): Wording {
+  const names = new Map(contests.flatMap(({ name, points: ids }) => ids.map((id) => [id, name])));
+  const contestOf = (point: Point) => names.get(point.id)?.split(", ").filter(Boolean) ?? [];
+  const varies = (of: (point: Point) => string, among = points) => distinct(among.map(of)).length > 1;
+  const valuesOf = (point: Point, axes: Axis[]) =>
+    axes.flatMap(({ title, value, show }) => {
+      const chosen = value(point);
+      return chosen === null ? [] : [`${title}=${show(chosen)}`];
+    });
+
+  // The finest grouping that leaves a legend short enough to read. A swept parameter makes no series.
+  const groupings = [
+    (point: Point) => [...contestOf(point).filter((part) => !part.includes("=")), coreOf(point)],
+    ...(differences.includes("operations") ? [] : [(point: Point) => [coreOf(point)]]),
+    (point: Point) => [`${point.scheme} ${point.operation}`],
+  ];
+  const grouping = groupings.find((of) => distinct(points.map((point) => of(point).join())).length <= MAX_SERIES);
+  const seriesParts = grouping ?? ((point: Point) => [point.scheme]);
+
+  const sameCore = (point: Point) => points.filter((other) => coreOf(other) === coreOf(point));
+  const mixed = varies(originOf);
+  function partsOf(point: Point): string[] {
+    const strategy = varies((each) => each.strategy, sameCore(point)) ? [`strategy=${point.strategy}`] : [];
+    const origin = mixed && point.shipped ? [point.stale ? "stale" : "shipped"] : [];
+    return distinct([...contestOf(point), coreOf(point), ...valuesOf(point, choices), ...strategy, ...origin]);
+  }
+  function labelOf(point: Point): string {
+    if (!grouping) return "";
+    const named = points.length <= MAX_NAMED && varies(coreOf);
+    const said = [...seriesParts(point).filter((part) => !named || part !== coreOf(point)), ...valuesOf(point, onAxes)];
+    return partsOf(point)
+      .filter((part) => !said.includes(part))
+      .join(", ");
+  }
+  return {
+    seriesOf: (point) => seriesParts(point).join(", "),
+    labelOf,
+    describe: (point) => partsOf(point).join(", "),
+  };
+}
+
+/** What all these results have in common. */
+export function subjectOf(points: Point[], schemes: Manifest[]): string {
+  const changed = (point: Point) => {
+    const scheme = schemes.find(({ name }) => name === (point.implements ?? point.scheme));
+    return Object.entries(scheme?.sets[point.set] ?? {})
+      .map(([name, usual]) => [name, point.parameters[name] ?? usual, usual] as const)
+      .flatMap(([name, value, usual]) => (value === usual ? [] : `${name}=${parameterText(scheme, name, value)}`))
+      .join(", ");
+  };
+  const facts: ((point: Point) => string)[] = [
+    (point) => `${point.implements ?? point.scheme} ${point.operation}`,
+    (point) => point.set,
+    changed,
+    (point) => point.device,
+    (point) => (point.speed_grade === null ? "" : `grade ${point.speed_grade}`),
+    (point) => (point.workload === "file" ? "own vectors" : ""),
+    (point) => (point.checked ? "" : "unchecked"),
+    originOf,
+  ];
+  return facts
+    .map((of) => distinct(points.map(of)))
+    .flatMap((values) => (values.length === 1 ? values.filter(Boolean) : []))
+    .join(" · ");
+}

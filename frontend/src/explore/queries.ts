@@ -1,0 +1,29 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+
+import { api, type ResultQuery, type Schemas, unwrap } from "../api/client";
+import { type Asked, chooseAxes, choicesOf, FIGURES, frontBy } from "./axes";
+
+export type Page = Schemas["PointPage"];
+
+export function getResults(query: ResultQuery): Promise<Page> {
+  return unwrap(api.GET("/api/v1/results", { params: { query } }));
+}
+
+/** With the fronts for the plot's axes. Those that the URL leaves open depend on the results, so it may ask twice. */
+async function getRanked(query: ResultQuery, asked: Asked): Promise<Page> {
+  const likely = [asked.x || "lut4", asked.y || "latency_us"].map((key) => FIGURES.find((axis) => axis.key === key));
+  const page = await getResults({ ...query, front: frontBy(...likely) });
+  const { x, y } = chooseAxes(page.points, choicesOf(page, []), asked);
+  const front = frontBy(x, y);
+  return front.join() === page.front.join() ? page : getResults({ ...query, front });
+}
+
+/** `version` changes when there may be new results. */
+export function useRanked(query: ResultQuery, asked: Asked, version: unknown) {
+  return useQuery({
+    queryKey: ["results", "ranked", query, asked, version],
+    queryFn: () => getRanked(query, asked),
+    placeholderData: keepPreviousData,
+    refetchInterval: 10_000,
+  });
+}
