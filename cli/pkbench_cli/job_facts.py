@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pkbench_core.bench.tally import MIN_CASES_FOR_CONSTANT_TIME
 from pkbench_core.designs.manifest import Published
-from pkbench_core.jobs.record import Cycles, Job, Performance, Simulation, Timing, Utilization
+from pkbench_core.jobs.record import Cycles, Job, Performance, Simulation, Timing, Utilization, WrongCases
 from pkbench_core.studies.design_notes import DesignNotes
 from pkbench_core.studies.marks import cited, marked
 from pkbench_core.studies.table_rows import netlist_state
@@ -42,6 +42,16 @@ def job_facts(job: Job, notes: DesignNotes) -> Facts:
     yield from (("Warning", warning) for warning in job.warnings)
     if failure := job.failure:
         yield "Failure", f"{failure.kind}: {failure.message}"
+        if job.wrong_cases and (job.wrong_cases.count > 1 or not failure.mismatch):
+            yield from _wrong_cases(job.wrong_cases)
+
+
+def _wrong_cases(wrong: WrongCases) -> Facts:
+    cut = f", of which the first {len(wrong.listed)} follow" if wrong.count > len(wrong.listed) else ""
+    yield "Wrong cases", f"{wrong.count:,}{cut}"
+    for case in wrong.listed:
+        place = f"group {case.group}, index {case.index}" + (f", chip {case.chip}" if case.chip else "")
+        yield "", f'"{case.name}" ({place}): expected {case.expected}, actual {case.actual}'
 
 
 def _cycles(cycles: Cycles) -> str:

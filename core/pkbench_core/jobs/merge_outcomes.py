@@ -19,6 +19,7 @@ from pkbench_core.jobs.record import (
 def add_outcome(result: Result, outcome: Outcome) -> None:
     """Adds what a stage found. Timing waits for all the seeds: see ``add_routes``."""
     result.simulation = outcome.simulation or result.simulation
+    result.wrong_cases = outcome.wrong_cases or result.wrong_cases
     result.utilization = outcome.utilization or result.utilization
     result.netlist_check = outcome.netlist_check or result.netlist_check
     result.provenance.netlist_hash = outcome.netlist_hash or result.provenance.netlist_hash

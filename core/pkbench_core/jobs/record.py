@@ -23,6 +23,7 @@ StartState = Literal["random", "zeros", "ones"]
 FINISHED: tuple[JobStatus, ...] = ("succeeded", "failed", "cancelled")
 DESIGN_FAILURES: tuple[FailureKind, ...] = ("wrong_result", "does_not_fit")
 """The others are no verdict on the design."""
+MAX_WRONG_CASES = 50
 
 
 class Mismatch(Record):
@@ -49,6 +50,24 @@ class Failure(Record):
     message: str
     mismatch: Mismatch | None = None
     exceeded: dict[str, Usage] = Field(default={}, description="The resources that the device has too few of.")
+
+
+class WrongCase(Record):
+    """A mismatch in brief: its outputs are text, and long ones are cut short."""
+
+    group: int
+    index: int
+    name: str
+    chip: int
+    run: str
+    start: StartState
+    expected: str
+    actual: str
+
+
+class WrongCases(Record):
+    count: int = Field(description="The cases that got a wrong answer in any run.")
+    listed: list[WrongCase] = Field(description=f"The first {MAX_WRONG_CASES} that were found.")
 
 
 class Cycles(Record):
@@ -200,6 +219,7 @@ class Outcome(Record):
     """What one stage found."""
 
     failure: Failure | None = None
+    wrong_cases: WrongCases | None = None
     simulation: Simulation | None = None
     utilization: Utilization | None = None
     netlist_hash: str | None = None
@@ -223,6 +243,7 @@ class Stage(Record):
 
 class Result(Record):
     failure: Failure | None = None
+    wrong_cases: WrongCases | None = Field(default=None, description="Null unless simulation found a wrong answer.")
     simulation: Simulation | None = None
     utilization: Utilization | None = None
     netlist_check: NetlistCheck | None = Field(default=None, description="Null where it did not run.")

@@ -10,12 +10,15 @@ import itertools
 import json
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from pkbench_core.bench import tasks
 from pkbench_core.bench.expectations import Expectation, Shown, read_expectations
 from pkbench_core.bench.judge import BenchRun, judge
 from pkbench_core.bench.packets import read_replies
+from pkbench_core.bench.wrong_cases import wrong_cases
 from pkbench_core.designs.design import Design, shell_source
 from pkbench_core.files.artifacts import Artifact
 from pkbench_core.jobs.record import StartState
@@ -36,6 +39,19 @@ MAX_WARNINGS = 10
 SHORT_RUN_CYCLES = 100_000
 """A run from zeros or ones covers the first operation, and then as many more as begin within these cycles."""
 _WARNING = re.compile(r"%Warning-(.*)")
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class _FromFile(Generic[T]):
+    """A file's items, read afresh for each pass over them."""
+
+    read: Callable[[Path], Iterator[T]]
+    path: Path
+
+    def __iter__(self) -> Iterator[T]:
+        return self.read(self.path)
 
 
 class Simulator:
@@ -104,8 +120,8 @@ class Simulator:
             runs = [
                 BenchRun(
                     start,
-                    read_replies(folder / name),
-                    _read_shown(folder / tasks.shown_name(name)),
+                    _FromFile(read_replies, folder / name),
+                    _FromFile(_read_shown, folder / tasks.shown_name(name)),
                     least=None if name == REPLIES else self.extent.first_operation,
                 )
                 for start, name in self.starts.items()
@@ -130,6 +146,7 @@ def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
 
     with simulator.runs() as (expected, runs):
         simulation, failure = judge(design.contract, expected, runs, from_file=spec.vectors is not None)
+        runner.outcome.wrong_cases = wrong_cases(expected, runs) if failure else None
     runner.outcome.simulation, runner.outcome.failure = simulation, failure
     if failure and failure.mismatch:
         try:
