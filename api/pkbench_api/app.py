@@ -44,7 +44,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     app.state.instance = instance = Instance(settings)
     replace_shipped(instance.database, reference.shipped(instance.catalogue))
     app.state.broker = broker = Broker(create_celery(settings), instance.queue)
-    app.state.watcher = watcher = Watcher(instance.jobs)
+    app.state.watcher = watcher = Watcher(instance.jobs, None if settings.public_read else instance.tokens)
     app.state.metrics = metrics.create_registry(instance, broker)
     tasks = [asyncio.create_task(_keep_recovering(broker)), asyncio.create_task(watcher.run())]
     yield

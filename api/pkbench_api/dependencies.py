@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from pkbench_api.access import Caller
 from pkbench_api.errors import not_found
-from pkbench_api.watcher import Watcher
+from pkbench_api.watcher import CallersWatcher
 from pkbench_core.gate.records import Gate
 from pkbench_core.instance import Instance
 from pkbench_core.jobs.record import Job
@@ -36,9 +36,9 @@ async def _broker(request: Request) -> Broker:
     return broker
 
 
-async def _watcher(request: Request) -> Watcher:
-    watcher: Watcher = request.app.state.watcher
-    return watcher
+async def _watcher(request: Request) -> CallersWatcher:
+    token = (await _caller(request)).token
+    return CallersWatcher(request.app.state.watcher, token.id if token else None)
 
 
 async def _caller(request: Request) -> Caller:
@@ -46,7 +46,7 @@ async def _caller(request: Request) -> Caller:
     return caller
 
 
-TheWatcher = Annotated[Watcher, Depends(_watcher)]
+TheWatcher = Annotated[CallersWatcher, Depends(_watcher)]
 TheCaller = Annotated[Caller, Depends(_caller)]
 TheInstance = Annotated[Instance, Depends(_instance)]
 TheBroker = Annotated[Broker, Depends(_broker)]

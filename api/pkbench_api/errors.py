@@ -31,6 +31,13 @@ class ForbiddenError(BadRequestError):
     """A request that another caller might make."""
 
 
+class RevokedError(HTTPException):
+    """The caller's token was revoked while its request waited."""
+
+    def __init__(self) -> None:
+        super().__init__(401, "The token has been revoked.", {"WWW-Authenticate": "Bearer"})
+
+
 def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
     # Otherwise FastAPI would give an error the media type of its route's answer.
     content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}

@@ -14,7 +14,7 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pkbench_api.access import NOBODY, require_upload
 from pkbench_api.body import JsonRoute
 from pkbench_api.dependencies import TheBroker, TheCaller, TheInstance, TheJob, TheSender, TheWatcher, Wait
-from pkbench_api.errors import documented, not_found
+from pkbench_api.errors import RevokedError, documented, not_found
 from pkbench_core.files.blobs import Folder
 from pkbench_core.instance import Instance
 from pkbench_core.jobs.bundle import make_bundle
@@ -77,7 +77,7 @@ def get_notes(job: TheJob, instance: TheInstance) -> DesignNotes:
 
 @router.get("/{id}/events", response_class=EventSourceResponse, responses=documented(404))
 async def follow_job(job: TheJob, instance: TheInstance, watcher: TheWatcher) -> AsyncIterator[ServerSentEvent]:
-    """Server-sent events, until the job has finished.
+    """Server-sent events, until the job has finished or the caller's token is revoked.
 
     `job` carries the whole job, at once and on every change; it is also the last event.
     `log` carries `{"stage", "text"}`: the end of that stage's log, which replaces the text sent before.
@@ -96,7 +96,10 @@ async def follow_job(job: TheJob, instance: TheInstance, watcher: TheWatcher) ->
                 if job.status in FINISHED:
                     return
                 sent_job, sent_tails = job, tails
-            await anext(changes)
+            try:
+                await anext(changes)
+            except RevokedError:
+                return
 
 
 def _with_logs(instance: Instance, job: Job) -> tuple[Job, dict[str, str]]:

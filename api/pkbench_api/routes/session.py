@@ -1,11 +1,12 @@
 """Signing a browser in. Its cookie holds the token, so revoking the token signs it out."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from pydantic import Field, StringConstraints
 
-from pkbench_api.access import COOKIE, refuse_token
+from pkbench_api.access import COOKIE, cookie_name, refuse_token
 from pkbench_api.body import SmallRoute
 from pkbench_api.dependencies import TheCaller, TheInstance
 from pkbench_api.errors import documented
@@ -28,6 +29,12 @@ class SignIn(StrictRecord):
     token: Annotated[str, StringConstraints(max_length=200)]
 
 
+def _own_cookies(request: Request, instance: TheInstance) -> Sequence[str]:
+    """The cookie without a port may be that of another server on this host."""
+    shared = request.cookies.get(COOKIE)
+    return [cookie_name(request), *([COOKIE] if shared and instance.tokens.find(shared) else [])]
+
+
 @router.get("")
 def get_session(caller: TheCaller) -> Session:
     name = caller.token.name if caller.token else None
@@ -41,10 +48,14 @@ def sign_in(body: SignIn, request: Request, instance: TheInstance) -> Response:
         return refuse_token(401, "it is unknown here, or has been revoked")
     response = Response(status_code=204)
     secure = request.headers.get("origin", str(request.url)).startswith("https:")
-    response.set_cookie(COOKIE, body.token.strip(), _MAX_AGE_S, secure=secure, httponly=True, samesite="strict")
+    name = cookie_name(request)
+    for earlier in set(_own_cookies(request, instance)) - {name}:
+        response.delete_cookie(earlier)
+    response.set_cookie(name, body.token.strip(), _MAX_AGE_S, secure=secure, httponly=True, samesite="strict")
     return response
 
 
 @router.delete("", status_code=204)
-def sign_out(response: Response) -> None:
-    response.delete_cookie(COOKIE)
+def sign_out(response: Response, cookies: Annotated[Sequence[str], Depends(_own_cookies)] = (COOKIE,)) -> None:
+    for name in cookies:
+        response.delete_cookie(name)
