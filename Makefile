@@ -12,7 +12,7 @@ INSTALLED := .venv/installed
 SCHEMES := .venv/schemes
 FRONTEND := api/pkbench_api/static/index.html
 
-.PHONY: run test test-slow test-frontend programs tools lint format vectors reference reference-check wheel install
+.PHONY: run test test-slow test-frontend programs programs-slow tools lint format vectors reference reference-check wheel install
 
 run: install
 	exec $(BIN)/pkbench serve --port $(PORT)
@@ -24,7 +24,7 @@ test: install
 
 # Faults, hosting, installs and odd sizes.
 test-slow: install
-	$(MAKE) --jobs 2 programs tools
+	$(MAKE) --jobs 2 programs-slow tools
 	$(PYTEST) --numprocesses 3 -m 'slow and not vectors'
 
 test-frontend: install
@@ -34,7 +34,10 @@ tools: install
 	$(BIN)/pkbench tools
 
 programs: install
-	$(BIN)/python tests/install_programs.py
+	$(BIN)/python -m tests.install_programs
+
+programs-slow: install
+	$(BIN)/python -m tests.install_programs --slow
 
 # Every set and architecture. Finished simulations are cached, so an interrupted run resumes.
 vectors: install

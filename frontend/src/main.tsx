@@ -1,10 +1,9 @@
-import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { BrowserRouter, Route, Routes } from "react-router";
 
-import { ApiError } from "./api/client";
-import { SESSION } from "./api/session";
+import { createQueries } from "./api/cache";
 import { Layout } from "./components/Layout";
 import { CataloguePage } from "./pages/CataloguePage";
 import { ComparePage } from "./pages/ComparePage";
@@ -22,16 +21,7 @@ import { TrendPage } from "./pages/TrendPage";
 import { WorkersPage } from "./pages/WorkersPage";
 import "./style.css";
 
-// An answer from the server is final; only a lost connection is worth another try.
-const queries: QueryClient = new QueryClient({
-  queryCache: new QueryCache({
-    onError: (error) => {
-      // The token has been revoked, or the server has just got its first.
-      if (error instanceof ApiError && error.status === 401) void queries.invalidateQueries({ queryKey: SESSION });
-    },
-  }),
-  defaultOptions: { queries: { retry: (count, error) => !(error instanceof ApiError) && count < 2 } },
-});
+const queries = createQueries();
 
 const root = document.getElementById("root");
 if (root) {

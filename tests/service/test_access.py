@@ -37,6 +37,14 @@ def bearer(token):
     return {"Authorization": f"Bearer {token}".strip()}
 
 
+def token_of(http):
+    return http.headers["authorization"].split()[1]
+
+
+def origin_of(http):
+    return str(http.base_url).removesuffix("/api/v1/")
+
+
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
     return released_instance(tmp_path_factory.mktemp("home"), "0002").settings.home
@@ -82,7 +90,7 @@ def test_every_route_but_health_and_sign_in_needs_a_token(http):
 
 
 def test_a_cookie_serves_no_other_origin(http):
-    cookie = {"Cookie": f"pkbench_token={http.headers['authorization'].split()[1]}"}
+    cookie = {"Cookie": f"pkbench_token={token_of(http)}"}
     url = http.base_url.join("sweeps/preview")
     assert httpx.post(url, json=PROBE, headers=cookie).status_code == 200
     assert refused(httpx.post(url, json=PROBE, headers=cookie | {"Origin": "https://other.example"})) == 403

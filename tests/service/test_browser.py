@@ -6,6 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from pkbench_cli.job_facts import job_facts
+from pkbench_core.jobs.record import Job
+from pkbench_core.studies.design_notes import DesignNotes
 from tests.support import vector_file
 
 pytestmark = pytest.mark.xdist_group("server")
@@ -51,15 +54,20 @@ def test_a_bad_parameter_is_shown_at_its_field(page):
     expect(page.get_by_label("theta")).to_have_accessible_description(re.compile("invertible only if"))
 
 
-def test_an_uploaded_file_with_a_wrong_answer(page, tmp_path):
+def test_an_uploaded_file_with_three_wrong_answers(server, page, tmp_path):
     file = vector_file("pmi-plus.encrypt.n20")
-    file["groups"][0]["cases"][1]["expect"]["ciphertext"] = "abcdef"
+    for index in (1, 2, 4):
+        file["groups"][0]["cases"][index]["expect"]["ciphertext"] = "abcdef"
     (tmp_path / "file.json").write_text(json.dumps(file), encoding="utf-8-sig")
     page.goto("/new?scheme=pmi-plus")
     page.get_by_label("Vector file").set_input_files(tmp_path / "file.json")
     page.get_by_role("button", name="Run").click()
     expect(page.get_by_role("alert")).to_contain_text("ones (group 0, index 1)", timeout=ROUTED_MS)
     expect(page.get_by_role("alert")).to_contain_text("ciphertext = 0abcdef")
+    expect(page.get_by_role("group", name="Wrong cases").locator("td:nth-child(3)")).to_have_text(["1", "2", "4"])
+    job = Job.model_validate(server.job({"id": page.url.rpartition("/")[2]}))
+    facts = [text for _, text in job_facts(job, DesignNotes(**server.http.get(f"/jobs/{job.id}/notes").json()))]
+    assert [re.search(r"index (\d+)", text)[1] for text in facts[-3:]] == ["1", "2", "4"]
 
 
 def test_the_papers_figures_stand_beside_ours(server, page):

@@ -9,5 +9,5 @@ test("a job's address keeps each name in one segment", () => {
 test("a refusal is thrown with its status and its problems", async () => {
   const problems = [{ field: "seeds", message: "must be at least 1" }];
   const call = Promise.resolve({ error: { detail: "No.", problems }, response: new Response(null, { status: 422 }) });
-  await expect(unwrap(call)).rejects.toMatchObject({ message: "No.", status: 422, problems });
+  await expect(unwrap(call)).rejects.toMatchObject({ message: "Seeds: must be at least 1", status: 422, problems });
 });

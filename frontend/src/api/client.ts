@@ -1,6 +1,8 @@
 import createClient from "openapi-fetch";
 
+import { submitOnce } from "./idempotency";
 import type { components, paths } from "./schema";
+import { faultOf } from "./wording";
 
 export type Schemas = components["schemas"];
 export type Job = Schemas["Job"];
@@ -10,17 +12,45 @@ export type ResultQuery = NonNullable<paths["/api/v1/results"]["get"]["parameter
 export type HistoryQuery = NonNullable<paths["/api/v1/history"]["get"]["parameters"]["query"]>;
 export type Device = Schemas["Device"];
 
-export const api = createClient<paths>();
+/** What a proxy or the server answers while something behind it restarts. */
+const AWAY = [502, 503, 504];
+
+export async function reach(request: Request): Promise<Response> {
+  try {
+    return await fetch(request);
+  } catch (cause) {
+    if (request.signal.aborted) throw cause;
+    throw new Error(navigator.onLine ? "The server cannot be reached." : "You are offline.", { cause });
+  }
+}
+
+export const api = createClient<paths>({ fetch: (request) => submitOnce(request, reach) });
+
+function messageOf(status: number, body: Partial<Schemas["Error"]> | undefined): string {
+  const faults = body?.problems?.map(faultOf) ?? [];
+  if (faults.length > 0) return faults.map(({ title, text }) => `${title}: ${text}`).join("\n");
+  const advice = AWAY.includes(status) ? " It may be restarting." : "";
+  return body?.detail ?? `The server answered with status ${status}.${advice}`;
+}
 
 export class ApiError extends Error {
   readonly status: number;
   readonly problems: Schemas["Problem"][];
 
   constructor(status: number, body: Partial<Schemas["Error"]> | undefined) {
-    super(body?.detail ?? `The server answered with status ${status}.`);
+    super(messageOf(status, body));
     this.status = status;
     this.problems = body?.problems ?? [];
   }
+}
+
+/** Whether asking again may help. Any other answer from the server is final. */
+export function mayPass(error: Error): boolean {
+  return !(error instanceof ApiError) || AWAY.includes(error.status);
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): boolean {
+  return error instanceof ApiError && statuses.includes(error.status);
 }
 
 /** A fault that is found before anything is sent, in the form that the server would give it. */

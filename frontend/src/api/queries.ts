@@ -1,7 +1,8 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 
-import { api, type HistoryQuery, isFinished, type Job, jobUrl, type ResultQuery, type Schemas, unwrap } from "./client";
+import { api, type HistoryQuery, isFinished, type Job, type ResultQuery, type Schemas, unwrap } from "./client";
+import { followJob } from "./follow";
 
 export function useCatalogue() {
   return useQuery({
@@ -30,8 +31,10 @@ export function useHistory(query: HistoryQuery) {
   });
 }
 
+export const HEALTH = ["health"];
+
 export function useHealth() {
-  return useQuery({ queryKey: ["health"], queryFn: () => unwrap(api.GET("/api/v1/health")), refetchInterval: 5000 });
+  return useQuery({ queryKey: HEALTH, queryFn: () => unwrap(api.GET("/api/v1/health")), refetchInterval: 5000 });
 }
 
 export function useJobs(query: { status?: Job["status"]; scheme?: string; limit: number; offset: number }) {
@@ -54,24 +57,25 @@ export function useLiveJob(id: string) {
   const job = useQuery({
     queryKey: ["job", id],
     queryFn: () => getJob(id),
+    // A stream can fall silent without an error, as when a proxy holds it back.
+    refetchInterval: ({ state }) => state.data !== undefined && !isFinished(state.data) && 10_000,
     refetchOnWindowFocus: false,
     gcTime: 0,
   });
 
-  const exists = job.isSuccess;
+  const exists = job.data !== undefined;
   useEffect(() => {
     if (!exists) return;
-    const events = new EventSource(jobUrl(id, "events"));
-    events.addEventListener("job", (event: MessageEvent<string>) => {
-      const next = JSON.parse(event.data) as Job;
-      queries.setQueryData(["job", id], next);
-      if (isFinished(next)) events.close();
+    const queryKey = ["job", id];
+    return followJob(id, {
+      onJob: (next) => {
+        void queries.cancelQueries({ queryKey }); // Its answer may be older than this.
+        queries.setQueryData(queryKey, next);
+      },
+      onLog: (stage, text) => setLogs((before) => ({ ...before, [stage]: text })),
+      // A stream does not tell why it broke. A plain request does.
+      onBreak: () => void queries.refetchQueries({ queryKey }, { cancelRefetch: false }),
     });
-    events.addEventListener("log", (event: MessageEvent<string>) => {
-      const { stage, text } = JSON.parse(event.data) as { stage: string; text: string };
-      setLogs((before) => ({ ...before, [stage]: text }));
-    });
-    return () => events.close();
   }, [id, exists, queries]);
 
   return { job, logs };
@@ -93,7 +97,11 @@ export function useSubmit() {
 }
 
 export function useJobsById(ids: string[]) {
-  return useQuery({ queryKey: ["compared", ids], queryFn: () => Promise.all(ids.map(getJob)) });
+  return useQuery({
+    queryKey: ["compared", ids],
+    queryFn: () => Promise.all(ids.map(getJob)),
+    refetchInterval: ({ state }) => state.data?.every(isFinished) === false && 2000,
+  });
 }
 
 /** One of a job's JSON files. It stays idle if the job has none of that name. */

@@ -1,11 +1,18 @@
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { queryOptions, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 
 import { api, ApiError, unwrap } from "./client";
 
 export const SESSION = ["session"];
 
+const session = queryOptions({ queryKey: SESSION, queryFn: () => unwrap(api.GET("/api/v1/session")) });
+
 export function useSession() {
-  return useQuery({ queryKey: SESSION, queryFn: () => unwrap(api.GET("/api/v1/session")) });
+  return useQuery({ ...session, refetchOnMount: false, retryOnMount: false });
+}
+
+/** For the app's frame. It keeps asking, so that even a page that loads nothing more learns of a revoked token. */
+export function useWatchedSession() {
+  return useQuery({ ...session, refetchInterval: 5000 });
 }
 
 /** Signs in with a token, or out with null. Whatever was loaded before is forgotten. */

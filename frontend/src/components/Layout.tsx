@@ -1,9 +1,11 @@
 import { createSearchParams, Link, NavLink, Outlet, useLocation } from "react-router";
 
 import { useHealth } from "../api/queries";
-import { useSession, useSignIn } from "../api/session";
+import { useSession, useSignIn, useWatchedSession } from "../api/session";
 import { SignIn } from "../pages/SignInPage";
+import { Boundary } from "./Boundary";
 import { Loaded } from "./Loaded";
+import { Trouble } from "./Trouble";
 
 function ServiceState() {
   const { data, isError } = useHealth();
@@ -18,9 +20,8 @@ function ServiceState() {
   );
 }
 
-function Account() {
+function Account({ onSignOut }: { onSignOut: () => void }) {
   const session = useSession().data;
-  const signIn = useSignIn();
   const { pathname, search } = useLocation();
   if (!session?.tokens_required || !session.may_read) return null;
   if (session.name === null)
@@ -28,13 +29,15 @@ function Account() {
   return (
     <span className="muted wrap">
       {session.name}
-      {!session.may_submit && " (read only)"} <button onClick={() => signIn.mutate(null)}>Sign out</button>
+      {!session.may_submit && " (read only)"} <button onClick={onSignOut}>Sign out</button>
     </span>
   );
 }
 
 export function Layout() {
-  const session = useSession();
+  const session = useWatchedSession();
+  const signOut = useSignIn();
+  const { key } = useLocation();
   return (
     <>
       <header className="top">
@@ -53,10 +56,18 @@ export function Layout() {
           <a href="/docs">API</a>
         </nav>
         <ServiceState />
-        <Account />
+        <Account onSignOut={() => signOut.mutate(null)} />
       </header>
       <main>
-        <Loaded query={session}>{({ may_read: mayRead }) => (mayRead ? <Outlet /> : <SignIn />)}</Loaded>
+        <Trouble />
+        {signOut.error && session.data?.name && (
+          <p className="notice bad" role="alert">
+            You are still signed in. {signOut.error.message}
+          </p>
+        )}
+        <Boundary place={key}>
+          <Loaded query={session}>{({ may_read: mayRead }) => (mayRead ? <Outlet /> : <SignIn />)}</Loaded>
+        </Boundary>
       </main>
     </>
   );

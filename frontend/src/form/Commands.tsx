@@ -1,5 +1,9 @@
 import { useSession } from "../api/session";
-import { type FormRequest, isJson } from "./submit";
+import type { FormRequest } from "./submit";
+
+function isJson(fileName: string): boolean {
+  return fileName.toLowerCase().endsWith(".json");
+}
 
 function quoted(word: string): string {
   return /^[\w.,:=/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

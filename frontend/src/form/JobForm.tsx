@@ -1,95 +1,73 @@
 import { useMutation } from "@tanstack/react-query";
-import { type ComponentProps, type ReactNode, useState } from "react";
 import { useNavigate, useSearchParams } from "react-router";
 
-import { ApiError } from "../api/client";
+import { ApiError, mayPass } from "../api/client";
+import { useSession } from "../api/session";
+import { faultOf } from "../api/wording";
 import { Badge } from "../components/Badge";
-import { parameterValue } from "../format";
+import { attachmentOf, readAttachment, withAttachment } from "./attachment";
 import { Commands } from "./Commands";
-import { type Catalogue, type Draft, PARAMETER, type ParameterField, readDraft, withValue } from "./draft";
+import { controlsOf } from "./controls";
+import { type Catalogue, FILE, readDraft } from "./draft";
+import { edited, withoutUnknown } from "./edits";
 import { Field } from "./Field";
 import { Preview } from "./Preview";
 import { requestOf, submit } from "./submit";
-import { Ticks } from "./Ticks";
+import { UnknownNames, UnknownScheme } from "./UnknownNames";
+import { VectorField } from "./VectorField";
 
 export function JobForm({ catalogue, sweep }: { catalogue: Catalogue; sweep: boolean }) {
   const [search, setSearch] = useSearchParams();
-  const [file, setFile] = useState<File | null>(null);
   const navigate = useNavigate();
+  const session = useSession().data;
+  const form = search.toString();
   const draft = readDraft(search, catalogue, sweep);
-  const { scheme, operation, architecture, device } = draft;
+  const { scheme, operation, architecture, device, idle, unknown } = draft;
+  const file = attachmentOf(search);
 
-  const read = () => requestOf(draft, search, file);
-  const job = useMutation({
-    mutationFn: () => submit(read(), file, sweep),
-    onSuccess: (path) => navigate(path),
-  });
-  const problems = job.error instanceof ApiError ? job.error.problems : [];
-  const errorOf = (name: string) => problems.find(({ field }) => field === name)?.message;
+  const read = () => requestOf(draft, search);
+  const job = useMutation<string, Error, string>({ mutationFn: () => submit(read(), file, sweep) });
+  const reading = useMutation({ mutationFn: readAttachment });
+  // An error is about the form as it was sent.
+  const error = job.variables === form ? job.error : null;
+  const faults = error instanceof ApiError ? error.problems.map(faultOf) : [];
+  const errorOf = (name: string) => faults.find(({ field }) => field === name)?.text;
 
-  function change(name: string, value: string) {
-    job.reset();
-    setSearch(withValue(search, name, value, sweep), { replace: true });
+  const show = (next: URLSearchParams) => setSearch(next, { replace: true });
+  const change = (name: string, value: string) => show(edited(search, name, value, catalogue, sweep));
+  const { input, names, oneOf, parameterField } = controlsOf({ search, draft, sweep, change, errorOf });
+
+  function attach(picked: File) {
+    reading.mutate(picked, {
+      // The form may have been edited while the file was read.
+      onSuccess: (found) => show(withAttachment(new URLSearchParams(location.search), found, catalogue, sweep)),
+    });
   }
 
-  const select = (label: string, name: string, value: string, options: string[], help?: ReactNode) => (
-    <Field key={name} label={label} help={help} error={errorOf(name)}>
-      {(control) => (
-        <select {...control} value={value} onChange={(event) => change(name, event.target.value)}>
-          {options.map((option) => (
-            <option key={option}>{option}</option>
-          ))}
-        </select>
-      )}
-    </Field>
-  );
-
-  const input = (label: string, name: string, help: string, props: ComponentProps<"input">) => (
-    <Field key={name} label={label} help={help} error={errorOf(name)}>
-      {(control) => (
-        <input
-          type={sweep ? "text" : "number"}
-          {...control}
-          {...props}
-          value={search.get(name) ?? ""}
-          onChange={(event) => change(name, event.target.value)}
-        />
-      )}
-    </Field>
-  );
-
-  function names(label: string, name: keyof Draft["choices"], help: ReactNode) {
-    const { options, chosen } = draft.choices[name];
-    if (!sweep) return select(label, name, chosen.join(), options, help);
-    return <Ticks {...{ label, help, options, chosen }} onChange={(next) => change(name, next.join())} />;
+  const unknownScheme = unknown.find(({ field }) => field === "scheme");
+  if (unknownScheme) {
+    return (
+      <>
+        <UnknownScheme name={unknownScheme.name} />
+        <fieldset>
+          <legend>Core</legend>
+          {names("Scheme", "scheme")}
+        </fieldset>
+      </>
+    );
   }
 
-  /** A number from a list, which may be too long for ticks. */
-  function oneOf(label: string, name: string, preset: string, options: string[], help = "") {
-    if (!sweep) return select(label, name, search.get(name) ?? preset, options, help);
-    const listed =
-      options.length > 8 ? `${options.length} values, such as ${options.slice(0, 3).join(", ")}` : options.join(", ");
-    return input(label, name, `${help} ${listed}.`, { placeholder: preset });
-  }
-
-  function parameterField({ name, parameter, preset }: ParameterField) {
-    const key = PARAMETER + name;
-    if (parameter.choices) {
-      const options = parameter.choices.map((choice) => parameterValue(parameter, choice));
-      return oneOf(name, key, preset, options, parameter.help);
-    }
-    const help = `${parameter.help} ${String(parameter.min)} to ${String(parameter.max)}.`;
-    return input(name, key, help, { type: "text", placeholder: preset });
-  }
-
-  const ownVectors = file !== null || search.has("vectors");
+  const allowed = search.get("upload") ? session?.may_upload : session?.may_submit;
+  const ready = allowed === true && unknown.length === 0;
+  const ofFile = file?.states.get("set") === draft.choices.set.chosen.join();
   return (
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        job.mutate();
+        job.mutate(form, { onSuccess: (path) => void navigate(path) });
       }}
     >
+      <UnknownNames unknown={unknown} onDrop={() => show(withoutUnknown(search, unknown))} />
       <fieldset>
         <legend>Core</legend>
         {names(
@@ -98,14 +76,19 @@ export function JobForm({ catalogue, sweep }: { catalogue: Catalogue; sweep: boo
           <Badge state={scheme.security.status} text={`security: ${scheme.security.status}`} />,
         )}
         {names("Operation", "operation", operation.summary)}
-        {names("Set", "set", file ? "If the file names a set, that applies." : "Presets the parameters below.")}
+        {names("Set", "set", ofFile ? "The vector file is for this set." : "Presets the parameters below.")}
         {names("Architecture", "architecture", architecture.summary)}
       </fieldset>
 
       {draft.parameters.length > 0 && (
         <fieldset>
           <legend>Parameters</legend>
-          {draft.parameters.map(parameterField)}
+          {draft.parameters.map((field) =>
+            parameterField(
+              field,
+              field.name in scheme.parameters ? file?.states.get(field.name.toLowerCase()) : undefined,
+            ),
+          )}
         </fieldset>
       )}
 
@@ -114,63 +97,44 @@ export function JobForm({ catalogue, sweep }: { catalogue: Catalogue; sweep: boo
         {names("Device", "device", device.title)}
         {names("Strategy", "strategy", draft.strategy.summary)}
         {names("Last stage", "until", "Clock rates need routing.")}
-        {draft.choices.until.chosen.includes("route") && (
-          <>
-            {input("Seeds", "seeds", "Fmax is their median.", { placeholder: "3", min: 1 })}
-            {input("Target, MHz", "target_mhz", "What the placer and router aim for.", {
-              placeholder: String(device.default_target_mhz),
-              step: "any",
-              min: 1,
-            })}
-            {device.speed_grades.length > 0 &&
-              oneOf("Speed grade", "speed_grade", String(device.default_speed_grade), device.speed_grades.map(String))}
-          </>
-        )}
-        {draft.choices.until.chosen.some((stage) => stage !== "simulate") &&
+        {!idle.has("seeds") && input("Seeds", "seeds", "Fmax is their median.", { placeholder: "3", min: 1 })}
+        {!idle.has("target_mhz") &&
+          input("Target, MHz", "target_mhz", "What the placer and router aim for.", {
+            placeholder: String(device.default_target_mhz),
+            step: "any",
+            min: 1,
+          })}
+        {!idle.has("speed_grade") &&
+          oneOf(
+            "Speed grade",
+            "speed_grade",
+            String(device.default_speed_grade ?? "default"),
+            draft.speedGrades.map(String),
+          )}
+        {!idle.has("netlist_cycles") &&
           input(
             "Netlist check, cycles",
             "netlist_cycles",
             "The most that the netlist is run beside the RTL. 0 turns it off.",
-            {
-              placeholder: "default",
-              min: 0,
-            },
+            { placeholder: "default", min: 0 },
           )}
       </fieldset>
 
       <fieldset>
         <legend>Vectors and labels</legend>
         {input("Cases", "cases", "Random cases from the model: 20, or fewer if they are slow.", {
-          placeholder: "default",
+          placeholder: idle.has("cases") ? "those of the file" : "default",
           min: 1,
-          disabled: ownVectors,
+          disabled: idle.has("cases"),
         })}
         {input("Vector seed", "vector_seed", "Seeds vectors, registers and stalls.", { placeholder: "1", min: 0 })}
-        <Field
-          label="Vector file"
+        <VectorField
+          file={file}
+          stored={Boolean(search.get("vectors"))}
           error={errorOf("vectors")}
-          help={
-            search.has("vectors") && !file ? (
-              <>
-                The earlier job's file is used.{" "}
-                <button type="button" onClick={() => change("vectors", "")}>
-                  Use the model
-                </button>
-              </>
-            ) : (
-              "Your own known answers, as JSON or .rsp, in place of the model's."
-            )
-          }
-        >
-          {(control) => (
-            <input
-              {...control}
-              type="file"
-              accept=".json,.rsp,.txt"
-              onChange={(event) => setFile(event.target.files?.[0] ?? null)}
-            />
-          )}
-        </Field>
+          onPick={attach}
+          onRemove={() => change(file ? FILE : "vectors", "")}
+        />
         <Field label="Labels" help="One name=value a line." error={errorOf("labels")}>
           {(control) => (
             <textarea
@@ -183,16 +147,17 @@ export function JobForm({ catalogue, sweep }: { catalogue: Catalogue; sweep: boo
         </Field>
       </fieldset>
 
-      {job.error && (
+      {error && (
         <p className="notice bad" role="alert">
-          {job.error.message}
+          {error.message}
+          {mayPass(error) && " Run it again: if it did arrive, that makes no second one."}
         </p>
       )}
-      {sweep && !job.error && <Preview form={search.toString()} read={read} file={file} />}
-      <button className="primary" disabled={job.isPending}>
+      {sweep && ready && !error && <Preview form={form} read={read} file={file} />}
+      <button className="primary" disabled={!ready || job.isPending || reading.isPending}>
         Run
       </button>
-      <Commands read={read} sweep={sweep} file={file?.name} />
+      {unknown.length === 0 && <Commands read={read} sweep={sweep} file={file?.name} />}
     </form>
   );
 }

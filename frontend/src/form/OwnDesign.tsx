@@ -3,7 +3,7 @@ import { useSearchParams } from "react-router";
 
 import { useSession } from "../api/session";
 import { type UploadedDesign, useSendDesign, useUpload } from "../api/uploads";
-import { withUpload } from "./draft";
+import { withUpload } from "./edits";
 import { Field } from "./Field";
 import { zipFolder } from "./folder";
 

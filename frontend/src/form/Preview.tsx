@@ -1,7 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 
 import type { Schemas } from "../api/client";
+import { useShownInPlace } from "../components/Trouble";
 import { pairs } from "../format";
+import type { Attachment } from "./attachment";
 import { type FormRequest, preview } from "./submit";
 
 const TYPING_MS = 300;
@@ -23,9 +25,9 @@ export function SkippedList({ skipped }: { skipped: Schemas["Skipped"][] }) {
 }
 
 /** What a sweep would run. `form` changes whenever the request does. */
-export function Preview({ form, read, file }: { form: string; read: () => FormRequest; file: File | null }) {
+export function Preview({ form, read, file }: { form: string; read: () => FormRequest; file: Attachment | null }) {
   const { data, error } = useQuery({
-    queryKey: ["preview", form, file?.name, file?.lastModified],
+    queryKey: ["preview", form],
     queryFn: async ({ signal }) => {
       await new Promise((resolve) => setTimeout(resolve, TYPING_MS));
       signal.throwIfAborted();
@@ -33,6 +35,7 @@ export function Preview({ form, read, file }: { form: string; read: () => FormRe
     },
     gcTime: 0,
   });
+  useShownInPlace(error);
   const count = data && `${data.jobs} ${data.jobs === 1 ? "job" : "jobs"}, ${data.cached} cached.`;
   return (
     <div className={error ? "notice bad" : "notice"}>

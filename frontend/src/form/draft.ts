@@ -5,6 +5,8 @@ import { parameterText, parameterValue } from "../format";
 import { distinct } from "../view";
 
 export const PARAMETER = "parameters.";
+/** The field that names an attached vector file. `vectors` is the hash of one that the server has. */
+export const FILE = "file";
 
 type Stage = Schemas["JobSpec"]["until"];
 /** In order. The compiler refuses a stage that the API lacks, and the lack of one that it has. */
@@ -22,6 +24,12 @@ export interface Choice {
   chosen: string[];
 }
 
+/** A name in the query string that is not on offer. */
+export interface Unknown {
+  field: string;
+  name: string;
+}
+
 export interface Draft {
   choices: Record<"scheme" | "operation" | "set" | "architecture" | "device" | "strategy" | "until", Choice>;
   /** The first that is chosen of each, for its help and its defaults. */
@@ -31,6 +39,12 @@ export interface Draft {
   device: Device;
   strategy: Schemas["Strategy"];
   parameters: ParameterField[];
+  /** Of the chosen devices. */
+  speedGrades: number[];
+  /** The optional fields that mean nothing with these choices. The form neither shows nor sends them. */
+  idle: Set<string>;
+  /** A default stands in for each, so nothing may run while there are any. */
+  unknown: Unknown[];
 }
 
 function first<T>(items: T[]): T {
@@ -58,11 +72,15 @@ export interface Catalogue {
 }
 
 export function readDraft(search: URLSearchParams, catalogue: Catalogue, sweep: boolean): Draft {
+  const unknown: Unknown[] = [];
+
   /** The entries that the query string names, else the default. */
   function pick<T>(field: string, entries: [string, T][], fallback = first(entries)[0]): [Choice, T[]] {
     const options = distinct(entries.map(([name]) => name));
     const wanted = (search.get(field) ?? "").split(",").map((name) => name.trim());
     const named = options.filter((name) => wanted.includes(name) || (sweep && wanted.includes("all")));
+    const strange = wanted.filter((name) => name && !options.includes(name) && !(sweep && name === "all"));
+    unknown.push(...distinct(strange).map((name) => ({ field, name })));
     const chosen = named.length > 0 ? named.slice(0, sweep ? undefined : 1) : [fallback];
     return [{ options, chosen }, entries.filter(([name]) => chosen.includes(name)).map(([, value]) => value)];
   }
@@ -100,6 +118,18 @@ export function readDraft(search: URLSearchParams, catalogue: Catalogue, sweep: 
     const values = distinct(presets.flatMap((each) => each[name] ?? []));
     return { name, parameter, preset: values.map((value) => parameterValue(parameter, value)).join(" or ") };
   });
+  for (const field of distinct([...search.keys()]).filter((key) => key.startsWith(PARAMETER))) {
+    const name = field.slice(PARAMETER.length);
+    if (!declared.has(name)) unknown.push({ field, name });
+  }
+
+  const speedGrades = distinct(parts.flatMap((part) => part.speed_grades));
+  const idle = new Set([
+    ...(until.chosen.includes(STAGES.route) ? [] : ["seeds", "target_mhz", "speed_grade"]),
+    ...(speedGrades.length > 0 ? [] : ["speed_grade"]),
+    ...(until.chosen.some((stage) => stage !== STAGES.simulate) ? [] : ["netlist_cycles"]),
+    ...(search.get("vectors") || search.get(FILE) ? ["cases"] : []),
+  ]);
   return {
     choices: { scheme, operation, set, architecture, device, strategy, until },
     scheme: first(schemes),
@@ -108,30 +138,10 @@ export function readDraft(search: URLSearchParams, catalogue: Catalogue, sweep: 
     device: first(parts),
     strategy: first(strategies),
     parameters,
+    speedGrades,
+    idle,
+    unknown,
   };
-}
-
-// The fields whose meaning goes with another field's value.
-const DEPENDENTS: Record<string, string[]> = {
-  scheme: ["operation", "set", "architecture", PARAMETER],
-  operation: ["architecture", PARAMETER],
-  set: [PARAMETER],
-  device: ["speed_grade", "target_mhz"],
-};
-
-/** Ticking one more value of a sweep's field clears no other field. */
-export function withValue(search: URLSearchParams, name: string, value: string, sweep: boolean): URLSearchParams {
-  const kept = [...search].filter(([key]) => sweep || !DEPENDENTS[name]?.some((prefix) => key.startsWith(prefix)));
-  const next = new URLSearchParams(kept);
-  if (value === "") next.delete(name);
-  else next.set(name, value);
-  return next;
-}
-
-/** With another upload, or none. A new version of the same design keeps what has been chosen of it. */
-export function withUpload(search: URLSearchParams, digest: string | undefined, sameDesign: boolean): URLSearchParams {
-  const kept = sameDesign ? search : withValue(withValue(search, "scheme", "", false), "vectors", "", false);
-  return withValue(kept, "upload", digest ?? "", false);
 }
 
 /** With these, an experiment would pass for that commit's result, and could become its branch's baseline. */

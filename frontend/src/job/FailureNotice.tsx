@@ -16,7 +16,7 @@ function text(value: Schemas["Mismatch"]["expected"]): string {
 }
 
 /** Marks the characters that differ from the other text, where the two line up. */
-function Differences({ value, other }: { value: string; other: string }) {
+export function Differences({ value, other }: { value: string; other: string }) {
   if (value.length !== other.length) return <pre>{value}</pre>;
   return <pre>{Array.from(value, (char, i) => (char === other[i] ? char : <mark key={i}>{char}</mark>))}</pre>;
 }

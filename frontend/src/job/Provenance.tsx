@@ -2,6 +2,7 @@ import { type Job, jobUrl, type Schemas } from "../api/client";
 import { uploadUrl } from "../api/uploads";
 import { Facts, numberColumn, Table } from "../components/Table";
 import { duration } from "../format";
+import { FileLink } from "./FileLink";
 import { SOURCES } from "./Source";
 
 export function Provenance({ job }: { job: Job }) {
@@ -20,14 +21,20 @@ export function Provenance({ job }: { job: Job }) {
             "Files",
             <div className="links">
               <a href={jobUrl(job.id)}>job.json</a>
-              {upload && <a href={uploadUrl(upload)}>The uploaded folder</a>}
+              {upload && (
+                <FileLink href={uploadUrl(upload)} download>
+                  The uploaded folder
+                </FileLink>
+              )}
               {SOURCES in job.artifacts && (
-                <a href={jobUrl(job.id, "bundle")}>A bundle that repeats it with the bare tools</a>
+                <FileLink href={jobUrl(job.id, "bundle")} download>
+                  A bundle that repeats it with the bare tools
+                </FileLink>
               )}
               {Object.keys(job.artifacts).map((name) => (
-                <a key={name} href={jobUrl(job.id, "artifacts", name)}>
+                <FileLink key={name} href={jobUrl(job.id, "artifacts", name)}>
                   {name}
-                </a>
+                </FileLink>
               ))}
             </div>,
           ],

@@ -10,7 +10,9 @@ export const SOURCES = "sources.json";
 
 function Listing({ file, text, line }: { file: string; text: string; line: number }) {
   const view = useRef<HTMLPreElement>(null);
-  useEffect(() => view.current?.querySelector("mark")?.scrollIntoView({ block: "center" }), [file, line]);
+  useEffect(() => {
+    view.current?.querySelector("mark")?.scrollIntoView({ block: "center" });
+  }, [file, line]);
   return (
     <pre ref={view} className="log listing" role="group" tabIndex={0} aria-label={file}>
       {text.split("\n").map((code, i) => (

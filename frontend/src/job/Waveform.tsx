@@ -2,6 +2,7 @@ import { type Job, jobUrl } from "../api/client";
 import { useArtifact } from "../api/queries";
 import { Chart } from "../components/Chart";
 import { Loaded } from "../components/Loaded";
+import { FileLink } from "./FileLink";
 
 const PORTS = "failure-ports.json";
 const SIGNALS = ["in", "out"].flatMap((side) => ["valid", "ready", "last", "data"].map((name) => `${side}_${name}`));
@@ -71,9 +72,9 @@ export function Waveform({ job }: { job: Job }) {
       </Loaded>
       <p className="muted">
         A coloured line marks cycles left out, in which no word moved.{" "}
-        <a href={jobUrl(job.id, "artifacts", "failure.vcd")} download>
+        <FileLink href={jobUrl(job.id, "artifacts", "failure.vcd")} download>
           failure.vcd
-        </a>{" "}
+        </FileLink>{" "}
         has every signal of the core in the case's last 2,000 cycles, at two time steps a cycle.
       </p>
     </section>

@@ -16,6 +16,7 @@ import { Throughput } from "../job/Throughput";
 import { Timing } from "../job/Timing";
 import { Utilization } from "../job/Utilization";
 import { Waveform } from "../job/Waveform";
+import { WrongCases } from "../job/WrongCases";
 
 function JobView({ stored, logs }: { stored: Job; logs: Record<string, string> }) {
   const notes = useDesignNotes(stored.id).data;
@@ -24,6 +25,7 @@ function JobView({ stored, logs }: { stored: Job; logs: Record<string, string> }
     <>
       <Header job={job} />
       {job.failure && <FailureNotice failure={job.failure} />}
+      <WrongCases job={job} />
       {job.warnings.map((warning) => (
         <p key={warning} className="notice warn">
           {warning}

@@ -1,10 +1,11 @@
-import { Link, useLocation } from "react-router";
+import { Link, useSearchParams } from "react-router";
 
 import { useCatalogue } from "../api/queries";
 import { useSession } from "../api/session";
 import { useUpload } from "../api/uploads";
 import { Loaded } from "../components/Loaded";
-import type { Catalogue } from "../form/draft";
+import { type Catalogue, readDraft } from "../form/draft";
+import { withoutDefaults } from "../form/edits";
 import { JobForm } from "../form/JobForm";
 import { OwnDesign } from "../form/OwnDesign";
 
@@ -19,15 +20,24 @@ function FormFor({ catalogue, digest, sweep }: { catalogue: Catalogue; digest: s
   );
 }
 
+/** What is only this core's default must not be forced on the others that the sweep will have. */
+function SweepLink({ search }: { search: URLSearchParams }) {
+  const catalogue = useCatalogue().data;
+  const manifest = useUpload(search.get("upload")).data?.manifest;
+  const offered = catalogue && (manifest ? { ...catalogue, schemes: [manifest] } : catalogue);
+  const kept = offered ? withoutDefaults(search, readDraft(search, offered, false)) : search;
+  return <Link to={{ pathname: "/sweeps/new", search: kept.toString() }}>Sweep several values</Link>;
+}
+
 export function NewJobPage({ sweep = false }: { sweep?: boolean }) {
   const title = sweep ? "New sweep" : "New job";
-  const { search } = useLocation();
+  const [search] = useSearchParams();
   return (
     <>
       <title>{`${title} · pkbench`}</title>
       <div className="row">
         <h1 className="grow">{title}</h1>
-        {!sweep && <Link to={`/sweeps/new${search}`}>Sweep several values</Link>}
+        {!sweep && <SweepLink search={search} />}
       </div>
       <p className="muted">
         An empty field takes the value shown in grey.
@@ -39,9 +49,7 @@ export function NewJobPage({ sweep = false }: { sweep?: boolean }) {
       )}
       <OwnDesign />
       <Loaded query={useCatalogue()}>
-        {(catalogue) => (
-          <FormFor catalogue={catalogue} digest={new URLSearchParams(search).get("upload")} sweep={sweep} />
-        )}
+        {(catalogue) => <FormFor catalogue={catalogue} digest={search.get("upload")} sweep={sweep} />}
       </Loaded>
     </>
   );

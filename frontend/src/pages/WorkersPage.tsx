@@ -44,7 +44,7 @@ const WORKERS: Column<Schemas["WorkerState"]>[] = [
   },
 ];
 
-function State({ broker, queue, worker_states: workers }: Schemas["Health"]) {
+function State({ broker, queue, workers: alive, worker_states: workers }: Schemas["Health"]) {
   return (
     <>
       {!broker && <p className="notice bad">Redis is down. Jobs are kept, and start when it is back.</p>}
@@ -53,13 +53,13 @@ function State({ broker, queue, worker_states: workers }: Schemas["Health"]) {
       )}
       <section>
         <h2>Alive</h2>
-        {workers.length === 0 ? (
+        {alive === 0 && (
           <p className="empty">
             No worker is taking work. Start one with <code>pkbench worker</code>.
           </p>
-        ) : (
-          <Table name="Workers" columns={WORKERS} rows={workers} />
         )}
+        {alive > workers.length && <p className="empty">Sign in to see the workers.</p>}
+        {workers.length > 0 && <Table name="Workers" columns={WORKERS} rows={workers} />}
       </section>
       <section>
         <h2>Queue</h2>

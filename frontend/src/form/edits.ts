@@ -1,0 +1,66 @@
+/** What a change to one field of the form does to the others. */
+
+import { type Catalogue, type Draft, FILE, PARAMETER, readDraft, type Unknown } from "./draft";
+
+// The fields whose meaning goes with another field's value.
+const DEPENDENTS: Record<string, string[]> = {
+  scheme: ["operation", "set", "architecture", "vectors", PARAMETER],
+  operation: ["architecture", "vectors", PARAMETER],
+  set: ["vectors", PARAMETER],
+  device: ["speed_grade", "target_mhz"],
+};
+const OF_THE_CORE = ["scheme", "operation", "set", "architecture"];
+
+function without(search: URLSearchParams, drop: (field: string, value: string) => boolean): URLSearchParams {
+  return new URLSearchParams([...search].filter(([field, value]) => !drop(field, value)));
+}
+
+/** Ticking one more value of a sweep's field clears no other field. */
+export function withValue(search: URLSearchParams, name: string, value: string, sweep: boolean): URLSearchParams {
+  const next = without(search, (key) => !sweep && (DEPENDENTS[name] ?? []).some((prefix) => key.startsWith(prefix)));
+  if (value === "") next.delete(name);
+  else next.set(name, value);
+  return next;
+}
+
+/** A form that is filled from a job spells out every default. Without them it describes the same job. */
+export function withoutDefaults(search: URLSearchParams, draft: Draft): URLSearchParams {
+  const { operation, device } = draft;
+  const defaults = new Map<string, string | number | null>([
+    ...draft.parameters.map(({ name, preset }) => [PARAMETER + name, preset] as const),
+    ["speed_grade", device.default_speed_grade],
+    ["target_mhz", device.default_target_mhz],
+    // Only the server can work out a formula, so any number is taken for its result.
+    ["cases", typeof operation.cases === "string" ? search.get("cases") : operation.cases],
+  ]);
+  const strategy = draft.architecture.strategies[draft.choices.set.chosen.join()] ?? draft.choices.strategy.options[0];
+  return without(search, (field, value) =>
+    field === "strategy" ? value === strategy : Number(value) === Number(defaults.get(field) ?? NaN),
+  );
+}
+
+export function withoutUnknown(search: URLSearchParams, unknown: Unknown[]): URLSearchParams {
+  let next = search;
+  for (const { field, name } of unknown) {
+    const others = (next.get(field) ?? "").split(",").filter((each) => each.trim() !== name);
+    next = withValue(next, field, field.startsWith(PARAMETER) ? "" : others.join(), true);
+  }
+  return next;
+}
+
+/** The user's edit. Another core gets its own defaults, and loses what only the last one had. */
+export function edited(search: URLSearchParams, name: string, value: string, catalogue: Catalogue, sweep: boolean) {
+  if (!OF_THE_CORE.includes(name)) return withValue(search, name, value, sweep);
+  const before = readDraft(search, catalogue, sweep);
+  const knobs = Object.keys(before.architecture.parameters).map((knob) => PARAMETER + knob);
+  const kept = sweep ? search : without(withoutDefaults(search, before), (field) => knobs.includes(field));
+  const next = withValue(kept, name, value, sweep);
+  const isNew = (found: Unknown) => !before.unknown.some((old) => old.field === found.field && old.name === found.name);
+  return withoutUnknown(next, readDraft(next, catalogue, sweep).unknown.filter(isNew));
+}
+
+/** With another upload, or none. A new version of the same design keeps what has been chosen of it. */
+export function withUpload(search: URLSearchParams, digest: string | undefined, sameDesign: boolean): URLSearchParams {
+  const kept = sameDesign ? search : withValue(withValue(search, "scheme", "", false), FILE, "", false);
+  return withValue(kept, "upload", digest ?? "", false);
+}

@@ -1,0 +1,96 @@
+import { expect, test } from "vitest";
+
+import { attachmentOf, readAttachment, withAttachment } from "./attachment";
+import { type Catalogue, readDraft } from "./draft";
+import { edited, withoutUnknown } from "./edits";
+import { requestOf } from "./submit";
+
+const knob = (preset: number) => ({ type: "integer", default: preset, set_defaults: {} });
+const scheme = (name: string) => ({
+  name,
+  default_set: "big",
+  parameters: { n: { type: "integer" } },
+  sets: { small: { n: 8 }, big: { n: 64 } },
+  operations: {
+    [`${name}-op`]: {
+      cases: "4 if n < 10 else 2",
+      architectures: {
+        slow: { parameters: { width: knob(1), own: knob(1) }, strategies: {} },
+        fast: { parameters: { width: knob(4) }, strategies: { small: "retime" } },
+      },
+    },
+  },
+});
+const CATALOGUE = {
+  schemes: [scheme("one"), scheme("two")],
+  devices: [
+    { name: "ecp5", speed_grades: [6, 8], default_speed_grade: 8, default_target_mhz: 100 },
+    { name: "ice40", speed_grades: [], default_speed_grade: null, default_target_mhz: 50 },
+  ],
+  strategies: [{ name: "plain" }, { name: "retime" }],
+} as unknown as Catalogue;
+
+const form = (query: string) => new URLSearchParams(query);
+const unknownIn = (search: URLSearchParams, sweep = false) => readDraft(search, CATALOGUE, sweep).unknown;
+
+/** As it goes over the wire. */
+function sent(search: URLSearchParams, sweep = false): object {
+  return JSON.parse(JSON.stringify(requestOf(readDraft(search, CATALOGUE, sweep), search))) as object;
+}
+
+const AGAIN = "set=small&architecture=slow&parameters.n=9&parameters.width=1&parameters.own=2&strategy=plain&cases=4";
+
+test("another architecture gets its own defaults, and keeps the mathematics", () => {
+  const next = edited(form(`${AGAIN}&seeds=5`), "architecture", "fast", CATALOGUE, false);
+  expect(next.toString()).toBe("set=small&architecture=fast&parameters.n=9&seeds=5");
+});
+
+test("another set gets its own defaults, and keeps a strategy that was chosen", () => {
+  const next = edited(form(`${AGAIN.replace("plain", "retime")}&vectors=abc`), "set", "big", CATALOGUE, false);
+  expect(next.toString()).toBe("set=big&architecture=slow&strategy=retime");
+});
+
+test.each([
+  ["until=simulate", ["seeds", "speed_grade", "target_mhz", "netlist_cycles"]],
+  ["until=synthesize", ["seeds", "speed_grade", "target_mhz"]],
+  ["device=ice40", ["speed_grade"]],
+  ["device=ecp5,ice40&until=simulate,route", []],
+  ["vectors=abc", ["cases"]],
+])("with %s, a hidden field is not sent", (choice, hidden) => {
+  const filled = ["seeds", "speed_grade", "target_mhz", "netlist_cycles", "cases"];
+  const request = sent(form([choice, ...filled.map((name) => `${name}=6,8`)].join("&")), true);
+  expect(filled.filter((name) => !(name in request))).toEqual(hidden);
+});
+
+test("a link's unknown names are reported until they are dropped", () => {
+  const search = form("set=small,huge&device=all&parameters.m=1");
+  const unknown = unknownIn(search, true);
+  expect(unknown.map(({ name }) => name)).toEqual(["huge", "m"]);
+  expect(unknownIn(edited(search, "architecture", "fast", CATALOGUE, true), true)).toEqual(unknown);
+  expect(withoutUnknown(search, unknown).toString()).toBe("set=small&device=all");
+});
+
+test("unticking a scheme takes its operations with it", () => {
+  const next = edited(form("scheme=one,two&operation=one-op,two-op"), "scheme", "two", CATALOGUE, true);
+  expect(next.toString()).toBe("scheme=two&operation=two-op");
+});
+
+test.each([
+  '{"Scheme": "TWO", "operation": "two-op", "set": " small", "parameters": {"N": 9}}',
+  "[scheme = two]\r\n[set = Small, n = 9] # a comment\r\n# [set = big]\r\nn = 1\r\n",
+])("the form turns to the core that a file is for", async (text) => {
+  const next = withAttachment(
+    form("set=big&vectors=abc"),
+    await readAttachment(new File([text], "a")),
+    CATALOGUE,
+    false,
+  );
+  expect(sent(next)).toMatchObject({ scheme: "two", set: "small" });
+  expect(sent(next)).not.toHaveProperty("vectors");
+  expect(attachmentOf(next)?.states.get("n")).toBe("9");
+});
+
+test("a file for an unknown set is sent with the set that is shown, for the server to refuse", async () => {
+  const file = await readAttachment(new File(['{"set": "huge"}'], "a.json"));
+  expect(sent(withAttachment(form(""), file, CATALOGUE, false))).toMatchObject({ set: "big" });
+});
