@@ -79,6 +79,16 @@ def test_a_schemes_cores_are_ranked_with_those_that_implement_it(instance):
     assert found == [("rsa", "fast", 10), ("mine", "own", 20), ("rsa", "type-a", 30), ("rsa", "type-b", None)]
 
 
+def test_a_set_is_listed_only_for_the_operations_that_were_measured_at_it(instance):
+    store(instance)
+    found = instance.overview.scheme("pmi-plus")
+    assert found.device == "ice40-hx8k"
+    assert {(core.operation, core.set) for core in found.cores if "crypt" in core.operation} == {
+        ("encrypt", "n20"),
+        ("decrypt", "n84"),
+    }
+
+
 def test_the_first_job_is_quick_and_the_first_plot_has_rivals(instance):
     jobs = reference.shipped(instance.catalogue)
     replace_shipped(instance.database, jobs)

@@ -141,16 +141,15 @@ def _comparison(routed: Sequence[Point], manifests: dict[str, Manifest | None]) 
     return next(filter(None, bests), None)
 
 
-def _cores(scheme: Listed, points: Sequence[Point], sets: Sequence[str]) -> Iterable[Core]:
-    """Those that its manifest offers, and any other that has a result."""
+def _cores(scheme: Listed, points: Sequence[Point]) -> Iterable[Core]:
+    """Those that its manifest offers, at each set where their operation has a result; and any other that has one."""
     manifest = scheme.manifest
-    offered = {
-        (operation, set_name, architecture): core.summary
-        for operation, each in (manifest.operations if manifest else {}).items()
-        for architecture, core in each.architectures.items()
-        for set_name in sets
-        if manifest and set_name in manifest.sets
-    }
+    offered: dict[tuple[str, str, str], str] = {}
+    if manifest:
+        for name, operation in manifest.operations.items():
+            measured = {point.set for point in points if point.operation == name} & manifest.sets.keys()
+            for set_name in measured or [manifest.default_set]:
+                offered |= {(name, set_name, each): core.summary for each, core in operation.architectures.items()}
     found: dict[tuple[str, str, str], list[Point]] = {key: [] for key in offered}
     for point in points:
         if point.scheme == scheme.name:
@@ -174,10 +173,9 @@ def detail(scheme: Listed, rivals: Iterable[Listed], points: Sequence[Point], de
     summary = summarize(scheme, [point for point in points if point.scheme == scheme.name])
     device = device or (summary.best.device if summary.best else DEFAULT_DEVICE)
     shown = [point for point in points if point.device == device and _is_at_its_set(point, manifest)]
-    measured = sorted({point.set for point in shown})
-    sets = list(dict.fromkeys([*(name for name in (manifest.sets if manifest else ()) if name in measured), *measured]))
-    sets = sets or ([manifest.default_set] if manifest else [])
-    cores = [core for each in (scheme, *rivals) for core in _cores(each, shown, sets)]
+    cores = [core for each in (scheme, *rivals) for core in _cores(each, shown)]
+    usual = [manifest.default_set, *manifest.sets] if manifest else []
+    sets = [*usual, *sorted(core.set for core in cores)]
     operations = list(dict.fromkeys(core.operation for core in cores))
 
     def order(core: Core) -> tuple[object, ...]:

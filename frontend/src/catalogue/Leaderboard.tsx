@@ -8,6 +8,9 @@ import { distinct } from "../view";
 import { pageUrl } from "./links";
 import { changesOf, Result } from "./Result";
 
+/** The order's figure comes first, where a phone shows it too. */
+const FIGURES = HEADLINE.toSorted((a, b) => Number(b.key === "latency_us") - Number(a.key === "latency_us"));
+
 type Core = Schemas["Core"];
 
 /** The cores of one operation, each with its best result on one device. */
@@ -15,12 +18,12 @@ export function Leaderboard({ scheme, operation }: { scheme: Schemas["SchemeDeta
   const { name, manifest, device } = scheme;
   const cores = scheme.cores.filter((core) => core.operation === operation);
   const points = cores.flatMap(({ best }) => best ?? []);
-  const figures = HEADLINE.filter(({ key }) => points.some((point) => point[key] !== null));
+  const figures = FIGURES.filter(({ key }) => points.some((point) => point[key] !== null));
   const nameOf = (core: Core) => (core.scheme === name ? core.architecture : `${core.scheme} ${core.architecture}`);
   return (
-    <section aria-label={operation}>
+    <section aria-label={operation} className="leaderboard">
       <div className="row">
-        <h2 className="operation">{operation}</h2>
+        <h2>{operation}</h2>
         <span className="muted grow prose">{manifest?.operations[operation]?.summary}</span>
         {distinct(points.map(({ set }) => set)).map((set) => (
           <Link key={set} to={pageUrl("/explore", { scheme: name, operation, set, device })}>

@@ -17,6 +17,7 @@ import {
 import { legendOf, Marked } from "../figures/marks";
 import { figure, parameterText } from "../format";
 import { distinct } from "../view";
+import "./compare.css";
 import { namesOf } from "./names";
 
 const FIGURES: Figure[] = [
@@ -123,13 +124,17 @@ export function Comparison({ jobs, schemes }: { jobs: Job[]; schemes: Manifest[]
         ))}
       </p>
       <Rivalry jobs={jobs} />
-      <section>
+      <section className="comparison">
         <h2>Figures, with the change from A</h2>
         <Table
           name="Comparison"
           rows={FIGURES}
           legend={legend.filter(Boolean).join(" ")}
-          columns={[{ title: "Figure", cell: (kind) => kind.title }, ...figureColumns, ...marks]}
+          columns={[
+            { title: "Figure", cell: (kind) => <span className="nowrap">{kind.title}</span> },
+            ...figureColumns,
+            ...marks,
+          ]}
         />
         <div className="columns">
           {charted.map((kind) => (
@@ -146,7 +151,7 @@ export function Comparison({ jobs, schemes }: { jobs: Job[]; schemes: Manifest[]
           ))}
         </div>
       </section>
-      <section>
+      <section className="comparison">
         <h2>What differs</h2>
         {differing.length === 0 ? (
           <p className="muted">Nothing: their specs, sources and tools are the same.</p>

@@ -45,17 +45,27 @@ export function wordingOf({ points, contests, differences }: Page, choices: Axis
   const grouping = groupings.find((of) => distinct(points.map((point) => of(point).join())).length <= MAX_SERIES);
   const seriesParts = grouping ?? ((point: Point) => [point.scheme]);
 
-  const sameCore = (point: Point) => points.filter((other) => coreOf(other) === coreOf(point));
+  const tuned = distinct(points.map(coreOf)).filter((core) =>
+    varies(
+      ({ strategy }) => strategy,
+      points.filter((point) => coreOf(point) === core),
+    ),
+  );
+  const named = points.length <= MAX_NAMED && varies(coreOf);
   const mixed = varies(originOf);
   function partsOf(point: Point): string[] {
-    const strategy = varies((each) => each.strategy, sameCore(point)) ? [`strategy=${point.strategy}`] : [];
+    const strategy = tuned.includes(coreOf(point)) ? [`strategy=${point.strategy}`] : [];
     const origin = mixed && point.shipped ? [point.stale ? "stale" : "shipped"] : [];
     return distinct([...contestOf(point), coreOf(point), ...valuesOf(point, choices), ...strategy, ...origin]);
   }
+  // One job with other seeds is no reason to print the seeds of all.
+  const settings = choices.filter(({ key }) => !key.startsWith("parameters."));
+  const given = points.flatMap((point) => valuesOf(point, settings));
+  const usual = distinct(given).filter((part) => given.filter((each) => each === part).length > points.length / 2);
   function labelOf(point: Point): string {
     if (!grouping) return "";
-    const named = points.length <= MAX_NAMED && varies(coreOf);
-    const said = [...seriesParts(point).filter((part) => !named || part !== coreOf(point)), ...valuesOf(point, onAxes)];
+    const legend = seriesParts(point).filter((part) => !named || part !== coreOf(point));
+    const said = [...legend, ...valuesOf(point, onAxes), ...usual];
     return partsOf(point)
       .filter((part) => !said.includes(part))
       .join(", ");

@@ -39,6 +39,17 @@ test("a label at the edge stays in the frame", () => {
   expect(box?.top).toBeGreaterThan(3);
 });
 
+test("a label is not set where it would pass for a neighbour's", () => {
+  const neighbour = { x: 240, y: 157, text: "" };
+  const [box] = placeLabels([{ x: 200, y: 150, text: "digit=3" }, neighbour], {
+    left: 0,
+    top: 0,
+    right: 400,
+    bottom: 300,
+  });
+  expect(box?.right).toBeLessThan(200);
+});
+
 test("text wraps at spaces", () => {
   expect(wrapped("one two three", widthOf("one two"))).toEqual(["one two", "three"]);
 });

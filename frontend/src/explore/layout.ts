@@ -64,10 +64,16 @@ function overlap(a: Box, b: Box): boolean {
   return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
-/** For each label a box beside its point, clear of all points and of earlier labels; or none, if there is no room. */
+function distance(box: Box, { x, y }: Label): number {
+  return Math.hypot(Math.max(box.left - x, 0, x - box.right), Math.max(box.top - y, 0, y - box.bottom));
+}
+
+/** For each label a box that is clear of earlier ones and nearest to its own point; or none, if there is no room. */
 export function placeLabels(labels: Label[], frame: Box): (Box | undefined)[] {
   const taken = labels.map(({ x, y }): Box => ({ left: x - 5, right: x + 5, top: y - 5, bottom: y + 5 }));
-  return labels.map(({ x, y, text }) => {
+  return labels.map((label) => {
+    const { x, y, text } = label;
+    const others = labels.filter((other) => Math.hypot(other.x - x, other.y - y) > GAP);
     if (!text) return undefined;
     const width = widthOf(text);
     const [after, before] = [x + GAP, x - GAP - width];
@@ -87,7 +93,8 @@ export function placeLabels(labels: Label[], frame: Box): (Box | undefined)[] {
       .map(([left, top]): Box => ({ left, top, right: left + width, bottom: top + LINE }))
       .filter((each) => each.left >= frame.left && each.right <= frame.right)
       .filter((each) => each.top >= frame.top && each.bottom <= frame.bottom)
-      .find((each) => !taken.some((other) => overlap(each, other)));
+      .filter((each) => !taken.some((other) => overlap(each, other)))
+      .find((each) => others.every((other) => distance(each, other) > distance(each, label) + 2));
     if (box) taken.push(box);
     return box;
   });
