@@ -30,8 +30,7 @@ export function withoutDefaults(search: URLSearchParams, draft: Draft): URLSearc
     ...draft.parameters.map(({ name, preset }) => [PARAMETER + name, preset] as const),
     ["speed_grade", device.default_speed_grade],
     ["target_mhz", device.default_target_mhz],
-    // Only the server can work out a formula, so any number is taken for its result.
-    ["cases", typeof operation.cases === "string" ? search.get("cases") : operation.cases],
+    ["cases", operation.cases],
   ]);
   const strategy = draft.architecture.strategies[draft.choices.set.chosen.join()] ?? draft.choices.strategy.options[0];
   return without(search, (field, value) =>
@@ -52,8 +51,10 @@ export function withoutUnknown(search: URLSearchParams, unknown: Unknown[]): URL
 export function edited(search: URLSearchParams, name: string, value: string, catalogue: Catalogue, sweep: boolean) {
   if (!OF_THE_CORE.includes(name)) return withValue(search, name, value, sweep);
   const before = readDraft(search, catalogue, sweep);
-  const knobs = Object.keys(before.architecture.parameters).map((knob) => PARAMETER + knob);
-  const kept = sweep ? search : without(withoutDefaults(search, before), (field) => knobs.includes(field));
+  const outdated = Object.keys(before.architecture.parameters).map((knob) => PARAMETER + knob);
+  // Only the server can work out a formula of the set's parameters, so any number may be its result.
+  if (typeof before.operation.cases === "string" && name !== "architecture") outdated.push("cases");
+  const kept = sweep ? search : without(withoutDefaults(search, before), (field) => outdated.includes(field));
   const next = withValue(kept, name, value, sweep);
   const isNew = (found: Unknown) => !before.unknown.some((old) => old.field === found.field && old.name === found.name);
   return withoutUnknown(next, readDraft(next, catalogue, sweep).unknown.filter(isNew));

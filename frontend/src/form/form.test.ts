@@ -42,7 +42,7 @@ const AGAIN = "set=small&architecture=slow&parameters.n=9&parameters.width=1&par
 
 test("another architecture gets its own defaults, and keeps the mathematics", () => {
   const next = edited(form(`${AGAIN}&seeds=5`), "architecture", "fast", CATALOGUE, false);
-  expect(next.toString()).toBe("set=small&architecture=fast&parameters.n=9&seeds=5");
+  expect(next.toString()).toBe("set=small&architecture=fast&parameters.n=9&cases=4&seeds=5");
 });
 
 test("another set gets its own defaults, and keeps a strategy that was chosen", () => {
