@@ -78,9 +78,10 @@ def test_a_comparison_follows_its_unfinished_jobs(page, http, queued):
 @pytest.mark.slow
 def test_failures_get_a_notice_that_goes_when_they_do(page):
     alert = page.get_by_role("alert")
+    page.goto("/explore?scheme=pmi-plus&operation=encrypt&set=n84")
+    expect(page.get_by_role("group", name="Results")).to_be_visible()
     page.route("**/results?*", lambda route: route.fulfill(status=500, json={"detail": "It broke.", "problems": []}))
-    page.goto("/")
-    expect(alert.first).to_contain_text("It broke.")
+    expect(alert).to_contain_text("It broke. What is shown may be")
     page.unroute_all()
 
     page.goto("/workers")
