@@ -172,6 +172,7 @@ class Server:
     process: subprocess.Popen
     url: str
     http: httpx.Client
+    home: Path
 
     def submit(self, **request):
         response = self.http.post("/jobs", json=request)
@@ -203,7 +204,7 @@ def serving(home, command=PKBENCH, **settings):
         assert process.poll() is None, log.read_text()
         with httpx.Client(base_url=f"{found[0]}/api/v1", timeout=60) as http:
             wait_for(lambda: http.get("/health").json()["status"] == "ok")
-            yield Server(process, found[0], http)
+            yield Server(process, found[0], http, home)
     finally:
         process.send_signal(signal.SIGINT)
         process.wait(30)

@@ -30,6 +30,8 @@ def repeat(job: JobRow, database: Database, artifacts: ArtifactStore, toolsets: 
     result = Result.model_validate(earlier.result)
     if result.failure:
         settled = result.failure.kind in DESIGN_FAILURES and earlier.stages[-1].status != "succeeded"
+        # An earlier release listed no wrong case but the first.
+        settled &= result.failure.mismatch is None or result.wrong_cases is not None
     else:
         settled = all(stage.status == "succeeded" for stage in earlier.stages)
     kept = (
