@@ -24,7 +24,8 @@ def accept(
         if not (gate_id.isascii() and gate_id.isalnum()):
             raise BadRequestError("gate", f"{quote(gate_id)} is not a gate's id")
         if server is None:
-            gate = open_instance().gates.accept(gate_id)
+            instance = open_instance()
+            gate = instance.gates.accept(gate_id).served_at(instance.settings.public_url)
         else:
             with Client(server, token=token) as client:
                 gate = client.accept_gate(gate_id)

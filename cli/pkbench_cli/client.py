@@ -55,6 +55,8 @@ class Client:
             raise BadRequestError("token", "it has characters that no token has")
         headers = {"Authorization": f"Bearer {secret}"} if secret else {}
         try:
+            # Behind a proxy, the server may not know the address that links to its pages need.
+            headers["Pkbench-Base-Url"] = str(httpx.URL(url).copy_with(userinfo=b""))
             self._http = httpx.Client(base_url=f"{url.rstrip('/')}/api/v1", headers=headers, timeout=30)
         except httpx.InvalidURL as error:
             raise BadRequestError("server", str(error)) from error

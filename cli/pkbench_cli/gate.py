@@ -31,6 +31,7 @@ from pkbench_core.gate.reports import Format, report
 from pkbench_core.gate.standing import best_first, holds_back
 from pkbench_core.gate.suite import read_suite
 from pkbench_core.jobs.archive import read_results
+from pkbench_core.runtime.settings import Settings
 from pkbench_core.vectors.json_file import MAX_FILE_BYTES
 from pkbench_core.vectors.sources import load_vectors
 
@@ -66,7 +67,7 @@ def gate(
         written = [path for path in files.values() if path]
         service = open_service(server, token, [*(designs or []), *beside], err.print, upload=upload, without=written)
         with contextlib.closing(service.run_gate(request)) as states:
-            finished = _show_progress(states)
+            finished = _show_progress(states).served_at(None if server else Settings().public_url)
         print(report(finished, "json" if as_json else "text"), end="")
         if save and save.exists() and _would_spoil(save, baseline, finished):
             err.print(render.plain(f"{save} is left as it was, since these results are no baseline."))

@@ -56,13 +56,13 @@ class Team:
         while ready := queue.ready(job.id):
             claim = queue.claim(ready[0])
             failed = failure and Outcome(failure=Failure(kind=failure, message=""))
-            queue.finish(claim, failed or self._outcome(claim, lut4), "")
+            queue.finish(claim, failed or self.outcome(claim, lut4), "")
 
     def _check_out(self, lut4):
         """Other figures come of other sources."""
         self._source.write_text(self._original.replace("endmodule", f"localparam int Size = {lut4};\nendmodule"))
 
-    def _outcome(self, claim, lut4):
+    def outcome(self, claim, lut4):
         job = self._measured.model_copy(deep=True)
         if claim.kind == "simulate":
             vectors = job.artifacts["vectors.json"].model_copy(update={"sha256": f"{claim.spec.cases:064x}"})

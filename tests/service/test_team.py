@@ -90,6 +90,7 @@ def test_the_gate_from_a_repository_through_a_server(shell, home, tmp_path):
         shell(0, "cd my-core", COMMIT)
         failed = pipeline(1, "main")
         assert "baseline 39, value 40, delta +1 " in cycles_failure(tmp_path / "my-core/gate.xml")
+        assert f"Page: {server.url}/gates/{gate_id(failed)}" in failed
         again = pipeline(1, "main", [CURL])
         assert re.search(r"cycles +39 +40 +\+1 ", again)
         assert re.search(r"sources \w{64} of the upload \w{64}", failed)[0] in again

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Response
 from starlette.concurrency import run_in_threadpool
 
 from pkbench_api.access import NOBODY, require_upload
+from pkbench_api.addresses import TheBaseUrl
 from pkbench_api.body import SuiteRoute
 from pkbench_api.dependencies import TheBroker, TheCaller, TheGate, TheInstance, TheSender, TheWatcher, Wait
 from pkbench_api.errors import documented
@@ -45,6 +46,7 @@ async def submit_gate(
     kind: _Format = "json",
     upload: Annotated[Digest | None, Query(description="Every job of this upload's scheme measures it.")] = None,
     caller: TheCaller = NOBODY,
+    base_url: TheBaseUrl = None,
 ) -> Response:
     """Runs a suite and judges it: 200 with a verdict, or 202 without.
 
@@ -66,21 +68,27 @@ async def submit_gate(
     gate = await run_in_threadpool(submit)
     await run_in_threadpool(broker.dispatch)
     gate = await watcher.finished(gate, instance.gates.refresh, wait)
-    return _answer(gate, kind, 200 if gate.verdict else 202)
+    return _answer(gate.served_at(base_url), kind, 200 if gate.verdict else 202)
 
 
 @router.get("/gates/{id}", responses={200: _ANSWER, **documented(404)})
 async def get_gate(
-    gate: TheGate, instance: TheInstance, watcher: TheWatcher, wait: Wait = 0, kind: _Format = "json"
+    gate: TheGate,
+    instance: TheInstance,
+    watcher: TheWatcher,
+    wait: Wait = 0,
+    kind: _Format = "json",
+    base_url: TheBaseUrl = None,
 ) -> Response:
-    return _answer(await watcher.finished(gate, instance.gates.refresh, wait), kind)
+    gate = await watcher.finished(gate, instance.gates.refresh, wait)
+    return _answer(gate.served_at(base_url), kind)
 
 
 @router.post("/gates/{id}/cancel", responses=documented(404))
-def cancel_gate(gate: TheGate, instance: TheInstance) -> Gate:
+def cancel_gate(gate: TheGate, instance: TheInstance, base_url: TheBaseUrl = None) -> Gate:
     """Cancels the jobs that have not finished, which makes them inconclusive."""
     instance.gates.cancel(gate)
-    return instance.gates.refresh(gate)
+    return instance.gates.refresh(gate).served_at(base_url)
 
 
 @router.get("/history")

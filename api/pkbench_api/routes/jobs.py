@@ -18,8 +18,9 @@ from pkbench_api.errors import RevokedError, documented, not_found
 from pkbench_core.files.blobs import Folder
 from pkbench_core.instance import Instance
 from pkbench_core.jobs.bundle import make_bundle
+from pkbench_core.jobs.gate_mark import Verdict
 from pkbench_core.jobs.record import FINISHED, Job, JobPage, JobStatus
-from pkbench_core.jobs.request import JobRequest, LabelFilter, labels_of
+from pkbench_core.jobs.request import JobRequest, LabelFilter, Search, labels_of
 from pkbench_core.store.database import AWAY
 from pkbench_core.studies.design_notes import DesignNotes, design_notes
 
@@ -59,9 +60,19 @@ def list_jobs(
     scheme: Annotated[str | None, Query(pattern=r"^[a-z0-9_-]*$")] = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
     offset: Annotated[int, Query(ge=0, lt=2**31)] = 0,
+    search: Search = "",
+    verdict: Annotated[Verdict | None, Query(description="The job's own, in its gate.")] = None,
 ) -> JobPage:
     """The newest first."""
-    return instance.jobs.page(status=status, scheme=scheme, limit=limit, offset=offset, labels=labels_of(label))
+    return instance.jobs.page(
+        status=status,
+        scheme=scheme,
+        limit=limit,
+        offset=offset,
+        labels=labels_of(label),
+        search=search,
+        verdict=verdict,
+    )
 
 
 @router.get("/{id}", responses=documented(404))

@@ -1,12 +1,14 @@
 """Past gates: their list, and accepting one."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
+from pkbench_api.addresses import TheBaseUrl
 from pkbench_api.dependencies import TheGate, TheInstance
 from pkbench_api.errors import documented
-from pkbench_core.gate.records import Gate, GatePage
+from pkbench_core.gate.records import Gate, GatePage, Verdict
+from pkbench_core.jobs.request import Search
 
 router = APIRouter(tags=["gates"], responses=documented(422))
 
@@ -16,12 +18,14 @@ def list_gates(
     instance: TheInstance,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
     offset: Annotated[int, Query(ge=0, lt=2**31)] = 0,
+    verdict: Verdict | Literal["running"] | None = None,
+    search: Search = "",
 ) -> GatePage:
     """The newest first."""
-    return instance.gates.page(limit=limit, offset=offset)
+    return instance.gates.page(limit=limit, offset=offset, verdict=verdict, search=search)
 
 
 @router.post("/gates/{id}/accept", responses=documented(404))
-def accept_gate(gate: TheGate, instance: TheInstance) -> Gate:
+def accept_gate(gate: TheGate, instance: TheInstance, base_url: TheBaseUrl = None) -> Gate:
     """Makes its jobs baselines, though it did not pass. They must all have succeeded."""
-    return instance.gates.accept(gate.id)
+    return instance.gates.accept(gate.id).served_at(base_url)

@@ -132,6 +132,7 @@ class Check(Record):
     value: float | None = None
     delta: float | None = None
     delta_percent: float | None = None
+    allowed_percent: float | None = Field(default=None, description="Against a baseline: the worst change that passes.")
     reason: str = ""
 
 
@@ -157,6 +158,21 @@ class Gate(Record):
     labels: dict[str, str] = Field(default={}, description="Those that all of its jobs have.")
     created_at: datetime | None = None
     accepted_at: datetime | None = Field(default=None, description="When its jobs were accepted as baselines.")
+    why_not_acceptable: str | None = None
+    compares: bool = Field(default=True, description="False if it was given no baseline, and checks only limits.")
+    baseline_labels: dict[str, str] | None = Field(
+        default=None, description="Empty unless its baselines were found by label. Null from an earlier release."
+    )
+    url: str | None = Field(default=None, description="Of its page. Null if no server's address is known.")
+
+    def served_at(self, base_url: str | None) -> Self:
+        return self.model_copy(update={"url": f"{base_url.rstrip('/')}/gates/{self.id}"}) if base_url else self
+
+
+class GateJobHead(Record):
+    name: str
+    job_id: str
+    verdict: Verdict | None = Field(description="Null while the gate is running.")
 
 
 class GateHead(Record):
@@ -165,6 +181,7 @@ class GateHead(Record):
     labels: dict[str, str] = Field(description="Those that all of its jobs have.")
     created_at: datetime
     accepted_at: datetime | None
+    entries: list[GateJobHead] = []
 
 
 class GatePage(Record):

@@ -86,8 +86,14 @@ def _outcome(gate: Gate, quote: str = "") -> str:
     return f"{how} A limit holds until the suite changes it." if over else how
 
 
+def _page(gate: Gate, quote: str = "") -> str:
+    if gate.url:
+        return f"Page: <{gate.url}>" if quote else f"Page: {gate.url}"
+    return f"Page: {quote}/gates/{gate.id}{quote} on a {quote}pkbench serve{quote} with this gate's home folder"
+
+
 def _text(gate: Gate) -> Iterator[str]:
-    yield f"Verdict: {gate.verdict or 'running'}"
+    yield from (f"Verdict: {gate.verdict or 'running'}", _page(gate))
     for entry in gate.entries:
         yield from ("", f"{one_line(entry.name)}: {entry.verdict or 'running'}")
         yield from (f"  {fact}" for fact in _facts(entry))
@@ -103,7 +109,7 @@ def _markdown(gate: Gate) -> Iterator[str]:
     def escaped(text: str) -> str:
         return _MARKUP.sub(r"\\\1", one_line(text))
 
-    yield f"## pkbench gate: {gate.verdict or 'running'}"
+    yield from (f"## pkbench gate: {gate.verdict or 'running'}", "", _page(gate, "`"))
     for entry in gate.entries:
         yield from ("", f"### {escaped(entry.name)}: {entry.verdict or 'running'}", "")
         yield from (*map(escaped, _facts(entry)), "")
@@ -125,12 +131,13 @@ def _junit(gate: Gate) -> str:
     unfinished = Check(figure="job", verdict="inconclusive", reason="it has not finished")
     checks = [entry.checks or [unfinished] for entry in gate.entries]
     root = ET.Element("testsuites", {"name": "pkbench gate", **_counts(list(itertools.chain(*checks)))})
-    outcome = _outcome(gate)
+    outcome, page = _outcome(gate), _page(gate)
     for entry, own in zip(gate.entries, checks, strict=True):
         name = one_line(entry.name)
         suite = ET.SubElement(root, "testsuite", {"name": name, **_counts(own)})
         properties = ET.SubElement(suite, "properties")
-        for key, text in {"gate": gate.id, "source_hash": entry.source_hash, "upload": entry.upload}.items():
+        about = {"gate": gate.id, "url": gate.url, "source_hash": entry.source_hash, "upload": entry.upload}
+        for key, text in about.items():
             if text:
                 ET.SubElement(properties, "property", name=key, value=one_line(text))
         for check in own:
@@ -141,7 +148,7 @@ def _junit(gate: Gate) -> str:
             details = " ".join([f"{message}.", *_facts(entry)])
             if check.verdict != "pass":
                 tag = "failure" if check.verdict == "fail" else "error"
-                ET.SubElement(case, tag, message=message, type=check.verdict).text = f"{details} {outcome}"
-            ET.SubElement(case, "system-out").text = details
+                ET.SubElement(case, tag, message=message, type=check.verdict).text = f"{details} {outcome}\n{page}"
+            ET.SubElement(case, "system-out").text = f"{details}\n{page}"
     ET.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ET.tostring(root, encoding="unicode")}\n'

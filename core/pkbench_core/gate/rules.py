@@ -7,7 +7,7 @@ from pkbench_core.gate.choosing import IDENTITY
 from pkbench_core.gate.naming import numbered
 from pkbench_core.gate.records import MIN_SEEDS as MIN_SEEDS
 from pkbench_core.gate.records import Check, Figure, Gate, GateEntry, Measurement, Plan, PlannedJob, Tolerance, Verdict
-from pkbench_core.gate.standing import COMMIT
+from pkbench_core.gate.standing import COMMIT, why_not_acceptable
 from pkbench_core.jobs.defaults import flat_settings
 from pkbench_core.jobs.record import DESIGN_FAILURES, FINISHED, Job
 
@@ -39,7 +39,10 @@ def judge(gate_id: str, plan: Plan, jobs: Sequence[Job]) -> Gate:
         )
     verdicts = [entry.verdict for entry in entries if entry.verdict]
     verdict = _worst(verdicts) if len(verdicts) == len(entries) else None
-    return Gate(id=gate_id, status="finished" if verdict else "running", verdict=verdict, entries=entries, jobs=[*jobs])
+    gate = Gate(id=gate_id, status="finished" if verdict else "running", verdict=verdict, entries=entries, jobs=[*jobs])
+    gate.compares, gate.baseline_labels = plan.compares, plan.baseline_labels
+    gate.why_not_acceptable = why_not_acceptable(gate)
+    return gate
 
 
 def _worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -148,6 +151,9 @@ def _against_baseline(
     figure: Figure, now: Measurement, then: Measurement, tolerance: Tolerance, redesigned: Sequence[str]
 ) -> Check:
     check = _check(figure, "baseline", then.figures.get(figure), now)
+    check.allowed_percent = (
+        0 if figure in _CYCLES else tolerance.area_percent if figure in _AREAS else -tolerance.fmax_percent
+    )
     if check.baseline is None or check.delta is None:
         return _with(check, "inconclusive", "the baseline did not measure it")
     if obstacle := _obstacle(figure, now, then, redesigned):

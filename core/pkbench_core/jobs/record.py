@@ -273,6 +273,7 @@ class JobHead(Record):
 
 class Job(Result, JobHead):
     gate: GateMark | None = Field(default=None, description="Null if it was in no gate.")
+    cancelling: bool = Field(default=False, description="It has been cancelled, and its tools have not yet stopped.")
 
 
 class JobPage(Record):

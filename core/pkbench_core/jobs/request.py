@@ -46,6 +46,12 @@ LabelValue = Annotated[str, StringConstraints(max_length=256), AfterValidator(_p
 Labels = Annotated[dict[LabelName, LabelValue], Field(max_length=32)]
 LabelFilter = Annotated[str, StringConstraints(pattern="^[^=]+=", max_length=321), AfterValidator(_printable)]
 """NAME=VALUE, as in a query string."""
+Search = Annotated[
+    str,
+    StringConstraints(max_length=321),
+    AfterValidator(_printable),
+    Field(description="Words, each the start of a job's or gate's id, a part of a label, or NAME=START."),
+]
 Vectors = Annotated[
     dict[str, Any] | str | None,
     BeforeValidator(_file_or_hash),

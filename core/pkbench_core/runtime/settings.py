@@ -9,6 +9,9 @@ import platformdirs
 from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, StringConstraints
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+BASE_URL = r"^https?://([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?(/[A-Za-z0-9._~%/-]*)?$"
+"""With no password or query, and nothing that Markdown would read as markup within a link."""
+
 
 def _split(path: Path) -> list[Path]:
     parts = [path] if path.is_dir() else [Path(part) for part in str(path).split(os.pathsep) if part]
@@ -52,6 +55,7 @@ class Settings(BaseSettings):
     lease_s: PositiveFloat = 30
     max_attempts: PositiveInt = 3
 
+    public_url: Annotated[str, StringConstraints(pattern=BASE_URL)] | None = None
     public_read: bool = False
     max_queued_jobs: PositiveInt = 10_000
     requests_per_minute: PositiveInt | None = None

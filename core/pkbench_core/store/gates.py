@@ -2,20 +2,22 @@
 
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Literal
 
-from sqlalchemy import exists, func, select, update
+from sqlalchemy import ColumnElement, exists, func, select, update
 from sqlalchemy.orm import Session
 
 from pkbench_core.errors import BadRequestError, quote
-from pkbench_core.gate.records import Gate, GateHead, GatePage, Plan
+from pkbench_core.gate.naming import numbered
+from pkbench_core.gate.records import Gate, GateHead, GateJobHead, GatePage, Plan, Verdict
 from pkbench_core.gate.rules import judge
-from pkbench_core.gate.standing import why_not_acceptable
 from pkbench_core.jobs.record import FINISHED
 from pkbench_core.store.admission import Admission
 from pkbench_core.store.database import Database
 from pkbench_core.store.jobs import job_of
 from pkbench_core.store.lifecycle import cancel_job, lock_job
+from pkbench_core.store.search import matching
 from pkbench_core.store.tables import GateJobRow, GateRow, JobRow
 from pkbench_core.store.verdicts import lock_gate, record, settle
 
@@ -28,6 +30,16 @@ def _gate_of(session: Session, row: GateRow) -> Gate:
     head = GateHead.model_validate(row, from_attributes=True)
     gate.labels, gate.created_at, gate.accepted_at = head.labels, head.created_at, head.accepted_at
     return gate
+
+
+def _head_of(row: GateRow, verdicts: Mapping[str, Verdict | None]) -> GateHead:
+    head = GateHead.model_validate(row, from_attributes=True)
+    jobs = row.plan["jobs"]
+    head.entries = [
+        GateJobHead(name=name, job_id=job["job_id"], verdict=verdicts.get(job["job_id"]))
+        for name, job in zip(numbered([job["name"] for job in jobs]), jobs, strict=True)
+    ]
+    return head
 
 
 class GateStore:
@@ -72,13 +84,22 @@ class GateStore:
     def refresh(self, gate: Gate) -> Gate:
         return self.get(gate.id) or gate
 
-    def page(self, *, limit: int, offset: int) -> GatePage:
+    def page(
+        self, *, limit: int, offset: int, verdict: Verdict | Literal["running"] | None = None, search: str = ""
+    ) -> GatePage:
         """The newest first."""
-        heads = select(*(getattr(GateRow, name) for name in GateHead.model_fields))
-        query = heads.order_by(GateRow.created_at.desc(), GateRow.id).limit(limit).offset(offset)
+        filters: list[ColumnElement[bool]] = []
+        if verdict:
+            filters.append(GateRow.verdict.is_(None) if verdict == "running" else GateRow.verdict == verdict)
+        if found := matching(JobRow.id, search):
+            filters.append(GateRow.id.in_(select(GateJobRow.gate_id).join(JobRow).where(*found)))
+        query = select(GateRow).where(*filters).order_by(GateRow.created_at.desc(), GateRow.id)
         with self._database.read() as session:
-            total = session.execute(select(func.count()).select_from(GateRow)).scalar_one()
-            return GatePage(gates=[GateHead(**row) for row in session.execute(query).mappings()], total=total)
+            total = session.execute(select(func.count()).select_from(GateRow).where(*filters)).scalar_one()
+            rows = session.scalars(query.limit(limit).offset(offset)).all()
+            marks = session.scalars(select(GateJobRow).where(GateJobRow.gate_id.in_([row.id for row in rows])))
+            verdicts = {mark.job_id: mark.job_verdict for mark in marks}
+            return GatePage(gates=[_head_of(row, verdicts) for row in rows], total=total)
 
     def accept(self, gate_id: str) -> Gate:
         """Makes its jobs baselines, whatever its verdict, which stays. Accepting it again changes nothing."""
@@ -86,7 +107,7 @@ class GateStore:
             row = lock_gate(session, gate_id)
             if row is None:
                 raise BadRequestError("gate", f"there is no gate {quote(gate_id)} here")
-            if reason := why_not_acceptable(_gate_of(session, row)):
+            if reason := _gate_of(session, row).why_not_acceptable:
                 raise BadRequestError("gate", f"it cannot be accepted: {reason}")
             row.accepted_at = row.accepted_at or time.time()
             record(session, row, _gate_of(session, row))

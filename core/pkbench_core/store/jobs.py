@@ -6,18 +6,21 @@ from collections.abc import Collection, Mapping
 
 from sqlalchemy import ColumnElement, func, select, update
 
+from pkbench_core.jobs.gate_mark import Verdict
 from pkbench_core.jobs.record import FINISHED, Job, JobPage, JobStatus, Result, Stage
 from pkbench_core.jobs.request import JobSpec
 from pkbench_core.store.admission import Admission
 from pkbench_core.store.database import Database
 from pkbench_core.store.lifecycle import cancel_job, plan_stages
 from pkbench_core.store.points import update_point
-from pkbench_core.store.tables import JobRow, LabelRow, PointRow, StageRow
+from pkbench_core.store.search import matching
+from pkbench_core.store.tables import GateJobRow, JobRow, LabelRow, PointRow, StageRow
 from pkbench_core.store.verdicts import mark_of
 
 
 def job_of(row: JobRow) -> Job:
     head = {name: getattr(row, name) for name in ("id", "status", "spec", "created_at", "finished_at")}
+    head["cancelling"] = bool(row.cancelling) and row.status not in FINISHED
     stages = [Stage.model_validate(stage, from_attributes=True) for stage in row.stages]
     return Job.model_validate({**head, "stages": stages, "gate": row.gate and mark_of(row.gate), **row.result})
 
@@ -80,11 +83,15 @@ class JobStore:
         limit: int,
         offset: int,
         labels: Mapping[str, str] | None = None,
+        search: str = "",
+        verdict: Verdict | None = None,
     ) -> JobPage:
         """The newest first."""
         chosen = ((PointRow.status, status), (PointRow.scheme, scheme))
         filters = [column == value for column, value in chosen if value] + with_labels(labels or {})
-        filters.append(~PointRow.shipped)
+        filters += [~PointRow.shipped, *matching(PointRow.id, search)]
+        if verdict:
+            filters.append(PointRow.id.in_(select(GateJobRow.job_id).where(GateJobRow.job_verdict == verdict)))
         ids = select(PointRow.id).where(*filters).order_by(PointRow.created_at.desc(), PointRow.id.desc())
         query = select(JobRow).where(JobRow.id.in_(ids.limit(limit).offset(offset)))
         with self._database.read() as session:

@@ -14,6 +14,7 @@ class HistoryQuery(StrictRecord):
     set: PointName | None = None
     architecture: PointName | None = None
     device: PointName | None = None
+    job: PointName | None = Field(default=None, description="Only the results of this job's core.")
     over: LabelName = Field(default="commit", description="Only jobs that have a label of this name.")
     label: list[LabelFilter] = Field(default=[], max_length=32, description="NAME=VALUE; a job must have them all.")
     limit: int = Field(default=200, ge=1, le=MAX_POINTS, description="The newest this many.")
@@ -25,6 +26,9 @@ class HistoryPoint(Point):
     source_hash: str
     vectors_hash: str | None = Field(description="Of the vectors that it ran; cycles compare only while it stays.")
     gate: GateMark | None = Field(default=None, description="Null if the job was in no gate.")
+    max_cycles: int | None = None
+    constant_time: bool | None = None
+    core: str = Field(default="", description="Equal, within one answer, for the results of one core.")
 
 
 class History(Record):
