@@ -56,3 +56,31 @@ export function sweepCounts({ counts }: Schemas["Sweep"]): string {
     .map(([status, count]) => `${count} ${status}`)
     .join(", ");
 }
+
+const percent = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
+
+export function signed(value: number, show: (size: number) => string = figure): string {
+  return `${value > 0 ? "+" : value < 0 ? "−" : ""}${show(Math.abs(value))}`;
+}
+
+export function signedPercent(value: number): string {
+  return `${signed(value, (size) => percent.format(size))}%`;
+}
+
+/** Such as "+130 (+13%)". A change from zero has no percentage. */
+export function change(delta: number, inPercent: number | null): string {
+  return delta === 0 || inPercent === null ? signed(delta) : `${signed(delta)} (${signedPercent(inPercent)})`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A commit's hash is cut as git would cut it. Any other label stays whole. */
+export function shortLabel(value: string): string {
+  return /^[0-9a-f]{32,}$/i.test(value) ? value.slice(0, 10) : value;
+}
+
+export function labelList(labels: Record<string, string>): string {
+  return pairs(Object.fromEntries(Object.entries(labels).map(([name, value]) => [name, shortLabel(value)])));
+}

@@ -8,6 +8,8 @@ import { Layout } from "./components/Layout";
 import { CataloguePage } from "./pages/CataloguePage";
 import { ComparePage } from "./pages/ComparePage";
 import { ExplorePage } from "./pages/ExplorePage";
+import { GateListPage } from "./pages/GateListPage";
+import { GatePage } from "./pages/GatePage";
 import { JobListPage } from "./pages/JobListPage";
 import { JobPage } from "./pages/JobPage";
 import { NewJobPage } from "./pages/NewJobPage";
@@ -43,6 +45,8 @@ if (root) {
               <Route path="compare" element={<ComparePage />} />
               <Route path="papers" element={<PaperListPage />} />
               <Route path="papers/:name" element={<PaperPage />} />
+              <Route path="gates" element={<GateListPage />} />
+              <Route path="gates/:id" element={<GatePage />} />
               <Route path="trends" element={<TrendPage />} />
               <Route path="workers" element={<WorkersPage />} />
               <Route path="sign-in" element={<SignInPage />} />

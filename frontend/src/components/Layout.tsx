@@ -50,6 +50,7 @@ export function Layout() {
           <NavLink to="/jobs">Jobs</NavLink>
           <NavLink to="/sweeps">Sweeps</NavLink>
           <NavLink to="/explore">Explore</NavLink>
+          <NavLink to="/gates">Gates</NavLink>
           <NavLink to="/trends">Trends</NavLink>
           <NavLink to="/papers">Papers</NavLink>
           <NavLink to="/workers">Workers</NavLink>

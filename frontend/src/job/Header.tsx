@@ -2,15 +2,21 @@ import { createSearchParams, Link } from "react-router";
 
 import { isFinished, type Job } from "../api/client";
 import { useCancel, useCatalogue } from "../api/queries";
+import { useSession } from "../api/session";
 import { useUpload } from "../api/uploads";
 import { Badge } from "../components/Badge";
 import { draftOf } from "../form/draft";
 import { dateTime, pairs, parameterList } from "../format";
-import { coreOf } from "../trend/steps";
+import { GateNotice, useGateOf } from "../gate/GateNotice";
+import { JobStatus } from "../gate/Status";
+import { trendUrl } from "../trend/links";
 
 export function Header({ job }: { job: Job }) {
   const { spec } = job;
   const cancel = useCancel(job.id);
+  const cancelling = !isFinished(job) && (job.cancelling || cancel.isPending || cancel.isSuccess);
+  const maySubmit = useSession().data?.may_submit;
+  const { gate, mark } = useGateOf(job);
   const listed = useCatalogue().data?.schemes.find(({ name }) => name === spec.scheme);
   const scheme = useUpload(spec.upload).data?.manifest ?? listed;
   const name = `${spec.scheme} ${spec.operation}`;
@@ -24,34 +30,36 @@ export function Header({ job }: { job: Job }) {
     spec.upload && `upload ${spec.upload.slice(0, 12)}`,
     pairs(spec.labels),
     dateTime(job.created_at),
+    job.id,
   ];
+  const alike = { scheme: job.provenance.implements ?? spec.scheme, operation: spec.operation, set: spec.set };
   return (
     <>
       <title>{`${name} · pkbench`}</title>
       <div className="row">
         <h1>{name}</h1>
-        <span role="status" className="grow">
-          <Badge state={job.status} />
+        <span className="grow">
+          <span role="status">
+            <JobStatus status={job.status} text={cancelling ? "cancelling" : undefined} gate={mark} />
+          </span>{" "}
+          {!spec.checked && <Badge state="unchecked" title="Nothing shows that it computes the right answers." />}
         </span>
-        <Link
-          to={`/explore?${createSearchParams({ scheme: spec.scheme, operation: spec.operation, set: spec.set }).toString()}`}
-        >
-          Others like it
-        </Link>
-        {"commit" in spec.labels && (
-          <Link to={`/trends?${createSearchParams({ scheme: spec.scheme, core: coreOf(spec, listed) }).toString()}`}>
-            Its trend
-          </Link>
-        )}
-        <Link to={`/new?${draftOf(spec, scheme).toString()}`}>Run again with changes</Link>
-        {!isFinished(job) && (
-          <button disabled={cancel.isPending} onClick={() => cancel.mutate()}>
-            Cancel
+        <Link to={`/explore?${createSearchParams(alike).toString()}`}>Others like it</Link>
+        {"commit" in spec.labels && <Link to={trendUrl(job)}>Its trend</Link>}
+        {maySubmit && <Link to={`/new?${draftOf(spec, scheme).toString()}`}>Run again with changes</Link>}
+        {maySubmit && !isFinished(job) && (
+          <button disabled={cancelling} onClick={() => cancel.mutate()}>
+            {cancelling ? "Cancelling…" : "Cancel"}
           </button>
         )}
       </div>
       <p className="muted wrap">{details.filter(Boolean).join(" · ")}</p>
-      {cancel.error && <p className="notice bad">{cancel.error.message}</p>}
+      {cancel.error && (
+        <p className="notice bad" role="alert">
+          {cancel.error.message}
+        </p>
+      )}
+      {mark && <GateNotice {...{ job, mark, gate }} />}
       {job.provenance.shipped && (
         <p className={`notice ${job.provenance.stale ? "warn" : ""}`}>
           This result was shipped with pkbench, without its files, and not measured here.{" "}

@@ -1,93 +1,163 @@
 import { scaleLinear, scalePoint } from "d3-scale";
 import { Link } from "react-router";
 
-import { colour, shape } from "../components/Legend";
-import { type Axis, textOf } from "../explore/axes";
+import { colour, legend, shape } from "../components/Legend";
 import { CROSS } from "../explore/Scatter";
-import type { Step } from "./steps";
+import { shortLabel } from "../format";
+import { type Measure, valueText } from "../gate/measures";
+import { costOf, costText, rangeOf, textOf, valueOf } from "./costs";
+import { type Commit, conditionChanges, earlier, type Result } from "./steps";
+import { tickLabels } from "./ticks";
 
-const [TOP, BOTTOM, HEIGHT, LEFT] = [8, 140, 184, 96];
-const LABEL_WIDTH = 70;
-const LABEL_CHARACTERS = 8;
+const [PLOT_HEIGHT, RIGHT, CHARACTER, LINE] = [110, 12, 7, 18];
+const SLANT = 40;
 
 interface Props {
-  steps: Step[];
-  axis: Axis;
+  commits: Commit[];
+  /** In the order of their colours. */
+  branches: string[];
+  measure: Measure;
   over: string;
   width: number;
 }
 
-export function TrendChart({ steps, axis, over, width }: Props) {
-  const values = steps.flatMap(({ point }) => [axis.value(point) ?? [], axis.range?.(point) ?? []].flat());
-  const [least, most] = [Math.min(...values), Math.max(...values)];
+function describe(measure: Measure, commit: Commit, result: Result): string {
+  const cost = costOf(measure, commit, result);
+  const value = valueOf(measure, result) === null ? "not measured" : textOf(measure, result);
+  return [
+    `${commit.label}${commit.branch && ` on ${commit.branch}`}: ${value}`,
+    cost && `${costText(measure, cost)} since ${shortLabel(cost.since.label)}`,
+    result.failure?.replaceAll("_", " "),
+    result.gate?.job_verdict === "fail" && "failed its gate",
+    ...conditionChanges(commit, result),
+  ]
+    .filter(Boolean)
+    .join("; ");
+}
+
+function verticalAxis(measure: Measure, results: Result[], top: number) {
+  const values = results.flatMap((result) => [valueOf(measure, result) ?? [], rangeOf(measure, result) ?? []].flat());
+  const [least, most] = values.length > 0 ? [Math.min(...values), Math.max(...values)] : [0, 0];
   const pad = (most - least) / 5 || most / 10 || 1;
-  const y = scaleLinear([Math.max(0, least - pad), most + pad], [BOTTOM, TOP]);
-  const place = scalePoint(steps.keys(), [LEFT, width - 16]).padding(0.5);
-  const x = (index: number) => place(index) ?? 0;
-  const every = Math.ceil(LABEL_WIDTH / place.step());
-  const counted = values.every(Number.isInteger);
-  const line = steps.flatMap(({ point }, index) => {
-    const value = axis.value(point);
-    return value === null ? [] : [`${x(index)},${y(value)}`];
+  const isYesOrNo = measure.key === "constant_time";
+  const y = scaleLinear(isYesOrNo ? [-0.3, 1.3] : [Math.max(0, least - pad), most + pad], [top + PLOT_HEIGHT, top]);
+  const ticks = y.ticks(4).filter((tick) => !values.every(Number.isInteger) || Number.isInteger(tick));
+  const format = y.tickFormat(4, ticks.every(Number.isInteger) ? ",.0f" : ",f");
+  return { y, ticks: ticks.map((tick) => [tick, isYesOrNo ? valueText(measure.key, tick) : format(tick)] as const) };
+}
+
+export function TrendChart({ commits, branches, measure, over, width }: Props) {
+  const key = branches.some(Boolean)
+    ? legend(
+        branches.map((name) => name || "no branch"),
+        width,
+      )
+    : null;
+  const top = key?.height ?? 8;
+  const bottom = top + PLOT_HEIGHT;
+  const { y, ticks } = verticalAxis(
+    measure,
+    commits.flatMap(({ results }) => results),
+    top,
+  );
+
+  const labels = tickLabels(commits.map(({ label }) => label));
+  const longest = CHARACTER * Math.max(...labels.map(({ length }) => length));
+  const margin = 12 + CHARACTER * Math.max(3, ...ticks.map(([, text]) => text.length));
+  const isSlanted = (longest + 8) * commits.length > width - RIGHT - margin;
+  const [along, down] = [Math.cos, Math.sin].map((part) => longest * part((SLANT * Math.PI) / 180)) as [number, number];
+  const left = isSlanted ? Math.min(width / 2, Math.max(margin, along)) : margin;
+  const height = bottom + (isSlanted ? down + LINE : LINE) + LINE + 4;
+  const place = scalePoint(
+    commits.map(({ index }) => index),
+    [left, width - RIGHT],
+  ).padding(0.5);
+  const every = isSlanted ? Math.ceil((LINE + 4) / place.step()) : 1;
+  const series = (commit: Commit) => branches.indexOf(commit.branch);
+
+  const isMeasured = (result: Result) => valueOf(measure, result) !== null;
+  const lines = commits.flatMap((commit) => {
+    const [result, found] = [commit.results.findLast(isMeasured), earlier(commit, isMeasured)];
+    if (!result || !found || place(found[0].index) === undefined) return [];
+    const at = (each: Commit, its: Result) => `${place(each.index) ?? 0},${y(valueOf(measure, its) ?? 0)}`;
+    return { commit, path: `M${at(...found)}L${at(commit, result)}`, forks: found[0].branch !== commit.branch };
   });
 
   return (
-    <svg width={width} height={HEIGHT} fill="var(--muted)" className="drawing">
-      {y
-        .ticks(4)
-        .filter((tick) => !counted || Number.isInteger(tick))
-        .map((tick) => (
-          <g key={tick} transform={`translate(0,${y(tick)})`}>
-            <line x1={LEFT} x2={width - 16} stroke="var(--line)" />
-            <text x={LEFT - 6} dy="0.35em" textAnchor="end">
-              {axis.show(tick)}
-            </text>
-          </g>
-        ))}
-      <path d={`M${LEFT},${TOP}V${BOTTOM}H${width - 16}`} fill="none" stroke="var(--muted)" />
-      <text x={(LEFT + width) / 2} y={HEIGHT - 6} textAnchor="middle" fill="var(--text)">
-        {over}
+    <svg width={width} height={height} fill="var(--muted)" className="drawing">
+      {key?.entries}
+      {ticks.map(([tick, text]) => (
+        <g key={tick} transform={`translate(0,${y(tick)})`}>
+          <line x1={left} x2={width - RIGHT} stroke="var(--line)" />
+          <text x={left - 6} dy="0.35em" textAnchor="end">
+            {text}
+          </text>
+        </g>
+      ))}
+      <path d={`M${left},${top}V${bottom}H${width - RIGHT}`} fill="none" stroke="var(--muted)" />
+      <text x={(left + width) / 2} y={height - 4} textAnchor="middle" fill="var(--text)">
+        {over}, oldest to newest
       </text>
-      <polyline points={line.join(" ")} fill="none" stroke={colour(0)} />
-      {steps.map(({ point, label, changes }, index) => {
-        const [value, range, failed] = [axis.value(point), axis.range?.(point), point.status === "failed"];
-        const text = [
-          `${label}: ${value === null ? "not measured" : textOf(axis, point)}`,
-          point.failure ?? [],
-          changes,
-        ];
-        return (
-          <g key={point.id} transform={`translate(${x(index)},0)`}>
-            {changes.length > 0 && (
+      {branches.flatMap((branch, index) =>
+        [false, true].map((isFork) => {
+          const own = lines.filter(({ commit, forks }) => commit.branch === branch && forks === isFork);
+          return (
+            own.length > 0 && (
               <path
-                className="change"
-                d={`M${-place.step() / 2},${TOP}V${BOTTOM}`}
-                stroke="var(--warn)"
-                strokeDasharray="4 3"
+                key={`${branch} ${isFork}`}
+                className={isFork ? "fork" : "branch"}
+                d={own.map(({ path }) => path).join("")}
+                stroke={colour(index)}
+                strokeDasharray={isFork ? "1 3" : undefined}
               />
-            )}
-            {(steps.length - 1 - index) % every === 0 && (
-              <text y={BOTTOM + 16} textAnchor="middle">
-                {label.slice(0, LABEL_CHARACTERS)}
-              </text>
-            )}
-            {(value !== null || failed) && (
-              // The table below has the same links, for the keyboard.
-              <Link to={`/jobs/${point.id}`} tabIndex={-1} aria-label={text.flat().join("; ")}>
-                <title>{text.flat().join("; ")}</title>
-                {range && <path d={`M0,${y(range[0])}V${y(range[1])}`} stroke={colour(0)} />}
-                <path
-                  d={failed ? CROSS : shape(0)}
-                  transform={`translate(0,${value === null ? BOTTOM : y(value)})`}
-                  fill={colour(0)}
-                  stroke={failed ? "var(--bad)" : "none"}
-                  strokeWidth={2}
-                />
-              </Link>
-            )}
-          </g>
-        );
-      })}
+            )
+          );
+        }),
+      )}
+      {commits.map((commit, order) => (
+        <g key={commit.index} transform={`translate(${place(commit.index) ?? 0},0)`}>
+          {commit.results.some((result) => conditionChanges(commit, result).length > 0) && (
+            <path
+              className="change"
+              d={`M${-place.step() / 2},${top}V${bottom}`}
+              stroke="var(--warn)"
+              strokeDasharray="4 3"
+            />
+          )}
+          {(commits.length - 1 - order) % every === 0 && (
+            <text
+              transform={`translate(0,${bottom + 15})${isSlanted ? ` rotate(${-SLANT})` : ""}`}
+              textAnchor={isSlanted ? "end" : "middle"}
+            >
+              {labels[order]}
+            </text>
+          )}
+          {commit.results.map((result) => {
+            const [value, range] = [valueOf(measure, result), rangeOf(measure, result)];
+            const [failed, text] = [result.status === "failed", describe(measure, commit, result)];
+            const level = value === null ? bottom : y(value);
+            return (
+              (value !== null || failed) && (
+                // The table has the same links, for the keyboard.
+                <Link key={result.id} to={`/jobs/${result.id}`} tabIndex={-1} aria-label={text}>
+                  <title>{text}</title>
+                  {range && <path d={`M0,${y(range[0])}V${y(range[1])}`} stroke={colour(series(commit))} />}
+                  {!failed && result.gate?.job_verdict === "fail" && (
+                    <circle cy={level} r={8} fill="none" stroke="var(--bad)" strokeWidth={1.5} />
+                  )}
+                  <path
+                    d={failed ? CROSS : shape(series(commit))}
+                    transform={`translate(0,${level})`}
+                    fill={colour(series(commit))}
+                    stroke={failed ? "var(--bad)" : "none"}
+                    strokeWidth={2}
+                  />
+                </Link>
+              )
+            );
+          })}
+        </g>
+      ))}
     </svg>
   );
 }

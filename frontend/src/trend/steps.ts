@@ -1,44 +1,96 @@
-/** A history, split into the trends of its cores. */
+/** One core's history, as commits on branches. */
 
 import type { Manifest, Schemas } from "../api/client";
-import { parameterList } from "../format";
+import { parameterList, parameterText } from "../format";
+import { distinct } from "../view";
 
-type Entry = Schemas["HistoryPoint"];
+export type Result = Schemas["HistoryPoint"];
 
-export interface Step {
-  point: Entry;
+export interface Commit {
   /** The value of the label that the trend runs over. */
   label: string;
-  /** Why its figures may differ from those before it, apart from the design. */
-  changes: string[];
+  branch: string;
+  /** Its place among all the commits, from the oldest. */
+  index: number;
+  /** The oldest first. There are several if it was run again. */
+  results: Result[];
+  /** The one before it on its branch; for a branch's first, the trunk's latest at that time. */
+  parent: Commit | undefined;
 }
 
-export function coreOf(core: Entry | Schemas["JobSpec"], manifest: Manifest | undefined): string {
+export function coreOf(core: Result, manifest: Manifest | undefined): string {
   const { scheme, operation, set, architecture, parameters, device } = core;
   return [`${scheme} ${operation}`, set, architecture, parameterList(manifest, parameters), device]
     .filter(Boolean)
     .join(" · ");
 }
 
-export function stepsOf(points: Entry[], over: string): Step[] {
-  // A job that stops early runs only some tools, so each is compared with its last use.
-  const last = new Map<string, string>();
-  function changed(name: string, value: string | number | null): string[] {
-    if (value === null) return [];
-    const before = last.get(name);
-    last.set(name, String(value));
-    return before === undefined || before === String(value) ? [] : [`${name} ${before} → ${value}`];
+/** The trunk first: main or master, or else the oldest branch. */
+export function branchesOf(commits: { branch: string }[]): string[] {
+  const names = distinct(commits.map(({ branch }) => branch));
+  return distinct([...["main", "master"].filter((name) => names.includes(name)), ...names]);
+}
+
+/** A commit is as old as its first result, so that running it again does not bring it to the end. */
+export function commitsOf(results: Result[], over: string): Commit[] {
+  const found = new Map<string, Commit>();
+  for (const result of results) {
+    const [label, branch] = [result.labels[over] ?? "", over === "branch" ? "" : (result.labels.branch ?? "")];
+    const key = JSON.stringify([label, branch, result.source_hash]);
+    const commit = found.get(key) ?? { label, branch, index: found.size, results: [], parent: undefined };
+    commit.results.push(result);
+    found.set(key, commit);
   }
-  return points.map((point) => ({
-    point,
-    label: point.labels[over] ?? "",
-    changes: [
-      ...Object.entries(point.tools).flatMap(([tool, version]) => changed(tool, version)),
-      ...changed("vectors", point.vectors_hash?.slice(0, 7) ?? null),
-      ...changed("strategy", point.lut4 === null ? null : point.strategy),
-      ...(point.fmax_mhz === null
-        ? []
-        : [...changed("target MHz", point.target_mhz), ...changed("speed grade", point.speed_grade)]),
-    ],
-  }));
+  const commits = [...found.values()];
+  const [trunk = ""] = branchesOf(commits);
+  const heads = new Map<string, Commit>();
+  for (const commit of commits) {
+    commit.parent = heads.get(commit.branch) ?? heads.get(trunk);
+    heads.set(commit.branch, commit);
+  }
+  return commits;
+}
+
+/** The nearest result before a commit that has what is wanted, and its commit. */
+export function earlier(commit: Commit, has: (result: Result) => boolean): [Commit, Result] | undefined {
+  for (let each = commit.parent; each; each = each.parent) {
+    const result = each.results.findLast(has);
+    if (result) return [each, result];
+  }
+  return undefined;
+}
+
+type Conditions = Record<string, string | number | null>;
+
+/** What has a say in the figures, apart from the design. Null where the job stopped before it mattered. */
+export function conditionsOf(result: Result): Record<"cycles" | "area" | "clock", Conditions> {
+  const tools = (ofArea: boolean) =>
+    Object.fromEntries(Object.entries(result.tools).filter(([name]) => /^(yosys|nextpnr)/.test(name) === ofArea));
+  return {
+    cycles: { ...tools(false), vectors: result.vectors_hash?.slice(0, 7) ?? null },
+    area: { ...tools(true), strategy: result.lut4 === null ? null : result.strategy },
+    clock: result.fmax_mhz === null ? {} : { "target MHz": result.target_mhz, "speed grade": result.speed_grade },
+  };
+}
+
+/** The conditions that are not as before. A job that stops early has only some, so each is compared with its last use. */
+export function conditionChanges(commit: Commit, result: Result): string[] {
+  const all = (each: Result): Conditions =>
+    Object.fromEntries(Object.values(conditionsOf(each)).flatMap(Object.entries));
+  return Object.entries(all(result)).flatMap(([name, value]) => {
+    const found = value === null ? undefined : earlier(commit, (each) => all(each)[name] != null);
+    const before = found && all(found[1])[name];
+    return before == null || before === value ? [] : [`${name} ${before} → ${String(value)}`];
+  });
+}
+
+export function parameterChanges({ parent }: Commit, result: Result, manifest: Manifest | undefined): string[] {
+  const [before, now] = [parent?.results[0]?.parameters ?? result.parameters, result.parameters];
+  return distinct([...Object.keys(before), ...Object.keys(now)]).flatMap((name) => {
+    const [from, to] = [before[name], now[name]].map((value) =>
+      value === undefined ? undefined : parameterText(manifest, name, value),
+    );
+    if (from === to) return [];
+    return from && to ? `${name} ${from} → ${to}` : to ? `adds ${name}=${to}` : `drops ${name}`;
+  });
 }

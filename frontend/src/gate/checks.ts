@@ -1,0 +1,45 @@
+/** A gate's checks in words. */
+
+import { change, signedPercent } from "../format";
+import { measureOf, valueText } from "./measures";
+import type { Check } from "./queries";
+
+export function titleOf({ figure }: Check): string {
+  return figure === "job" ? "The job" : figure === "baseline" ? "A baseline" : measureOf(figure).title;
+}
+
+/** What the value had to keep to. */
+export function limitOf({ figure, against, baseline, allowed_percent: allowed }: Check): string {
+  if (against === "max" || against === "min")
+    return `${against === "max" ? "at most" : "at least"} ${valueText(figure, baseline)}`;
+  if (allowed === null) return "";
+  return allowed === 0 ? "no worse" : `within ${signedPercent(allowed)}`;
+}
+
+/** From the baseline, or from the limit. */
+export function changeOf({ figure, delta, delta_percent: inPercent }: Check): string {
+  if (delta === null) return "";
+  if (figure === "constant_time") return delta === 0 ? "" : delta < 0 ? "lost" : "gained";
+  return change(delta, inPercent);
+}
+
+/** A failed job's reason starts with the API's name for the kind of failure. */
+export function reasonOf({ figure, reason }: Check): string {
+  return figure === "job" ? reason.replace(/^\w+/, (kind) => kind.replaceAll("_", " ")).replace(/: $/, "") : reason;
+}
+
+/** What kept these checks from passing: one line for each reason. Failures come first. */
+export function objections(checks: Check[]): string[] {
+  const failed = checks.filter(({ verdict }) => verdict === "fail").map(failure);
+  const undecided = new Map<string, string[]>();
+  for (const check of checks.filter(({ verdict }) => verdict === "inconclusive"))
+    undecided.set(reasonOf(check), [...(undecided.get(reasonOf(check)) ?? []), titleOf(check)]);
+  return [...failed, ...[...undecided].map(([reason, titles]) => `${titles.join("; ")}: ${reason}`)];
+}
+
+function failure(check: Check): string {
+  const [before, now] = [check.baseline, check.value].map((value) => valueText(check.figure, value));
+  if (check.against === null) return `${titleOf(check)}: ${reasonOf(check)}`;
+  if (check.against !== "baseline") return `${titleOf(check)}: ${now}, where the limit is ${limitOf(check)}`;
+  return `${titleOf(check)}: ${before} → ${now}, ${changeOf(check)}`;
+}
