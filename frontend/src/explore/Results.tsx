@@ -7,19 +7,21 @@ import { Badge } from "../components/Badge";
 import { Loaded } from "../components/Loaded";
 import { Origin } from "../components/Origin";
 import { Pager, usePage } from "../components/Pager";
-import { type Column, Table } from "../components/Table";
+import { type Column, type DataColumn, Table } from "../components/Table";
 import { CompareLink, Picks, usePicking } from "../compare/picking";
 import { ALL_FIGURES, type FigureKey, figureOf, HEADLINE } from "../figures/figures";
 import { figureColumns, legendOf } from "../figures/marks";
 import { distinct, useView } from "../view";
 import { type Axis, choicesOf, FIGURES } from "./axes";
+import "./explore.css";
 import { Plot, useAsked, usePlot } from "./Plot";
 import { type Page, useRanked } from "./queries";
 
 const PAGE_SIZE = 500;
 const USUAL = [...HEADLINE, figureOf("lut_seconds")].map(({ key }) => key);
 
-function choiceColumn({ title, value, show }: Axis): Column<Point> {
+function choiceColumn({ title, value, show }: Axis, shown: boolean): Column<Point> | DataColumn<Point> {
+  if (!shown) return { title, value, dataOnly: true };
   const cell = (point: Point) => {
     const chosen = value(point);
     return chosen === null ? "–" : show(chosen);
@@ -49,7 +51,7 @@ function Found({ page }: { page: Page }) {
   const tells = (key: FigureKey) =>
     points.some((point) => point[key] && (key !== "key_and_op_us" || point.key_load_cycles));
   const figures = ALL_FIGURES.filter(({ key }) => (USUAL.includes(key) && tells(key)) || chosen.includes(key));
-  const columns: Column<Point>[] = [
+  const columns: (Column<Point> | DataColumn<Point>)[] = [
     usePicking<Point>(),
     {
       title: "Job",
@@ -67,7 +69,7 @@ function Found({ page }: { page: Page }) {
       sortKey: "architecture",
       cell: (point) => <span className="nowrap">{point.architecture}</span>,
     },
-    ...choices.map(choiceColumn),
+    ...choices.map((axis) => choiceColumn(axis, !axis.implied || chosen.includes(axis.key))),
     ...(distinct(points.map(({ strategy }) => strategy)).length > 1
       ? [{ title: "Strategy", cell: (point: Point) => point.strategy }]
       : []),
@@ -103,7 +105,7 @@ function Found({ page }: { page: Page }) {
         <p className="notice">The plot holds only this page of the table, though the fronts are those of all pages.</p>
       )}
       <Plot plot={plot} page={page} choices={choices} schemes={schemes} />
-      <section>
+      <section className="results">
         <CompareLink />
         <Table
           name="Results"

@@ -15,6 +15,8 @@ export interface Axis {
   sense?: 1 | -1;
   show: (value: number) => string;
   text?: (point: Point) => string;
+  /** A parameter that differs only because the sets do. */
+  implied?: boolean;
 }
 
 function measured(kind: Figure): Axis {
@@ -52,6 +54,7 @@ function varying(points: Point[], schemes: Manifest[]): Axis[] {
       title: name,
       value: (point: Point) => point.parameters[name] ?? null,
       show: (value: number) => parameterText(scheme, name, value),
+      implied: points.every((point) => point.parameters[name] === scheme?.sets[point.set]?.[name]),
     };
   });
   const settings = SETTINGS.map((key) => ({ key, title: key, value: (point: Point) => point[key], show: figure }));

@@ -62,10 +62,11 @@ export function wordingOf({ points, contests, differences }: Page, choices: Axis
   const settings = choices.filter(({ key }) => !key.startsWith("parameters."));
   const given = points.flatMap((point) => valuesOf(point, settings));
   const usual = distinct(given).filter((part) => given.filter((each) => each === part).length > points.length / 2);
+  const unsaid = [...onAxes, ...choices.filter(({ implied }) => implied)];
   function labelOf(point: Point): string {
     if (!grouping) return "";
     const legend = seriesParts(point).filter((part) => !named || part !== coreOf(point));
-    const said = [...legend, ...valuesOf(point, onAxes), ...usual];
+    const said = [...legend, ...valuesOf(point, unsaid), ...usual];
     return partsOf(point)
       .filter((part) => !said.includes(part))
       .join(", ");
