@@ -128,26 +128,6 @@ export function useResults(query: ResultQuery, version: unknown) {
   });
 }
 
-type Preset = Pick<Schemas["JobSpec"], "scheme" | "operation" | "set" | "architecture" | "device" | "parameters">;
-
-/** For each request, the result that got furthest at the device's own grade and target: our newest, else a shipped one. */
-export function useMeasurements(requests: Preset[], device: Schemas["Device"]) {
-  async function find({ parameters, ...names }: Preset) {
-    const parameter = Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
-    const { points } = await getResults({ ...names, parameter, workload: "model", shipped: "include" });
-    points.sort((a, b) => Number(a.shipped) - Number(b.shipped));
-    const usual = points.filter(
-      (point) => point.speed_grade === device.default_speed_grade && point.target_mhz === device.default_target_mhz,
-    );
-    return usual.find((point) => point.fmax_mhz) ?? usual.find((point) => point.lut4) ?? usual[0] ?? null;
-  }
-  return useQuery({
-    queryKey: ["measurements", requests],
-    queryFn: () => Promise.all(requests.map(find)),
-    refetchInterval: 10_000,
-  });
-}
-
 export function useSweeps(query: { limit: number; offset: number }) {
   return useQuery({
     queryKey: ["sweeps", query],
