@@ -115,7 +115,7 @@ export function useArtifact<T>({ id, artifacts }: Job, name: string) {
   });
 }
 
-function getResults(query: ResultQuery) {
+export function getResults(query: ResultQuery) {
   return unwrap(api.GET("/api/v1/results", { params: { query } }));
 }
 

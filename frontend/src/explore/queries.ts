@@ -1,13 +1,10 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 
-import { api, type ResultQuery, type Schemas, unwrap } from "../api/client";
+import type { ResultQuery, Schemas } from "../api/client";
+import { getResults } from "../api/queries";
 import { type Asked, chooseAxes, choicesOf, FIGURES, frontBy } from "./axes";
 
 export type Page = Schemas["PointPage"];
-
-export function getResults(query: ResultQuery): Promise<Page> {
-  return unwrap(api.GET("/api/v1/results", { params: { query } }));
-}
 
 /** With the fronts for the plot's axes. Those that the URL leaves open depend on the results, so it may ask twice. */
 async function getRanked(query: ResultQuery, asked: Asked): Promise<Page> {

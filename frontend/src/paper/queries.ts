@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 
-import { getResults } from "../explore/queries";
+import { getResults } from "../api/queries";
 import { type Measurement, measurementOf, type Preset } from "./presets";
 
 async function measure(preset: Preset): Promise<Measurement> {
