@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from pkbench_core.uploads.contents import read_folder
 from pkbench_worker.check.folder import check_folder
 from tests.small_core import CORE, INPUTS, cited_line
 from tests.support import PKBENCH, environment, run_job
@@ -202,3 +203,21 @@ def test_without_ghdl_one_line_says_so(own_core, tmp_path):
     ended = subprocess.run([*PKBENCH, "run", *CORE.values(), "--json"], env=without, capture_output=True, text=True)
     assert ended.returncode == 3
     assert json.loads(ended.stdout)["failure"]["message"] == "VHDL needs GHDL, which is not installed: apt install ghdl"
+
+
+@needs_ghdl
+@pytest.mark.slow
+def test_an_upload_is_converted_in_the_sandbox_with_its_data(own_core, tmp_path):
+    declarations = """
+      impure function load return bit_vector is
+        file data : std.textio.text open read_mode is "mask.txt";
+        variable row : std.textio.line;
+        variable mask : bit_vector(31 downto 0);
+      begin std.textio.readline(data, row); std.textio.read(row, mask); return mask; end;
+      constant MASK : bit_vector(31 downto 0) := load;"""
+    masking = entity("masking", "y <= x xor to_stdlogicvector(MASK);", declarations=declarations)
+    files = {"rtl/masking.vhd": masking, "rtl/mask.txt": f"{0xC0FFEE:032b}\r\n"}
+    instance = own_core("masking u (y, clk_i, x);", lambda x: x ^ 0xC0FFEE, files=files, sources=ALL)
+    job = run_job(instance, **CORE, upload=instance.uploads.add(read_folder(tmp_path)).upload, until="simulate")
+    assert job.failure is None
+    assert job.simulation.passed == 10
