@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from pkbench_core.runtime.tool import run_tool
+from tests.small_core import CORE, small_core
 from tests.support import PROBE, descendants, living, open_instance, run_job, wait_for
 
 pytestmark = pytest.mark.slow
@@ -28,8 +29,9 @@ def test_a_stage_past_its_time_limit_fails_and_is_not_cached(tmp_path):
     assert partly.warnings[0].startswith("Seed 2 is left out")
 
 
-def test_a_stage_past_its_memory_limit_fails(tmp_path):
-    job = run_job(open_instance(tmp_path, memory_limit_mb=1), **PROBE)
+def test_a_stage_past_its_memory_limit_fails(instance, tmp_path):
+    """The core has no model, which would pass the limit as early as the submission."""
+    job = run_job(small_core(instance, tmp_path / "core", "assign y = x + 7;", memory_limit_mb=1), **CORE)
     assert job.failure.kind == "tool_error"
     assert "PKBENCH_MEMORY_LIMIT_MB" in job.failure.message
 
