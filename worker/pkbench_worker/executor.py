@@ -13,6 +13,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from pkbench_core.designs.design import Design
 from pkbench_core.errors import BadRequestError
+from pkbench_core.gate.standing import COMMIT
 from pkbench_core.instance import Instance
 from pkbench_core.jobs.record import Failure
 from pkbench_core.jobs.stage_errors import StageFailedError, StepBusyError, StoppedError
@@ -31,6 +32,13 @@ _EDITED = "they differ from the server's copy, or have been edited since"
 T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
+
+
+class _EarlierReleaseError(Exception):
+    """The job was queued by a release that hashed sources in another way, so its hash says nothing of this copy."""
+
+    def __init__(self, design: Design) -> None:
+        self.design = design
 
 
 def worker_name() -> str:
@@ -73,6 +81,10 @@ def execute(instance: Instance, stage_id: int, name: str | None = None) -> bool:
         # Its next attempt finds the earlier steps cached.
         _patiently(lambda: instance.queue.defer(claim))
         return False
+    except _EarlierReleaseError as earlier:
+        hashes = earlier.design.source_hash, earlier.design.copy_hash
+        _patiently(lambda: instance.queue.take_over(claim, *hashes))
+        return False
     except StoppedError:
         pass
     except StageFailedError as error:
@@ -101,6 +113,11 @@ def _design(instance: Instance, claim: Claim) -> Design:
         design = Design.of(claim.spec, instance.catalogue)
         if design.source_hash == claim.source_hash and claim.copy_hash in (None, design.copy_hash):
             return design
+        if claim.spec.netlist_cycles is None:
+            if COMMIT in claim.spec.labels:
+                reason = "so nothing shows that the sources here are its commit's. Submit it again"
+                raise StageFailedError("tool_error", f"The job was queued before pkbench was upgraded, {reason}.")
+            raise _EarlierReleaseError(design)
         cause = _EDITED
     except BadRequestError as error:
         cause = str(error)

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session, object_session
 
 from pkbench_core.jobs.merge_outcomes import add_outcome, add_routes
 from pkbench_core.jobs.record import FINISHED, Failure, JobStatus, Outcome, Provenance, Result, StageStatus
-from pkbench_core.jobs.request import JobSpec
+from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES, JobSpec
 from pkbench_core.jobs.stages import NETLIST, SIMULATE, stages_until
 from pkbench_core.store.points import update_point
 from pkbench_core.store.tables import JobRow, StageRow
@@ -59,6 +59,16 @@ def restart(job: JobRow) -> None:
         stage.attempts, stage.cached, stage.log_tail = 0, False, ""
         stage.outcome = stage.started_at = stage.finished_at = None
     update_point(job)
+
+
+def take_over(job: JobRow, source_hash: str, copy_hash: str) -> None:
+    """Makes a job that an earlier release queued into one of this release, on these sources, from its start."""
+    job.spec = job.spec | {"netlist_cycles": DEFAULT_NETLIST_CYCLES}
+    job.result = job.result | {"provenance": job.result["provenance"] | {"source_hash": source_hash}}
+    job.copy_hash = copy_hash
+    known = {stage.name for stage in job.stages}
+    job.stages += [stage for stage in plan_stages(JobSpec.model_validate(job.spec)) if stage.name not in known]
+    restart(job)
 
 
 def end_stage(job: JobRow, stage: StageRow, outcome: Outcome) -> None:

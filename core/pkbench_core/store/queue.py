@@ -18,7 +18,7 @@ from pkbench_core.jobs.stages import KINDS, STAGES, StageKind, StageType
 from pkbench_core.runtime.health import QueueDepth
 from pkbench_core.runtime.settings import Settings
 from pkbench_core.store.database import Database
-from pkbench_core.store.lifecycle import advance, end_stage, lock_job, release, restart
+from pkbench_core.store.lifecycle import advance, end_stage, lock_job, release, restart, take_over
 from pkbench_core.store.tables import JobRow, PointRow, StageRow
 from pkbench_core.store.workers import Worker, toolsets_seen
 
@@ -116,6 +116,13 @@ class StageQueue:
                 stage.attempts -= 1
                 stage.started_at = None
                 advance(job)
+
+    def take_over(self, claim: Claim, source_hash: str, copy_hash: str) -> None:
+        """Puts back all the stages of a job that an earlier release queued."""
+        with self._locked(claim.stage_id) as found:
+            if found and found[1].lease == claim.lease:
+                take_over(found[0], source_hash, copy_hash)
+                advance(found[0])
 
     def finish(self, claim: Claim, outcome: Outcome, log_tail: str) -> None:
         """Records the outcome, unless the lease was lost: then the stage is another worker's."""
