@@ -22,7 +22,7 @@ test: install
 	$(MAKE) --jobs 3 lint test-frontend programs tools
 	$(PYTEST) --numprocesses 3
 
-# Faults, hosting, installs and odd sizes.
+# The published cores, faults, hosting, installs and odd sizes.
 test-slow: install
 	$(MAKE) --jobs 2 programs-slow tools
 	$(PYTEST) --numprocesses 3 -m 'slow and not vectors'

@@ -107,7 +107,12 @@ def has_cpu(core):
     return core["architecture"] in ("type-a", "type-b") or has_pairing_cpu(core)
 
 
-def every_core(cores=None, later=is_slow_encryption, slow=has_cpu):
+def is_not_a_main_core(core):
+    """The main ones are our own designs, for the operations that their schemes are known for."""
+    return core["architecture"] not in ("fast", "compact") or core["operation"].startswith("ibe-")
+
+
+def every_core(cores=None, later=is_slow_encryption, slow=is_not_a_main_core):
     """As test parameters. Only `make vectors` runs the larger sets, and the cores for which `later` holds."""
     small = [core for core in bundled_cores(every_set=False) if not later(core)]
 

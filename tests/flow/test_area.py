@@ -15,6 +15,7 @@ from tests.small_core import CORE
 from tests.support import PROBE, run_job, wait_for
 
 
+@pytest.mark.slow
 def test_instances_count_whatever_their_names(own_core):
     body = """
       wire [31:0] sums[0:2];

@@ -14,6 +14,7 @@ def fresh_steps(job):
     return {step.name for step in job.provenance.steps if not step.cached}
 
 
+@pytest.mark.slow
 def test_a_job_runs_only_the_steps_that_its_change_touches(instance):
     def run(**changes):
         return run_job(instance, **{**PROBE, "seeds": 1, **changes})
@@ -52,6 +53,7 @@ def test_edits_to_rtl_and_model_are_noticed(tmp_path):
     assert run_job(instance, **PROBE, until="simulate").failure.kind == "wrong_result"
 
 
+@pytest.mark.slow
 def test_a_comment_or_a_move_reruns_no_route_and_the_lines_follow(own_core, tmp_path):
     instance = own_core("reg [31:0] r;\n always @(posedge clk_i) r <= x + 32'd7;\n assign y = r;")
     request = CORE | {"device": "ice40-hx8k", "seeds": 1}

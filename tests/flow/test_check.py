@@ -45,6 +45,7 @@ def test_a_fault_has_its_place(lasting_instance, folder, file, old, new, kind, w
     assert words in fault.message
 
 
+@pytest.mark.slow
 def test_a_broken_handshake_is_found_with_neither_model_nor_vectors(lasting_instance, folder):
     (folder / "model.py").unlink()
     plant(folder / RTL, "      .*,", "      .*,\n      .out_data_o(data),")
@@ -54,6 +55,7 @@ def test_a_broken_handshake_is_found_with_neither_model_nor_vectors(lasting_inst
     assert (fault.file, fault.line, fault.kind) == (folder / RTL, line, "handshake")
 
 
+@pytest.mark.slow
 def test_style_fails_only_a_strict_check(lasting_instance, folder):
     line = plant(folder / RTL, "  // The sum is", "  logic never_used;\n  // The sum is")
 

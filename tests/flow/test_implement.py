@@ -30,7 +30,9 @@ def edited(tmp_path):
     return edit
 
 
-@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize(
+    "device", [pytest.param(name, marks=[pytest.mark.slow] * (name != "ice40-hx8k")) for name in DEVICES]
+)
 def test_routes_on_every_device_with_its_memory_in_block_ram(lasting_instance, device):
     job = run_job(lasting_instance, **PROBE, parameters={"depth": 512}, device=device, seeds=1)
     use = job.utilization

@@ -60,6 +60,7 @@ def core(lasting_instance, tmp_path):
     return make
 
 
+@pytest.mark.slow
 def test_an_upload_is_judged_by_our_model_and_listed_with_our_cores(core, tmp_path):
     instance = core(operation='input.base = { size = "bits" }')
     job = run_job(instance, **JOB, upload=instance.uploads.add(read_folder(tmp_path)).upload, until="simulate")

@@ -80,6 +80,7 @@ def test_a_slip_is_a_bad_request(lasting_instance, tmp_path, arguments, words):
     assert words in ended.stderr
 
 
+@pytest.mark.slow
 def test_a_server_gets_only_what_the_sources_name(server, tmp_path):
     write_files(tmp_path, FILES)
     ended = measure(tmp_path, tmp_path / "home", *MAC, "--until", "synthesize", "--server", server.url, "--upload")

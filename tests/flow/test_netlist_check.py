@@ -8,7 +8,7 @@ from pkbench_core.jobs.request import JobRequest
 from pkbench_worker.executor import execute
 from pkbench_worker.flow.netlist_check import USUAL_CYCLES, Coverage, coverage
 from tests.small_core import CORE, INPUTS
-from tests.support import PROBE, run_job
+from tests.support import PROBE, run_job, wait_for
 
 TWO_FACED = "`ifdef SYNTHESIS\n assign y = x;\n`else\n assign y = x * x;\n`endif"
 # Only the last case tells them apart.
@@ -43,11 +43,11 @@ def test_a_netlist_that_differs_is_a_wrong_result_with_no_figures(own_core, body
 def test_it_runs_beside_the_routes_and_its_failure_ends_them(own_core):
     instance = own_core(TWO_FACED, lambda x: x * x)
     job = instance.submit(JobRequest(**CORE, seeds=2))
-    for _ in range(2):
-        execute(instance, *instance.queue.ready(job.id))
+    for _ in range(2):  # A stage is put back while another test's process makes one of its steps.
+        wait_for(lambda: execute(instance, *instance.queue.ready(job.id)))
     check, first_route, _ = instance.queue.ready(job.id)
     claim = instance.queue.claim(first_route)
-    execute(instance, check)
+    wait_for(lambda: execute(instance, check))
     assert not instance.queue.renew(claim, "")
     stages = [(stage.name, stage.status) for stage in instance.jobs.refresh(job).stages[2:]]
     assert stages == [("netlist", "failed"), ("route-1", "skipped"), ("route-2", "skipped")]
@@ -81,6 +81,7 @@ def test_a_long_operation_is_covered_alone_or_by_a_short_prefix():
     assert coverage(ends, 2, 1_000_000) == Coverage(2, stop=500 + USUAL_CYCLES)
 
 
+@pytest.mark.slow
 def test_a_netlist_that_cannot_be_replayed_gets_no_figures(own_core):
     loop = """
       wire [31:0] held = state == 2 ? x + 32'd7 : held;

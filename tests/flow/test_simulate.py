@@ -58,6 +58,7 @@ def test_a_wrong_result_is_named_and_gets_no_figures(lasting_instance):
     ],
     ids=["missing reset", "unsteady output", "hang", "ignores valid", "never refuses"],
 )
+@pytest.mark.slow
 def test_the_bench_finds(lasting_instance, fault, kind, words):
     job = simulate(lasting_instance, parameters={"fault": fault})
     assert job.failure.kind == kind

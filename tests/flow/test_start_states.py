@@ -15,6 +15,7 @@ def stuck_at(value):
 
 
 @pytest.mark.parametrize(("value", "start"), [("16'h0", "zeros"), ("16'hffff", "ones")])
+@pytest.mark.slow
 def test_a_missing_reset_is_found_and_its_start_state_named(own_core, value, start):
     job = run_job(own_core(stuck_at(value)), **CORE)
     assert (job.failure.kind, job.failure.mismatch.start, job.simulation.cycles) == ("wrong_result", start, None)
@@ -23,6 +24,7 @@ def test_a_missing_reset_is_found_and_its_start_state_named(own_core, value, sta
     assert "failure.vcd" in job.artifacts
 
 
+@pytest.mark.slow
 def test_a_core_may_declare_that_it_relies_on_the_zero_start(own_core):
     counts = """
       reg [15:0] ring;

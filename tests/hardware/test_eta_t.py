@@ -116,6 +116,7 @@ def test_malformed_values_are_bad_requests(lasting_instance, operation, key, inp
 
 
 @pytest.mark.parametrize(("digit", "steps"), [(14, 7), larger(1, 97), larger(31, 4)])
+@pytest.mark.slow
 def test_the_multiplier_takes_a_cycle_a_digit(lasting_instance, digit, steps):
     job = run_job(lasting_instance, **core_of("multiply", "paper"), parameters={"digit": digit}, until="simulate")
     assert job.failure is None

@@ -53,6 +53,7 @@ def test_every_released_name_takes_its_released_arguments():
 
 
 @pytest.mark.xdist_group("server")
+@pytest.mark.slow
 def test_a_client_script_runs(server):
     ran = subprocess.run([sys.executable, HERE / "client_script.py", server.url], capture_output=True, text=True)
     assert ran.stdout.split() == ["ok", "11", "simulate", "1", "1", "2", "fail"], ran.stderr

@@ -54,6 +54,7 @@ def test_a_job_from_submission_to_artifacts(server):
     assert page["jobs"] == [done]
 
 
+@pytest.mark.slow
 def test_a_vector_file_with_a_wrong_answer(server):
     file = vector_file("pmi-plus.encrypt.n20")
     case = file["groups"][1]["cases"][2]

@@ -12,7 +12,7 @@ from pkbench_core.uploads.contents import read_folder
 from pkbench_core.uploads.packed import digest_of_files
 from tests.support import PKBENCH, environment
 
-pytestmark = pytest.mark.xdist_group("server")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("server")]
 
 SUITE = '[[jobs]]\nscheme = "my-core"\noperation = "multiply"\nuntil = "simulate"\n'
 CHANGES = {

@@ -16,6 +16,7 @@ pytestmark = pytest.mark.xdist_group("server")
 ROUTED_MS = 300_000
 
 
+@pytest.mark.slow
 def test_from_the_catalogue_to_a_routed_result(server, page):
     page.goto("/")
     expect(page.get_by_role("region", name="Rainbow")).to_contain_text("security: broken")

@@ -41,7 +41,7 @@ def test_json_is_the_job_and_nothing_else(pkbench):
     ("line", "status", "words"),
     [
         ("run probe add --param fault=1", 1, "wrong_result"),
-        ("run probe add --param depth=8192 --device ice40-hx8k", 1, "does_not_fit"),
+        pytest.param("run probe add --param depth=8192 --device ice40-hx8k", 1, "does_not_fit", marks=pytest.mark.slow),
         ("run probe add --param fault=4", 3, "timeout"),
         ("run probe subtract", 2, "operation: unknown name 'subtract'; allowed: add"),
         ("run probe add --param wait", 2, "expected NAME=VALUE"),

@@ -16,7 +16,7 @@ from tests.service.test_studies import check_access, saved
 from tests.stored_results import store
 from tests.support import DESIGNS, PROBE, open_instance, serving
 
-pytestmark = pytest.mark.xdist_group("exploring")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("exploring")]
 
 SVG = "{http://www.w3.org/2000/svg}"
 PAIR = "/explore?scheme=eta-t&operation=pair&shipped=exclude"
