@@ -35,6 +35,9 @@ REQUESTS = (
     "/results?limit=500&sort=latency_us&order=asc",
     "/results?limit=500&scheme=rainbow&device=ecp5-85f&max_lut4=20000&sort=lut_seconds&order=asc",
     "/results?scheme=rainbow&operation=multiply&parameter=polynomial=333",
+    "/results?limit=500&scheme=rainbow&operation=multiply&rivals=true&front=lut4&front=latency_us",
+    "/results?limit=500&front=lut4&front=latency_us",
+    "/overview",
 )
 
 

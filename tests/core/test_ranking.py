@@ -1,5 +1,6 @@
 """Which results compete, and which are on a front."""
 
+from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -132,3 +133,14 @@ def test_the_command_marks_the_front_and_says_what_does_not_compete(instance):
     marked = {line.split()[0]: line.split()[-1] == "yes" for line in text.splitlines()}
     assert [marked[job_id] for job_id in (best, beaten, apart)] == [True, False, True]
     assert "These results differ in their parameter n" in text
+
+
+@pytest.mark.parametrize("figures", [["lut4"], AREA_AND_TIME, ["latency_us", "fmax_mhz"], ["dsp", *AREA_AND_TIME]])
+def test_one_page_of_many_has_the_front_that_the_whole_has(instance, figures):
+    random = Random(1)
+    for seed in range(40):
+        values = {name: random.randint(1, 5) for name in ("lut4", "dsp", "us")}
+        store(instance, **values, vector_seed=seed, provenance={"stale": seed % 3 == 0})
+    [whole], [of_a_page] = (fronts(ranked(instance, front=figures, limit=limit)) for limit in (100, 1))
+    assert whole
+    assert sorted(of_a_page) == sorted(whole)

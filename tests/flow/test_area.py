@@ -65,7 +65,7 @@ def memory(depth, clearing):
 def test_an_array_with_a_reset_is_a_warning_while_yosys_still_runs(own_core, clearing, reason):
     instance = own_core(memory(64, clearing))
     job = instance.submit(JobRequest(**CORE, until="synthesize"))
-    execute(instance, *instance.queue.ready(job.id))
+    wait_for(lambda: execute(instance, *instance.queue.ready(job.id)))
     synthesis = threading.Thread(target=execute, args=(instance, *instance.queue.ready(job.id)))
     synthesis.start()
     warned = wait_for(lambda: (now := instance.jobs.refresh(job)).warnings and now)

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, Select, Text, cast, func, select, update
 from sqlalchemy.orm import Session, object_session
 
 from pkbench_core.designs.catalogue import Catalogue
@@ -15,8 +15,17 @@ from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES
 from pkbench_core.store.database import Database
 from pkbench_core.store.tables import JobRow, PointRow
 from pkbench_core.studies.manifests import Manifests
-from pkbench_core.studies.ranking import Terms, pareto_front, tell_apart, terms_of
-from pkbench_core.studies.table_rows import Contest, Figures, Point, PointHead, PointPage, PointQuery, netlist_state
+from pkbench_core.studies.ranking import MORE_IS_BETTER, Terms, pareto_front, tell_apart, terms_of
+from pkbench_core.studies.table_rows import (
+    Contest,
+    FigureName,
+    Figures,
+    Point,
+    PointHead,
+    PointPage,
+    PointQuery,
+    netlist_state,
+)
 from pkbench_core.targets.strategies import PLAIN
 
 _FROM_SPEC = ("scheme", "operation", "set", "architecture", "parameters", "device", "speed_grade", "target_mhz")
@@ -110,8 +119,20 @@ def _rivals(session: Session, query: PointQuery, page: Sequence[Any]) -> Sequenc
     alike = [
         getattr(PointRow, name).in_({getattr(row, name) for row in page}) for name in ("operation", "set", "device")
     ]
+    wanted = [*_filters(query), *alike, *(each.is_not(None) for each in figures)]
+    if len(figures) <= 2:
+        wanted = [PointRow.id.in_(_unbeaten_by_twins(wanted, query.front))]
     rows = select(*_ENTRANT_COLUMNS, *figures, *_FROM_JOB).join_from(PointRow, JobRow)
-    return session.execute(rows.where(*_filters(query), *alike, *(each.is_not(None) for each in figures))).all()
+    return session.execute(rows.where(*wanted)).all()
+
+
+def _unbeaten_by_twins(wanted: Sequence[ColumnElement[bool]], figures: Sequence[FigureName]) -> Select[Any]:
+    """Only a short cut: it leaves out what is beaten by a result that agrees with it in all that the ranking reads."""
+    costs = [getattr(PointRow, name) * (-1 if name in MORE_IS_BETTER else 1) for name in dict.fromkeys(figures)]
+    twins = [cast(each, Text) if each is PointRow.parameters else each for each in _ENTRANT_COLUMNS[1:]]
+    least = func.min(costs[-1]).over(partition_by=twins, order_by=costs)
+    placed = select(PointRow.id, (costs[-1] - least).label("behind")).where(*wanted).subquery()
+    return select(placed.c.id).where(placed.c.behind == 0)
 
 
 class PointStore:
