@@ -1,12 +1,12 @@
 """Which files an upload has, whatever form it comes in; and what is refused."""
 
+import contextlib
+import itertools
 import os
 import re
 import tarfile
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.errors import BadRequestError, TooLargeError
@@ -79,15 +79,13 @@ def test_a_bad_archive_is_refused_with_its_fault(case):
         read_archive(data)
 
 
-@given(st.sampled_from(["zip", "tar of a dot"]), st.data())
-def test_a_damaged_archive_is_refused_or_has_its_contents(form, data):
-    damaged = bytearray(FORMS[form])
-    damaged[data.draw(st.integers(0, len(damaged) - 1))] ^= data.draw(st.integers(1, 255))
-    try:
-        files = read_archive(bytes(damaged))
-    except BadRequestError:
-        return
-    assert files == FILES
+@pytest.mark.parametrize("form", ["zip", "tar of a dot"])
+def test_a_damaged_archive_is_refused_or_has_its_contents(form):
+    for place, change in itertools.product(range(len(FORMS[form])), (1, 0x80, ord("a") ^ ord("."))):
+        damaged = bytearray(FORMS[form])
+        damaged[place] ^= change
+        with contextlib.suppress(BadRequestError):
+            assert read_archive(bytes(damaged)) == FILES, (place, change)
 
 
 @pytest.mark.parametrize("make", [lambda path: path.symlink_to(path.parent), os.mkfifo], ids=["link", "pipe"])

@@ -24,6 +24,7 @@ _MAX_NAME_CHARS = 1024
 _MAX_HEADER_BYTES = 4096
 _EXTENSIONS = (b"x", b"X", b"g", b"L", b"K")
 _ZIP_ENTRY = b"PK\x01\x02"
+_ZIP_END = b"PK\x05\x06"
 _UTF8_FLAG = 0x800
 # RuntimeError covers encryption, and headers that nest too deeply.
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, struct.error, EOFError, OSError, RuntimeError, ValueError)
@@ -65,6 +66,10 @@ def _zipped(data: bytes) -> Iterator[Entry | None]:
     if data.count(_ZIP_ENTRY) > MAX_ENTRIES:  # zipfile would list them all first.
         raise _too_many()
     archive = zipfile.ZipFile(io.BytesIO(data))
+    # zipfile would take a damaged list of the entries for a shorter one.
+    [count] = struct.unpack_from("<H", data, data.rindex(_ZIP_END) + 10)
+    if count not in (len(archive.infolist()), 0xFFFF):
+        raise ValueError("its list of entries is damaged")
 
     def read(member: zipfile.ZipInfo) -> bytes:
         # zipfile bounds its memory only for these two, and only if it is told how much to read.
@@ -74,6 +79,7 @@ def _zipped(data: bytes) -> Iterator[Entry | None]:
             return file.read(member.file_size + 1)
 
     for member in archive.infolist():
+        archive.open(member).close()  # That compares its two names, even if it is one to leave out.
         # Some programs write backslashes, and some write UTF-8 without saying so.
         name = member.orig_filename.replace("\\", "/")
         if not member.flag_bits & _UTF8_FLAG:
