@@ -68,6 +68,7 @@ def test_style_fails_only_a_strict_check(lasting_instance, folder):
     assert check("--strict") == (1, [line], False)
 
 
+@pytest.mark.slow
 def test_a_port_of_another_width_is_no_matter_of_style(lasting_instance, folder):
     plant(folder / RTL, "input  logic        in_last_i", "input  logic [1:0]  in_last_i")
     plant(folder / RTL, "      .*,", "      .*,\n      .in_last_i(in_last_i[0]),")

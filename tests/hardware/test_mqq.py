@@ -39,6 +39,7 @@ def test_the_private_key_undoes_the_public_key(lasting_instance, variant):
         assert decrypt.compute(private, encrypt.compute(public, plaintext)) == plaintext
 
 
+@pytest.mark.slow
 def test_a_wrong_bit_is_blamed_on_the_chip_that_holds_its_row(lasting_instance):
     file = vector_file("mqq.encrypt.n45")
     expect = file["groups"][0]["cases"][3]["expect"]

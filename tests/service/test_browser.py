@@ -55,6 +55,7 @@ def test_a_bad_parameter_is_shown_at_its_field(page):
     expect(page.get_by_label("theta")).to_have_accessible_description(re.compile("invertible only if"))
 
 
+@pytest.mark.slow
 def test_an_uploaded_file_with_three_wrong_answers(server, page, tmp_path):
     file = vector_file("pmi-plus.encrypt.n20")
     for index in (1, 2, 4):

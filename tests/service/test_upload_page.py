@@ -15,6 +15,7 @@ pytestmark = pytest.mark.xdist_group("server")
 SIMULATED_MS = 300_000
 
 
+@pytest.mark.slow
 def test_from_a_folder_to_a_result_and_an_experiment(server, page, tmp_path):
     folder = tmp_path / "my-core"
     scaffold(folder)
