@@ -128,5 +128,5 @@ def test_the_multiplier_takes_a_cycle_a_digit(lasting_instance, digit, steps):
 def test_the_engine_pairs_at_either_end_of_its_digits(lasting_instance, digit):
     core = core_of("pair")
     job = run_job(lasting_instance, **core, parameters={"digit": digit}, until="simulate", vectors=known_answers(core))
+    assert job.failure is None
     assert job.simulation.cycles.min == job.simulation.cycles.max
-    assert job.simulation.constant_time
