@@ -30,6 +30,10 @@ class Scheme:
     """The digest of its folder, if it was uploaded. Nothing in such a folder is trusted."""
 
     @property
+    def is_bundled(self) -> bool:
+        return self.folder.parent == HDL
+
+    @property
     def python_files(self) -> list[Path]:
         return loading.python_files(self.folder)
 

@@ -103,7 +103,7 @@ class Design:
 
     @property
     def is_bundled(self) -> bool:
-        return self.scheme.folder.parent == HDL
+        return self.scheme.is_bundled
 
     @property
     def python_folder(self) -> Path:

@@ -3,7 +3,7 @@
 from sqlalchemy import ColumnElement, Text, cast, func, select, true
 from sqlalchemy.orm import Session
 
-from pkbench_core.designs.catalogue import HDL, Catalogue
+from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.store.database import Database
 from pkbench_core.store.points import POINT_COLUMNS, UPLOAD
 from pkbench_core.store.tables import JobRow, PointRow
@@ -54,7 +54,7 @@ class OverviewStore:
         listed = [
             Listed(
                 name=each.manifest.name,
-                origin="bundled" if each.folder.parent == HDL else "folder",
+                origin="bundled" if each.is_bundled else "folder",
                 manifest=each.manifest,
             )
             for each in self._catalogue.all()

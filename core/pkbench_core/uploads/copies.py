@@ -9,6 +9,7 @@ from pkbench_core.designs.design import Design
 from pkbench_core.errors import BadRequestError
 from pkbench_core.fingerprints.digest import digest_of
 from pkbench_core.fingerprints.python import code_in
+from pkbench_core.jobs.defaults import default_parameters
 from pkbench_core.uploads.contents import walk
 from pkbench_core.uploads.vetting import vector_paths
 
@@ -74,10 +75,10 @@ def _is_named(path: Path, names: set[str]) -> bool:
 def _of_core(scheme: Scheme, operation: str, architecture: str) -> Marks:
     """At the default parameters, since the client cannot know which a baseline will choose."""
     manifest = scheme.manifest
-    knobs = manifest.operations[operation].architectures[architecture].parameters
-    defaults = {name: knob.set_defaults.get(manifest.default_set, knob.default) for name, knob in knobs.items()}
+    core = manifest.operations[operation].architectures[architecture]
+    defaults = default_parameters(manifest, core, manifest.default_set)
     try:
-        mark = Design(scheme, operation, architecture, manifest.sets[manifest.default_set] | defaults).source_hash
+        mark = Design(scheme, operation, architecture, defaults).source_hash
     except BadRequestError:
         mark = digest_of(None)
     return {f"the sources of {operation} {architecture} (or the release of pkbench)": mark}

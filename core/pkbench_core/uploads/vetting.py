@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from pkbench_core.designs.catalogue import HDL, MANIFEST, manifests_in, parse_manifest
+from pkbench_core.designs.files import leaves_its_folder
 from pkbench_core.designs.manifest import Architecture, Expression, Knob, Layout, Manifest, Operation
 from pkbench_core.designs.wrapper import MACRO_EXPRESSION
 from pkbench_core.errors import BadRequestError, TooLargeError, quote
@@ -37,7 +38,7 @@ def vet(files: Files) -> Manifest:
             raise BadRequestError(MANIFEST, f"the name {quote(name)} is longer than {MAX_NAME_CHARS} characters")
     for name, operation in manifest.operations.items():
         for field, path in _paths(operation):
-            if PurePosixPath(path).is_absolute() or ".." in PurePosixPath(path).parts:
+            if leaves_its_folder(path):
                 raise BadRequestError(MANIFEST, f"operations.{name}.{field}: {quote(path)} leaves the design's folder")
             if not path.isprintable():
                 raise BadRequestError(MANIFEST, f"operations.{name}.{field}: {quote(path)} is not a file's name")
