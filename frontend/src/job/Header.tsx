@@ -5,6 +5,7 @@ import { useCancel, useCatalogue } from "../api/queries";
 import { useSession } from "../api/session";
 import { useUpload } from "../api/uploads";
 import { Badge } from "../components/Badge";
+import { CancelButton } from "../components/CancelButton";
 import { draftOf } from "../form/draft";
 import { dateTime, pairs, parameterList } from "../format";
 import { GateNotice, useGateOf } from "../gate/GateNotice";
@@ -47,11 +48,7 @@ export function Header({ job }: { job: Job }) {
         <Link to={`/explore?${createSearchParams(alike).toString()}`}>Others like it</Link>
         {"commit" in spec.labels && <Link to={trendUrl(job)}>Its trend</Link>}
         {maySubmit && <Link to={`/new?${draftOf(spec, scheme).toString()}`}>Run again with changes</Link>}
-        {maySubmit && !isFinished(job) && (
-          <button disabled={cancelling} onClick={() => cancel.mutate()}>
-            {cancelling ? "Cancelling…" : "Cancel"}
-          </button>
-        )}
+        {!isFinished(job) && <CancelButton cancelling={cancelling} onCancel={() => cancel.mutate()} />}
       </div>
       <p className="muted wrap">{details.filter(Boolean).join(" · ")}</p>
       {cancel.error && (

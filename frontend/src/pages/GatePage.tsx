@@ -1,6 +1,6 @@
 import { Link, useParams } from "react-router";
 
-import { useSession } from "../api/session";
+import { CancelButton } from "../components/CancelButton";
 import { Loaded } from "../components/Loaded";
 import { counted, dateTime, pairs } from "../format";
 import { Acceptance } from "../gate/Acceptance";
@@ -36,7 +36,6 @@ function Objections({ entries }: { entries: Gate["entries"] }) {
 
 function GateView({ gate }: { gate: Gate }) {
   const cancel = useGateAction(gate.id, "cancel");
-  const maySubmit = useSession().data?.may_submit;
   const cancelling = cancel.isPending || gate.jobs.some((job) => job.cancelling);
   const entries = [...gate.entries].sort((a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict));
   const details = [
@@ -55,11 +54,7 @@ function GateView({ gate }: { gate: Gate }) {
           <GateVerdict gate={gate} />
         </span>
         <Link to={`/jobs?search=${gate.id}`}>Its jobs</Link>
-        {gate.status === "running" && maySubmit && (
-          <button disabled={cancelling} onClick={() => cancel.mutate()}>
-            {cancelling ? "Cancelling…" : "Cancel"}
-          </button>
-        )}
+        {gate.status === "running" && <CancelButton cancelling={cancelling} onCancel={() => cancel.mutate()} />}
       </div>
       <p className="muted wrap">{details.filter(Boolean).join(" · ")}</p>
       {cancel.error && (

@@ -2,8 +2,8 @@ import { Link, useParams } from "react-router";
 
 import type { Schemas } from "../api/client";
 import { useCancelSweep, useSweep } from "../api/queries";
-import { useSession } from "../api/session";
 import { Badge } from "../components/Badge";
+import { CancelButton } from "../components/CancelButton";
 import { Loaded } from "../components/Loaded";
 import { Results } from "../explore/Results";
 import { sweepDraftOf } from "../form/draft";
@@ -12,7 +12,6 @@ import { dateTime, sweepCounts, sweepTitle } from "../format";
 
 function SweepView({ sweep }: { sweep: Schemas["Sweep"] }) {
   const cancel = useCancelSweep(sweep.id);
-  const maySubmit = useSession().data?.may_submit;
   const cancelling = sweep.status === "running" && (sweep.cancelling || cancel.isPending || cancel.isSuccess);
   return (
     <>
@@ -24,11 +23,7 @@ function SweepView({ sweep }: { sweep: Schemas["Sweep"] }) {
           <span className="muted">{sweepCounts(sweep)}</span>
         </span>
         <Link to={`/sweeps/new?${sweepDraftOf(sweep.request).toString()}`}>Run again with changes</Link>
-        {sweep.status === "running" && maySubmit && (
-          <button disabled={cancelling} onClick={() => cancel.mutate()}>
-            {cancelling ? "Cancelling…" : "Cancel"}
-          </button>
-        )}
+        {sweep.status === "running" && <CancelButton cancelling={cancelling} onCancel={() => cancel.mutate()} />}
       </div>
       <p className="muted wrap">
         {sweepTitle(sweep)} · {dateTime(sweep.created_at)}
