@@ -38,10 +38,10 @@ tools: install
 	$(BIN)/pkbench tools
 
 programs: install
-	$(BIN)/python -m tests.install_programs
+	$(BIN)/python -m tests.support.programs
 
 programs-slow: install
-	$(BIN)/python -m tests.install_programs --slow
+	$(BIN)/python -m tests.support.programs --slow
 
 # Every set and architecture. Finished simulations are cached, so an interrupted run resumes.
 vectors: install

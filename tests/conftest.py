@@ -1,11 +1,19 @@
 import functools
+import gzip
+import json
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
-from tests.small_core import small_core
-from tests.support import open_instance, serving
+from tests.support.archives import under, written
+from tests.support.instances import PROBE, open_instance, released_instance
+from tests.support.nist_files import ecdsa_key_gen, halves
+from tests.support.paths import DESIGNS
+from tests.support.servers import api, serving
+from tests.support.small_core import small_core
+from tests.support.teams import Team
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -39,3 +47,59 @@ def server(tmp_path_factory):
 def own_core(lasting_instance, tmp_path):
     """Makes an instance that has a small core of the test's own, in `tmp_path`."""
     return functools.partial(small_core, lasting_instance, tmp_path)
+
+
+@pytest.fixture
+def queued(idle):
+    """Makes a job on the idle API, and returns its id."""
+    return lambda: idle.post("/jobs", json=PROBE).raise_for_status().json()["id"]
+
+
+@pytest.fixture(scope="session")
+def idle_instance(tmp_path_factory):
+    own = written(tmp_path_factory.mktemp("designs"), {"torn/manifest.toml": b"name = ", **under("mine")})
+    return open_instance(tmp_path_factory.mktemp("idle"), designs=f"{DESIGNS}:{own}")
+
+
+@pytest.fixture(scope="session")
+def idle(idle_instance):
+    """A client of an API that has no worker, so that a job costs nothing and stays queued until it is cancelled."""
+    with api(idle_instance.settings.home, designs=idle_instance.settings.designs) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def upload_token(idle_instance):
+    return idle_instance.tokens.create("ci", "upload")[1]
+
+
+@pytest.fixture
+def acvp_folder(tmp_path):
+    prompt, expected = (json.dumps(each).encode() for each in halves(ecdsa_key_gen(), "qx", "qy"))
+    files = {"prompt.json.gz": gzip.compress(prompt), "expectedResults.json": expected, "registration.json": b"{}"}
+    return written(tmp_path / "ECDSA-KeyGen", files)
+
+
+@pytest.fixture(scope="session")
+def history(tmp_path_factory):
+    """A team's stored gates."""
+    stored = released_instance(tmp_path_factory.mktemp("stored"), "0002")
+    jobs = stored.jobs.page(status="succeeded", scheme="probe", limit=50, offset=0).jobs
+    team = Team(tmp_path_factory.mktemp("team"), next(job for job in jobs if job.timing), stored.inspector)
+    first = team.gate("release-1.0")
+    team.gate("release-1.1", 900)
+    team.edit_manifest("parameters.wait", 'parameters.new = { choices = [1], default = 1, help = "" }\nparameters.wait')
+    topic = team.gate("<b>topic", 1200, branch="topic", jobs=[{"max": {"lut4": 1100}}])
+    failed = team.gate("release-1.2", 990)
+    wrong = team.gate("broken", 991, failure="wrong_result")
+    deep = team.run("deep", 5000, parameters={"depth": 64})
+    tokens = {scope: team.instance.tokens.create(scope, scope)[1] for scope in ("read", "submit")}
+    return SimpleNamespace(team=team, first=first, topic=topic, failed=failed, wrong=wrong, deep=deep, tokens=tokens)
+
+
+@pytest.fixture(scope="session")
+def history_server(history):
+    settings = history.team.instance.settings
+    with serving(settings.home, designs=settings.designs) as running:
+        running.http.headers["Authorization"] = f"Bearer {history.tokens['read']}"
+        yield running

@@ -1,8 +1,8 @@
 import pytest
 
 from pkbench_core.records.hardware import NetlistCheck
-from tests.core.pipelines import Team
-from tests.support import released_instance
+from tests.support.instances import released_instance
+from tests.support.teams import Team
 
 
 @pytest.fixture(scope="session")

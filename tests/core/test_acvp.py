@@ -13,9 +13,9 @@ from pkbench_core.sweep.expansion import expand
 from pkbench_core.sweep.records import SweepRequest
 from pkbench_core.vectors.selection import UNSENDABLE
 from pkbench_core.vectors.sources import as_given, load_vectors
-from tests.archives import FILES, MINE, edited, written
-from tests.nist_files import ECC, acvp, ecdsa_key_gen, halves, key_pair, key_pair_rsp, shared_secret, taken
-from tests.support import design_of, open_instance
+from tests.support.archives import FILES, MINE, edited, written
+from tests.support.instances import design_of, open_instance
+from tests.support.nist_files import ECC, acvp, ecdsa_key_gen, halves, key_pair, key_pair_rsp, shared_secret, taken
 
 pytestmark = pytest.mark.xdist_group("acvp")
 

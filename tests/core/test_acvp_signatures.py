@@ -4,8 +4,8 @@ import pytest
 
 from pkbench_core.errors import BadRequestError
 from pkbench_core.vectors.selection import UNSENDABLE
-from tests.nist_files import acvp, halves, taken
-from tests.support import open_instance
+from tests.support.instances import open_instance
+from tests.support.nist_files import acvp, halves, taken
 
 pytestmark = pytest.mark.xdist_group("acvp signatures")
 

@@ -25,10 +25,12 @@ from pkbench_core.settings import Settings
 from pkbench_core.store.moving import replace_shipped
 from pkbench_core.store.tables import JobRow
 from pkbench_core.uploads.contents import read_folder
-from tests import support
-from tests.backups import backup_of, everything
-from tests.stored_results import result, store
-from tests.support import DESIGNS, PKBENCH, environment, open_instance, wait_for
+from tests.support import instances
+from tests.support.backups import backup_of, everything
+from tests.support.instances import open_instance
+from tests.support.paths import DESIGNS
+from tests.support.processes import PKBENCH, environment, wait_for
+from tests.support.stored_results import result, store
 
 pytestmark = pytest.mark.xdist_group("backup")
 UNFINISHED = "SELECT id FROM jobs WHERE status IN ('queued', 'running')"
@@ -47,7 +49,7 @@ def closed(instance):
 @pytest.fixture(scope="module")
 def full(tmp_path_factory):
     """With jobs, sweeps, gates, tokens, an upload and files, and nothing unfinished."""
-    instance = support.released_instance(tmp_path_factory.mktemp("full"), "0003")
+    instance = instances.released_instance(tmp_path_factory.mktemp("full"), "0003")
     for [job_id] in sql(instance.settings, UNFINISHED):
         instance.jobs.cancel(job_id)
     upload = instance.uploads.add(read_folder(DESIGNS / "probe")).upload
@@ -84,7 +86,7 @@ def test_everything_comes_back(full, saved, target):
 
 @pytest.mark.parametrize("revision", ["0001", "0003", "gates/0003"])
 def test_an_earlier_release_is_backed_up_as_it_is_and_migrated_by_the_restore(tmp_path, target, revision):
-    stored, earlier = support.restore(tmp_path, revision), Settings(home=tmp_path)
+    stored, earlier = instances.restore(tmp_path, revision), Settings(home=tmp_path)
     unfinished = {job_id for [job_id] in sql(earlier, UNFINISHED)}
     restore(target, io.BytesIO(backup_of(earlier)))
     assert sql(earlier, "SELECT * FROM alembic_version") == [(revision[-4:],)]

@@ -7,7 +7,7 @@ from pkbench_core.gate.reports import report
 from pkbench_core.jobs.archive import read_results, write_archive
 from pkbench_core.store.moving import finished_jobs, import_job
 from pkbench_core.trend.records import TrendQuery
-from tests.core.pipelines import Team
+from tests.support.teams import Team
 
 GROWN = 1130
 

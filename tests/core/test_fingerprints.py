@@ -14,7 +14,7 @@ from pkbench_core.fingerprints.python import code_in
 from pkbench_core.paths import HDL
 from pkbench_core.rtl.gathering import rtl_files
 from pkbench_core.rtl.verilog import outline
-from tests.support import DESIGNS
+from tests.support.paths import DESIGNS
 
 
 @pytest.mark.parametrize(

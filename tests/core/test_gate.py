@@ -13,9 +13,11 @@ from pkbench_core.gate.standing import holds_back
 from pkbench_core.gate.suite import read_suite
 from pkbench_core.jobs.resolve import resolve
 from pkbench_core.records.failure import Failure
-from pkbench_core.records.hardware import Fmax, NetlistCheck, SeedTiming
+from pkbench_core.records.hardware import NetlistCheck
 from pkbench_core.records.simulation import SecretComparison
-from tests.support import PROBE, file_of
+from tests.support.instances import PROBE
+from tests.support.teams import objections, with_rates
+from tests.support.vector_files import file_of
 
 PREFIX = NetlistCheck(passed=None, cases=0, total=24, cycles=100)
 
@@ -24,13 +26,6 @@ PREFIX = NetlistCheck(passed=None, cases=0, total=24, cycles=100)
 def base(routed):
     routed.utilization.lut4.used = 1000
     return with_rates(routed, 99, 100, 101)
-
-
-def with_rates(job, *rates):
-    job = job.model_copy(deep=True)
-    job.timing.seeds = [SeedTiming(seed=seed, fmax_mhz=rate) for seed, rate in enumerate(rates, 1)]
-    job.timing.fmax_mhz = Fmax(min=rates[0], median=rates[len(rates) // 2], max=rates[-1])
-    return job
 
 
 def planned(instance, jobs, baselines):
@@ -42,10 +37,6 @@ def planned(instance, jobs, baselines):
 def gate(instance, base, now, **job):
     plan, _ = planned(instance, [PROBE | job], base and [base])
     return judge("0", plan, [now])
-
-
-def objections(gate):
-    return {check.figure: check.verdict for check in gate.entries[0].checks if check.verdict != "pass"}
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 from pkbench_core.records.simulation import Cycles
 from pkbench_core.trend.records import TrendQuery
-from tests.core.pipelines import Team
+from tests.support.teams import Team
 
 LIMIT = 44
 SUITE = [{"until": "simulate", "max": {"cycles": LIMIT}}]

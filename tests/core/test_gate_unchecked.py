@@ -10,8 +10,8 @@ from pkbench_core.gate.records import Measurement, Plan, PlannedJob, SuiteJob, T
 from pkbench_core.gate.reports import report
 from pkbench_core.gate.rules import judge
 from pkbench_core.jobs.gate_mark import GateMark
-from tests.core.test_gate import objections, with_rates
-from tests.support import PROBE
+from tests.support.instances import PROBE
+from tests.support.teams import objections, with_rates
 
 
 @pytest.fixture

@@ -17,11 +17,11 @@ from pkbench_core.sweep.records import SweepRequest
 from pkbench_core.uploads.vetting import vet
 from pkbench_core.vectors.json_file import parse_json
 from pkbench_core.vectors.rsp import RspFile
-from tests.archives import FILES, edited
-from tests.stored_results import result
-from tests.support import PROBE
+from tests.support.archives import FILES, edited
+from tests.support.instances import PROBE
+from tests.support.stored_results import result
+from tests.support.vector_files import HUGE
 
-HUGE = "0x" + "f" * 5000
 NAMES = [f"k{number}" for number in range(5001)]
 
 

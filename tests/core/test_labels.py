@@ -5,8 +5,8 @@ import pytest
 from pkbench_core.jobs.request import labels_of
 from pkbench_core.store.moving import finished_jobs
 from pkbench_core.trend.records import TrendQuery
-from tests.stored_results import store
-from tests.support import open_instance
+from tests.support.instances import open_instance
+from tests.support.stored_results import store
 
 LABELS = [
     ("a=b", "c"),

@@ -12,7 +12,8 @@ from pkbench_core.jobs.request import JobRequest
 from pkbench_core.processes.scratch import drop_abandoned_scratch, scratch_folder
 from pkbench_core.sweep.records import SweepRequest
 from pkbench_core.upkeep.prune import prune
-from tests.support import PKBENCH, PROBE, descendants, environment, living, open_instance, wait_for
+from tests.support.instances import PROBE, open_instance
+from tests.support.processes import PKBENCH, descendants, environment, living, wait_for
 
 
 def statuses_after_the_next_command(instance):

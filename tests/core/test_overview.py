@@ -6,8 +6,8 @@ from pkbench_core.jobs import reference
 from pkbench_core.jobs.request import JobRequest
 from pkbench_core.store.moving import replace_shipped
 from pkbench_core.uploads.contents import read_folder
-from tests.stored_results import store
-from tests.support import DESIGNS
+from tests.support.paths import DESIGNS
+from tests.support.stored_results import store
 
 FAST, SLOW = (("rsa", "exponentiate", "rsa2048", name, "ecp5-85f") for name in ("fast", "type-a"))
 SHIPPED = {"shipped": True}

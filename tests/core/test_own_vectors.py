@@ -11,16 +11,11 @@ from pkbench_core.jobs import own_vectors
 from pkbench_core.jobs.request import JobRequest
 from pkbench_core.sweep.expansion import expand
 from pkbench_core.sweep.records import SweepRequest
-from tests.archives import FILES, MINE, edited, written
-from tests.core.test_input_shapes import HUGE
-from tests.support import PROBE, file_of, open_instance, vector_file
+from tests.support.archives import FILES, MINE, edited, written
+from tests.support.instances import PROBE, open_instance
+from tests.support.vector_files import HUGE, RSP, probe_file, vector_file
 
-RSP = "addend = 1\nx = 2\ny = 3\n"
 PMI = {"scheme": "pmi-plus", "operation": "encrypt"}
-
-
-def probe_file(groups=1, cases=1):
-    return file_of(PROBE | {"set": "w32"}, [({"addend": 1}, [({"x": 2}, {"y": 3})] * cases)] * groups)
 
 
 @pytest.fixture

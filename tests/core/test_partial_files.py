@@ -13,7 +13,7 @@ from pkbench_core.files.atomic import output_file
 from pkbench_core.files.blobs import write_atomically
 from pkbench_core.jobs.archive import write_archive
 from pkbench_core.settings import Settings
-from tests.backups import backup_of
+from tests.support.backups import backup_of
 
 WRITER = """
 import pathlib, sys

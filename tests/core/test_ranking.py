@@ -15,9 +15,10 @@ from pkbench_core.ranking.contests import pareto_front
 from pkbench_core.ranking.records import PointQuery
 from pkbench_core.store.moving import replace_shipped
 from pkbench_core.uploads.contents import read_folder
-from tests.core.test_tables import printed
-from tests.stored_results import ARTIX, store
-from tests.support import DESIGNS, PROBE
+from tests.support.instances import PROBE
+from tests.support.paths import DESIGNS
+from tests.support.stored_results import ARTIX, store
+from tests.support.terminal import printed
 
 AREA_AND_TIME = ["lut4", "latency_us"]
 SHIPPED = {"shipped": True}

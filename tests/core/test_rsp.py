@@ -10,7 +10,8 @@ from pkbench_core.jobs.resolve import resolve
 from pkbench_core.vectors.json_file import VectorFile
 from pkbench_core.vectors.rsp import dump_rsp
 from pkbench_core.vectors.sources import as_given
-from tests.support import PROBE, design_of, vector_file
+from tests.support.instances import PROBE, design_of
+from tests.support.vector_files import vector_file
 
 CLEAN = """\
 # Made by hand.

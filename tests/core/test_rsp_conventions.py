@@ -7,9 +7,10 @@ from pkbench_core.jobs.request import JobRequest
 from pkbench_core.jobs.resolve import resolve
 from pkbench_core.vectors.rsp import dump_rsp
 from pkbench_core.vectors.sources import open_stored
-from tests.archives import MANIFEST, MINE, written
-from tests.core.test_acvp import taken
-from tests.support import DESIGNS, PROBE, open_instance
+from tests.support.archives import MANIFEST, MINE, written
+from tests.support.instances import PROBE, open_instance
+from tests.support.nist_files import taken
+from tests.support.paths import DESIGNS
 
 pytestmark = pytest.mark.xdist_group("rsp conventions")
 

@@ -13,7 +13,8 @@ from pkbench_core.search.forecast import at_clock
 from pkbench_core.search.planner import Planner
 from pkbench_core.search.records import Findings, SearchRequest, Trial
 from pkbench_core.search.space import Space
-from tests.support import DESIGNS, PROBE
+from tests.support.instances import PROBE
+from tests.support.paths import DESIGNS
 
 MANIFEST = Catalogue([DESIGNS]).get("probe").manifest
 ONE_STRATEGY = {"strategy": "registered"}

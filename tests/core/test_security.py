@@ -9,8 +9,8 @@ from pkbench_core.designs.implementing import inheriting
 from pkbench_core.jobs.design_notes import design_notes
 from pkbench_core.ranking.records import PointQuery
 from pkbench_core.records.manifest import Manifest
-from tests.core.test_tables import printed
-from tests.stored_results import store
+from tests.support.stored_results import store
+from tests.support.terminal import printed
 
 RSA = Catalogue().get("rsa").manifest
 

@@ -8,7 +8,8 @@ from pkbench_core.jobs.record import Outcome
 from pkbench_core.jobs.request import JobRequest
 from pkbench_core.records.simulation import Simulation
 from pkbench_core.store.tables import Base
-from tests.support import PKBENCH, PROBE, environment, open_instance
+from tests.support.instances import PROBE, open_instance
+from tests.support.processes import PKBENCH, environment
 
 PASSED = Outcome(simulation=Simulation(workload="model", cases=1, passed=1))
 

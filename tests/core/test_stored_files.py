@@ -18,8 +18,8 @@ from pkbench_core.records.simulation import Simulation
 from pkbench_core.store.moving import finished_jobs, import_job
 from pkbench_core.upkeep import prune as pruning
 from pkbench_core.upkeep.prune import prune
-from tests.stored_files import FILE, damage
-from tests.support import PROBE
+from tests.support.instances import PROBE
+from tests.support.stored_files import FILE, damage
 
 
 def send(instance):

@@ -12,9 +12,10 @@ from pkbench_core.ranking.records import PointQuery
 from pkbench_core.settings import Settings
 from pkbench_core.store.moving import finished_jobs, replace_shipped
 from pkbench_core.upkeep.prune import prune
-from tests.core.test_tables import printed
-from tests.stored_results import ARTIX, PMI, result
-from tests.support import TESTS, open_instance, released_instance
+from tests.support.instances import open_instance, released_instance
+from tests.support.paths import TESTS
+from tests.support.stored_results import ARTIX, PMI, result
+from tests.support.terminal import printed
 
 KEPT = ("rainbow", "multiply", "n42", "paper", "ecp5-85f")
 

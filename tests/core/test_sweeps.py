@@ -10,7 +10,7 @@ from pkbench_core.records.failure import Failure
 from pkbench_core.records.simulation import Simulation
 from pkbench_core.sweep.expansion import expand
 from pkbench_core.sweep.records import SweepRequest
-from tests.support import PROBE
+from tests.support.instances import PROBE
 
 PMI = {"scheme": "pmi-plus", "operation": "encrypt", "set": "n20"}
 PASSED = Outcome(simulation=Simulation(workload="model", cases=1, passed=1))

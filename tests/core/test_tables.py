@@ -1,11 +1,9 @@
 """Every cost and every caveat reaches the rows, the command's output and the docs."""
 
-import io
 import re
 
 import pytest
 from pydantic import ValidationError
-from rich.console import Console
 from sqlalchemy import select, update
 
 from benchmarks.markdown_tables import figure, legend
@@ -25,7 +23,9 @@ from pkbench_core.records.manifest import Architecture
 from pkbench_core.settings import Settings
 from pkbench_core.store.moving import import_job
 from pkbench_core.store.tables import JobRow, PointRow
-from tests.support import bundled_cores, design_of, open_instance, released_instance, restore
+from tests.support.cores import bundled_cores
+from tests.support.instances import design_of, open_instance, released_instance, restore
+from tests.support.terminal import printed
 
 
 @pytest.fixture(scope="module")
@@ -40,12 +40,6 @@ def shipped():
         return job
 
     return find
-
-
-def printed(show, value):
-    text = io.StringIO()
-    show(value, Console(file=text, width=80, soft_wrap=True, markup=False))
-    return re.sub(" +", " ", text.getvalue())
 
 
 def test_a_result_stored_without_the_times_gets_them(shipped):

@@ -17,16 +17,9 @@ from pkbench_core.settings import Settings
 from pkbench_core.store.moving import import_job
 from pkbench_core.store.points import spec_key
 from pkbench_core.store.tables import GateRow, PointRow
-from tests.support import PROBE, TESTS, open_instance, released_instance, restore
-
-
-def holds(new, old):
-    """A later release may add fields, and nothing else."""
-    if isinstance(old, dict):
-        return all(holds(new[name], value) for name, value in old.items())
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(holds, new, old))
-    return new == old
+from tests.support.backups import holds
+from tests.support.instances import PROBE, open_instance, released_instance, restore
+from tests.support.paths import TESTS
 
 
 @pytest.mark.parametrize("revision", sorted(path.stem for path in TESTS.glob("databases/*.sql")))

@@ -14,7 +14,7 @@ from pkbench_core.uploads.archives import MAX_ENTRIES, read_archive, write_zip
 from pkbench_core.uploads.contents import MAX_FILES, MAX_UNPACKED_BYTES, read_folder
 from pkbench_core.uploads.packed import digest_of_files
 from pkbench_core.uploads.vetting import vet
-from tests.archives import FILES, edited, tarred, under, written, zipped
+from tests.support.archives import FILES, edited, tarred, under, written, zipped
 
 LITTER = dict.fromkeys(
     [".git/HEAD", ".DS_Store", "__pycache__/model.cpython-311.pyc", "rtl/core.v~", "env/pyvenv.cfg", "env/lib/a.py"],

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pkbench_core.uploads.archives import WITHHELD, read_archive, wanted_files
 from pkbench_core.uploads.contents import read_folder
 from pkbench_core.uploads.git_rules import git_ignored
-from tests.archives import FILES, IGNORING, UNUSED, USED, tarred, under, written, zipped
+from tests.support.archives import FILES, IGNORING, UNUSED, USED, tarred, under, written, zipped
 
 
 @pytest.fixture(scope="module", autouse=True)

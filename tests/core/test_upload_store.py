@@ -18,8 +18,8 @@ from pkbench_core.upkeep.prune import prune
 from pkbench_core.uploads.contents import read_folder
 from pkbench_core.uploads.copies import marks_of
 from pkbench_core.uploads.store import NoSuchUploadError
-from tests.archives import FILES, MINE, edited, written
-from tests.support import PROBE, open_instance
+from tests.support.archives import FILES, MINE, edited, written
+from tests.support.instances import PROBE, open_instance
 
 OTHER = FILES | {"rtl/core.v": b"module core;\n  wire other;\nendmodule\n"}
 

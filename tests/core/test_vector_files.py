@@ -11,7 +11,9 @@ from pkbench_core.jobs.request import JobRequest
 from pkbench_core.vectors.json_file import MAX_FILE_BYTES, VectorFile
 from pkbench_core.vectors.shapes import Bytes, Int, List
 from pkbench_core.vectors.sources import load_vectors, open_stored
-from tests.support import VECTORS, design_of, vector_file
+from tests.support.instances import design_of
+from tests.support.paths import VECTORS
+from tests.support.vector_files import vector_file
 
 CLEAN = (VECTORS / "rainbow.sign.n8.json").read_text()
 

@@ -11,8 +11,9 @@ from pkbench_core.targets.devices import DEVICES
 from pkbench_core.targets.families import FAMILIES, family_of
 from pkbench_core.targets.ice40 import Ice40
 from pkbench_worker.executor import execute
-from tests.small_core import CORE
-from tests.support import PROBE, run_job, wait_for
+from tests.support.instances import PROBE, run_job
+from tests.support.processes import wait_for
+from tests.support.small_core import CORE
 
 
 @pytest.mark.slow

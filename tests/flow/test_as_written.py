@@ -12,8 +12,8 @@ from pkbench_core.uploads.contents import read_folder
 from pkbench_worker.check.folder import check_folder
 from pkbench_worker.flow.reading.sources import for_synthesis
 from pkbench_worker.flow.steps.runner import Runner
-from tests.small_core import CORE, cited_line, write_files
-from tests.support import design_of, run_job
+from tests.support.instances import design_of, run_job
+from tests.support.small_core import CORE, cited_line, write_files
 
 needs_ghdl = pytest.mark.skipif(not shutil.which("ghdl"), reason="GHDL is not installed")
 MEASURE = {"scheme": "module-m", "operation": "measure", "device": "ecp5-25f"}

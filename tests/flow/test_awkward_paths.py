@@ -9,7 +9,8 @@ from pkbench_core.processes import sandbox
 from pkbench_core.uploads.contents import read_folder
 from pkbench_worker.flow.tools import conda
 from pkbench_worker.flow.tools.toolchain import Toolchain
-from tests.support import DESIGNS, PROBE, open_instance, run_job
+from tests.support.instances import PROBE, open_instance, run_job
+from tests.support.paths import DESIGNS
 
 pytestmark = pytest.mark.slow
 

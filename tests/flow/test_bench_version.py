@@ -12,7 +12,8 @@ from pkbench_core.bench.version import BENCH_VERSION
 from pkbench_core.designs.code import tasks
 from pkbench_core.designs.code.task import Task
 from pkbench_core.instance import Instance
-from tests.support import PROBE, TESTS, design_of, run_job
+from tests.support.instances import PROBE, design_of, run_job
+from tests.support.paths import TESTS
 
 VERSION = 2
 # The stimulus, and what the judge expects of it, for each kind of core: chips, firmware, a CPU, bytes of any length.

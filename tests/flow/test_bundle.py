@@ -12,7 +12,8 @@ import pytest
 
 from pkbench_core.jobs.bundle import make_bundle
 from pkbench_worker.flow.tools.toolchain import Toolchain
-from tests.support import PROBE, file_of, run_job
+from tests.support.instances import PROBE, run_job
+from tests.support.vector_files import file_of
 
 
 def artifact(instance, job, name):

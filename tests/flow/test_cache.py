@@ -5,8 +5,9 @@ import pytest
 
 from pkbench_core.jobs.request import JobRequest
 from pkbench_worker.executor import execute
-from tests.small_core import CORE, cited_line
-from tests.support import DESIGNS, PROBE, open_instance, run_job
+from tests.support.instances import PROBE, open_instance, run_job
+from tests.support.paths import DESIGNS
+from tests.support.small_core import CORE, cited_line
 
 
 def fresh_steps(job):

@@ -7,7 +7,7 @@ import pytest
 from pkbench_core.netlist import ecp5
 from pkbench_core.netlist.clocks import other_clocks
 from pkbench_core.netlist.errors import NotModelledError
-from tests.flow.netlists import FAMILIES, PACKETS, cells, netlist_flow
+from tests.support.netlists import FAMILIES, PACKETS, cells, netlist_flow
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cell_models")]
 

@@ -7,7 +7,7 @@ import pytest
 
 from pkbench_core.designs.scaffold import scaffold
 from pkbench_worker.check.folder import check_folder
-from tests.support import PKBENCH, environment
+from tests.support.processes import PKBENCH, environment
 
 pytestmark = pytest.mark.xdist_group("own core")
 

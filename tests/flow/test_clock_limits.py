@@ -9,8 +9,8 @@ from pkbench_core.instance import Instance
 from pkbench_core.targets.devices import DEVICES
 from pkbench_core.targets.families import family_of
 from pkbench_core.targets.family import CLOCK_NETWORK
-from tests.small_core import write_files
-from tests.support import run_job
+from tests.support.instances import run_job
+from tests.support.small_core import write_files
 
 FLIP_FLOP = {
     "one.v": "module one (input clk, d, output reg q); always @(posedge clk) q <= d; endmodule",

@@ -7,11 +7,8 @@ import sys
 
 import pytest
 
-from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.designs.code.inspection import Inspector
 from pkbench_core.errors import BadRequestError
-from pkbench_core.jobs.request import JobRequest
-from pkbench_core.jobs.resolve import resolve
 from pkbench_core.jobs.stages import NETLIST, ROUTE, SIMULATE, SYNTHESIZE
 from pkbench_core.paths import HDL
 from pkbench_core.records.stage_errors import StageFailedError
@@ -19,6 +16,7 @@ from pkbench_worker.flow.stages import run_stage
 from pkbench_worker.flow.steps.design_code import prepared
 from pkbench_worker.flow.steps.runner import Runner
 from pkbench_worker.flow.steps.step import Step
+from tests.support.instances import example
 
 ONE, OTHER = "a" * 64, "b" * 64
 
@@ -32,12 +30,6 @@ def folder(tmp_path):
 def secret(tmp_path):
     (tmp_path / "secret").write_text("// hidden\n")
     return tmp_path / "secret"
-
-
-def example(instance, folder, upload):
-    request = JobRequest(scheme="example", operation="multiply", device="ice40-hx8k")
-    spec, design = resolve(request, Catalogue(folder), instance.artifacts)
-    return dataclasses.replace(design, scheme=dataclasses.replace(design.scheme, upload=upload)), spec
 
 
 def runner_for(instance, design):
@@ -174,13 +166,18 @@ def test_a_forged_report_is_a_bad_request(instance, folder, text):
 
 WITHOUT_LANDLOCK = """
 import errno, sys, pathlib, pyseccomp
-from tests.flow.test_confinement import *
-from tests.support import open_instance
+from pkbench_core.designs.code.inspection import Inspector
+from pkbench_core.errors import BadRequestError
+from pkbench_core.jobs.stages import SIMULATE
+from pkbench_core.records.stage_errors import StageFailedError
+from pkbench_worker.flow.stages import run_stage
+from pkbench_worker.flow.steps.runner import Runner
+from tests.support.instances import example, open_instance
 rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
 rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), 444)
 rules.load()
 instance = open_instance(pathlib.Path(sys.argv[1]))
-design, spec = example(instance, pathlib.Path(sys.argv[2]), ONE)
+design, spec = example(instance, pathlib.Path(sys.argv[2]), "a" * 64)
 runner = Runner(instance.settings, instance.artifacts)
 inspector = Inspector(instance.settings)
 for act in (lambda: run_stage(runner, design, spec, SIMULATE, None), lambda: inspector.has_model(design)):

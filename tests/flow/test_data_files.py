@@ -9,8 +9,8 @@ from pkbench_core.errors import BadRequestError
 from pkbench_core.jobs.bundle import make_bundle
 from pkbench_core.jobs.request import JobRequest
 from pkbench_core.uploads.contents import read_folder
-from tests.small_core import CORE, write_files
-from tests.support import design_of, run_job
+from tests.support.instances import design_of, run_job
+from tests.support.small_core import CORE, write_files
 
 TABLE = [(0x01000193 * (number + 3)) % 2**32 for number in range(16)]
 HEX = "".join(f"{word:08x}\n" for word in TABLE)

@@ -12,8 +12,12 @@ import pytest
 from pkbench_core.errors import BadRequestError
 from pkbench_core.instance import Instance
 from pkbench_core.jobs.request import JobRequest
-from tests.small_core import CORE
-from tests.support import DESIGNS, PROBE, descendants, file_of, living, run_job, serving, wait_for
+from tests.support.instances import PROBE, run_job
+from tests.support.paths import DESIGNS
+from tests.support.processes import descendants, living, wait_for
+from tests.support.servers import serving
+from tests.support.small_core import CORE
+from tests.support.vector_files import file_of
 
 FILE = file_of(PROBE | {"set": "w32"}, [({"addend": 1}, [({"x": 2}, {"y": 3})])])
 COMPUTE = "    def compute(self, key, inputs):\n"

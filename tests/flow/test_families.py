@@ -4,8 +4,8 @@ import pytest
 
 from pkbench_core.errors import BadRequestError
 from pkbench_core.jobs.points import Figures
-from tests.small_core import CORE
-from tests.support import PROBE, run_job
+from tests.support.instances import PROBE, run_job
+from tests.support.small_core import CORE
 
 pytestmark = pytest.mark.slow
 

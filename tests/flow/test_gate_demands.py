@@ -6,8 +6,8 @@ from pkbench_core.designs.scaffold import scaffold
 from pkbench_core.gate.records import GateRequest
 from pkbench_core.instance import Instance
 from pkbench_worker.local import gate_locally
-from tests.core.test_gate import objections
-from tests.small_core import CORE
+from tests.support.small_core import CORE
+from tests.support.teams import objections
 
 pytestmark = pytest.mark.slow
 

@@ -10,9 +10,9 @@ from pkbench_core.targets.ecp5_multipliers import lost_setting
 from pkbench_core.targets.ecp5_registers import move_registers
 from pkbench_worker.flow.steps.runner import Runner
 from pkbench_worker.flow.steps.step import Step
-from tests.flow.netlists import PACKETS, cells, netlist_flow
-from tests.small_core import CORE
-from tests.support import run_job
+from tests.support.instances import run_job
+from tests.support.netlists import PACKETS, cells, netlist_flow
+from tests.support.small_core import CORE
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("hard_registers")]
 

@@ -6,7 +6,8 @@ import statistics
 import pytest
 
 from pkbench_core.targets.devices import DEVICES
-from tests.support import DESIGNS, PROBE, open_instance, run_job
+from tests.support.instances import PROBE, open_instance, run_job
+from tests.support.paths import DESIGNS
 
 CAPACITIES = {
     "ecp5-85f": (83640, 208, 156),

@@ -7,8 +7,8 @@ from pkbench_core.instance import Instance
 from pkbench_core.jobs.request import JobRequest
 from pkbench_core.ranking.records import PointQuery
 from pkbench_core.uploads.contents import read_folder
-from tests.small_core import write_files
-from tests.support import run_job
+from tests.support.instances import run_job
+from tests.support.small_core import write_files
 
 MANIFEST = """\
 name = "my-rsa"

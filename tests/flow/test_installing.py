@@ -12,7 +12,7 @@ import time
 import pytest
 
 from pkbench_worker.flow.tools import conda
-from tests.stored_files import http_server
+from tests.support.stored_files import http_server
 
 _INDEX = {"name": "tool", "version": "1", "build": "0", "build_number": 0, "depends": [], "subdir": "noarch"}
 _CONTENT = random.Random(1).randbytes(100_000)

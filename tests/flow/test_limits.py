@@ -7,8 +7,9 @@ import psutil
 import pytest
 
 from pkbench_core.processes.tool import run_tool
-from tests.small_core import CORE, small_core
-from tests.support import PROBE, descendants, living, open_instance, run_job, wait_for
+from tests.support.instances import PROBE, open_instance, run_job
+from tests.support.processes import descendants, living, wait_for
+from tests.support.small_core import CORE, small_core
 
 pytestmark = pytest.mark.slow
 

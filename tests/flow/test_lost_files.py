@@ -10,8 +10,8 @@ from pkbench_worker import executor
 from pkbench_worker.executor import execute
 from pkbench_worker.flow.steps.cache import StepCache
 from pkbench_worker.flow.steps.runner import Runner
-from tests.stored_files import FILE, damage, refusing_bucket
-from tests.support import PROBE, open_instance, run_job
+from tests.support.instances import PROBE, open_instance, run_job
+from tests.support.stored_files import FILE, damage, refusing_bucket
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("lost files")]
 

@@ -11,8 +11,9 @@ from pkbench_core.errors import BadRequestError
 from pkbench_core.instance import Instance
 from pkbench_core.jobs.request import JobRequest
 from pkbench_core.ranking.records import PointQuery
-from tests.small_core import cited_line, write_files
-from tests.support import PKBENCH, environment, run_job
+from tests.support.instances import run_job
+from tests.support.processes import PKBENCH, environment
+from tests.support.small_core import cited_line, write_files
 
 FILES = {
     "rtl/mac.sv": """`include "step.vh"

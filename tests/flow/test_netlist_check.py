@@ -9,8 +9,9 @@ from pkbench_core.jobs.design_notes import DesignNotes
 from pkbench_core.jobs.request import JobRequest
 from pkbench_worker.executor import execute
 from pkbench_worker.flow.synthesis.netlist_check import SILENT_CYCLES, Coverage, coverage
-from tests.small_core import CORE, INPUTS
-from tests.support import PROBE, run_job, wait_for
+from tests.support.instances import PROBE, run_job
+from tests.support.processes import wait_for
+from tests.support.small_core import CORE, INPUTS
 
 TWO_FACED = "`ifdef SYNTHESIS\n assign y = x;\n`else\n assign y = x * x;\n`endif"
 # Only the last case tells them apart.

@@ -5,8 +5,8 @@ import pytest
 from pkbench_cli.job_facts import job_facts
 from pkbench_core.instance import Instance
 from pkbench_core.jobs.design_notes import DesignNotes
-from tests.small_core import write_files
-from tests.support import run_job
+from tests.support.instances import run_job
+from tests.support.small_core import write_files
 
 WORDS, WORK = 8, 40
 MANIFEST = """\

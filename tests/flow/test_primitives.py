@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.small_core import CORE
-from tests.support import run_job
+from tests.support.instances import run_job
+from tests.support.small_core import CORE
 
 
 def pins(prefix, signal, bits):

@@ -8,7 +8,7 @@ import pytest
 from pkbench_core.bench.version import BENCH_VERSION
 from pkbench_core.jobs.record import FINISHED
 from pkbench_worker.executor import execute
-from tests.support import PROBE, design_of, open_instance, restore
+from tests.support.instances import PROBE, design_of, open_instance, restore
 
 
 def finish_queued(home, change):

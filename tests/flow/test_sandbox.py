@@ -16,7 +16,7 @@ from pkbench_core.processes.sandbox import Sandbox, refusal
 from pkbench_core.processes.scratch import scratch_folder
 from pkbench_core.processes.tool import base_environment, run_tool
 from pkbench_core.settings import Settings
-from tests.support import living, wait_for
+from tests.support.processes import living, wait_for
 
 PRELUDE = """\
 import ctypes, fcntl, os, resource, signal, socket, subprocess, sys, time

@@ -12,10 +12,10 @@ from pkbench_core.instance import Instance
 from pkbench_core.jobs.bundle import make_bundle
 from pkbench_core.jobs.design_notes import design_notes
 from pkbench_worker.flow.tools.toolchain import Toolchain
-from tests.support import PROBE, TESTS, design_of, file_of, run_job
+from tests.support.instances import MIX, PROBE, design_of, run_job
+from tests.support.paths import SECRETIVE
+from tests.support.vector_files import file_of
 
-FOLDER = TESTS / "secretive"
-MIX = {"scheme": "secretive", "operation": "mix", "until": "simulate"}
 OVERHEAD = 7
 """The cycles of `mix` where it does not wait."""
 DRIVER = """\
@@ -37,7 +37,7 @@ def with_designs(base, folder):
 
 @pytest.fixture
 def secretive(lasting_instance):
-    return with_designs(lasting_instance, FOLDER)
+    return with_designs(lasting_instance, SECRETIVE)
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def varying(lasting_instance, tmp_path):
     """Makes an instance whose model has these lines as the body of `vary_secrets`."""
 
     def instance(*lines):
-        folder = shutil.copytree(FOLDER, tmp_path / "secretive")
+        folder = shutil.copytree(SECRETIVE, tmp_path / "secretive")
         with (folder / "model.py").open("a") as model:
             model.write("\n    ".join(["def vary(self, key, inputs, rng):", *lines]) + "\nMix.vary_secrets = vary\n")
         return with_designs(lasting_instance, folder)
@@ -101,7 +101,7 @@ def test_a_leak_outside_the_operation_is_found(secretive, flaw, span):
 @pytest.mark.slow
 @pytest.mark.parametrize(("flaw", "independent"), [(0, True), (4, False)])
 def test_several_chips_with_a_driver_that_unpacks(lasting_instance, tmp_path, flaw, independent):
-    folder = shutil.copytree(FOLDER, tmp_path / "secretive")
+    folder = shutil.copytree(SECRETIVE, tmp_path / "secretive")
     manifest = folder / "manifest.toml"
     manifest.write_text(manifest.read_text().replace("overlaps = false", "overlaps = false\nchips = 2"))
     (folder / "driver.py").write_text(DRIVER)

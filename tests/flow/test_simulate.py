@@ -3,7 +3,7 @@ import tracemalloc
 
 import pytest
 
-from tests.support import PROBE, run_job
+from tests.support.instances import PROBE, run_job
 
 
 def simulate(instance, **request):

@@ -6,8 +6,8 @@ from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.designs.design import Design
 from pkbench_core.records.hardware import PathSegment
 from pkbench_worker.flow.synthesis.hierarchy import Hierarchy
-from tests.small_core import CORE, cited_line
-from tests.support import run_job
+from tests.support.instances import run_job
+from tests.support.small_core import CORE, cited_line
 
 pytestmark = pytest.mark.slow
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.small_core import CORE, cited_line
-from tests.support import run_job
+from tests.support.instances import run_job
+from tests.support.small_core import CORE, cited_line
 
 # One design has them all, which spares a build for each.
 OLD_VERILOG = {

@@ -9,27 +9,12 @@ import pytest
 
 from pkbench_core.uploads.contents import read_folder
 from pkbench_worker.check.folder import check_folder
-from tests.small_core import CORE, INPUTS, cited_line
-from tests.support import PKBENCH, environment, run_job
+from tests.support.instances import run_job
+from tests.support.processes import PKBENCH, environment
+from tests.support.small_core import CORE, INPUTS, cited_line
+from tests.support.vhdl import ALL, entity
 
 needs_ghdl = pytest.mark.skipif(not shutil.which("ghdl"), reason="GHDL is not installed")
-
-IEEE = "library ieee; use ieee.std_logic_1164.all; use ieee.numeric_std.all;\n"
-ALL = ["**/*.v", "**/*.vhd"]
-
-
-def entity(name, body, *, generics="", declarations=""):
-    return f"""{IEEE}
-entity {name} is
-  {generics}
-  port (y : out std_logic_vector(31 downto 0); clk : in std_logic; x : in std_logic_vector(31 downto 0));
-end entity;
-architecture rtl of {name} is
-{declarations}
-begin
-{body}
-end architecture;
-"""
 
 
 def signed(value, bits=32):

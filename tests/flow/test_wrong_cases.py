@@ -1,7 +1,8 @@
 """The list of a job's wrong answers."""
 
 from pkbench_core.records.failure import MAX_WRONG_CASES
-from tests.support import PROBE, file_of, run_job
+from tests.support.instances import PROBE, run_job
+from tests.support.vector_files import file_of
 
 
 def test_each_wrong_case_counts_once_and_the_list_is_bounded(lasting_instance):

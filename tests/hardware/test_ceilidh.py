@@ -5,7 +5,8 @@ from flint import fmpz
 
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.errors import BadRequestError
-from tests.support import design_of, file_of
+from tests.support.instances import design_of
+from tests.support.vector_files import file_of
 
 P32 = 0xDDBBF1FD
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support import known_answers, run_job
+from tests.support.instances import run_job
+from tests.support.vector_files import known_answers
 
 pytestmark = pytest.mark.slow
 

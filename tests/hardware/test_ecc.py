@@ -7,8 +7,10 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from pkbench_core.errors import BadRequestError
 from pkbench_core.instance import Instance
 from pkbench_core.paths import HDL
-from tests.hardware.packets import OK, REFUSED, check_exchanges, firmware_packet, words_of
-from tests.support import design_of, file_of, known_answers, larger, run_job
+from tests.support.cores import larger
+from tests.support.instances import design_of, run_job
+from tests.support.packets import OK, REFUSED, check_exchanges, firmware_packet, words_of
+from tests.support.vector_files import file_of, known_answers
 
 ECC = {"scheme": "ecc", "operation": "multiply"}
 

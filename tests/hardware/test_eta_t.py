@@ -5,8 +5,10 @@ import pytest
 
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.errors import BadRequestError
-from tests.hardware.packets import KEY, OK, REFUSED, check_exchanges, firmware_packet, replies_to, words_of
-from tests.support import design_of, file_of, known_answers, larger, run_job
+from tests.support.cores import larger
+from tests.support.instances import design_of, run_job
+from tests.support.packets import KEY, OK, REFUSED, check_exchanges, firmware_packet, replies_to, words_of
+from tests.support.vector_files import file_of, known_answers
 
 SCHEME = Catalogue().get("eta-t")
 constants, curve, ibe = (SCHEME.module(name) for name in ("constants", "curve", "ibe"))

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.hardware.packets import FIRMWARE, KEY, OK, REFUSED, check_exchanges, firmware_packet, words_of
-from tests.support import design_of
+from tests.support.instances import design_of
+from tests.support.packets import FIRMWARE, KEY, OK, REFUSED, check_exchanges, firmware_packet, words_of
 
 pytestmark = pytest.mark.slow
 

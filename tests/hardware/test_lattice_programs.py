@@ -1,9 +1,7 @@
 """The assembler that the lattice cores share."""
 
 from dataclasses import dataclass
-from typing import Annotated
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -16,7 +14,7 @@ PLACES = st.sets(st.integers(0, 3), max_size=2)
 
 @dataclass
 class Numbered(Command):
-    number: Annotated[int, 8] = 0
+    number: int = 0
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
@@ -44,11 +42,6 @@ def test_commands_that_share_nothing_do_not_wait():
     queues.add(Unit.READER, Numbered(), reads=["a"], writes=["b"])
     queues.add(Unit.PACKER, Numbered(), reads=["a"], writes=["c"])
     assert [wait.count for _, wait in queues.entries[Unit.PACKER]] == [0]
-
-
-def test_a_value_too_large_for_its_field_is_named():
-    with pytest.raises(ValueError, match=r"Numbered\.number has 8 bits, too few for 256"):
-        Numbered(256).encoded()
 
 
 @dataclass

@@ -6,7 +6,8 @@ from pkbench_core.paths import HDL
 from pkbench_core.rtl.gathering import compiled
 from pkbench_worker.flow.simulation.simulator import with_waivers
 from pkbench_worker.flow.tools.toolchain import Toolchain
-from tests.support import PROBE, core_id, design_of, every_core
+from tests.support.cores import core_id, every_core
+from tests.support.instances import PROBE, design_of
 
 
 @pytest.mark.parametrize("core", [*every_core(), PROBE], ids=core_id)

@@ -13,8 +13,8 @@ from pkbench_hdl.engine.windows import Group, power_from_buckets
 from pkbench_hdl.formula import ONE, R_SQUARED, ZERO, Result, allocate, steps_of, variable
 from pkbench_hdl.schedule import Task, schedule
 from pkbench_hdl.words import split, word_count
-from tests.hardware.packets import FIRMWARE, OK, REFUSED, check_exchanges, words_of
-from tests.support import design_of
+from tests.support.instances import design_of
+from tests.support.packets import FIRMWARE, OK, REFUSED, check_exchanges, words_of
 
 OPERATORS = {"add": operator.add, "subtract": operator.sub, "multiply": operator.mul}
 PRIME = 0xDDBBF1FD

@@ -5,8 +5,10 @@ import pytest
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.jobs import reference
 from pkbench_core.jobs.points import Figures
-from tests.hardware.packets import FIRMWARE, KEY, OK, REFUSED, check_exchanges, words_of
-from tests.support import design_of, file_of, larger, part_of, run_job
+from tests.support.cores import larger, part_of
+from tests.support.instances import design_of, run_job
+from tests.support.packets import FIRMWARE, KEY, OK, REFUSED, check_exchanges, words_of
+from tests.support.vector_files import file_of
 
 OPERATIONS = ("keygen", "sign", "verify")
 LIMITS = {"keygen": (8_000, 60), "sign": (45_000, 330), "verify": (9_000, 66)}

@@ -6,7 +6,8 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import mldsa
 from dilithium_py import ml_dsa
 
-from tests.support import design_of, part_of
+from tests.support.cores import part_of
+from tests.support.instances import design_of
 
 PEERS = {"ml-dsa-44": ml_dsa.ML_DSA_44, "ml-dsa-65": ml_dsa.ML_DSA_65, "ml-dsa-87": ml_dsa.ML_DSA_87}
 PRIVATE_KEYS = (mldsa.MLDSA44PrivateKey, mldsa.MLDSA65PrivateKey, mldsa.MLDSA87PrivateKey)

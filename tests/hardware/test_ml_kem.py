@@ -5,8 +5,9 @@ import pytest
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.jobs import reference
 from pkbench_core.jobs.points import Figures
-from tests.hardware.packets import FIRMWARE, KEY, OK, REFUSED, check_exchanges, words_of
-from tests.support import design_of, larger, run_job
+from tests.support.cores import larger
+from tests.support.instances import design_of, run_job
+from tests.support.packets import FIRMWARE, KEY, OK, REFUSED, check_exchanges, words_of
 
 OPERATIONS = ("keygen", "encaps", "decaps")
 FAST_LIMITS = {"keygen": (2_500, 17), "encaps": (3_000, 20), "decaps": (4_200, 28)}

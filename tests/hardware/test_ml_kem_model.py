@@ -7,7 +7,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import mlkem
 from kyber_py import ml_kem
 
-from tests.support import design_of
+from tests.support.instances import design_of
 
 PEERS = {"ml-kem-512": ml_kem.ML_KEM_512, "ml-kem-768": ml_kem.ML_KEM_768, "ml-kem-1024": ml_kem.ML_KEM_1024}
 

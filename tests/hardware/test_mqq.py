@@ -6,7 +6,8 @@ import pytest
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.errors import BadRequestError
 from pkbench_hdl import gf2
-from tests.support import design_of, run_job, vector_file
+from tests.support.instances import design_of, run_job
+from tests.support.vector_files import vector_file
 
 ENCRYPT = {"scheme": "mqq", "operation": "encrypt"}
 DECRYPT = {"scheme": "mqq", "operation": "decrypt"}

@@ -4,7 +4,8 @@ import pytest
 
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.jobs import reference
-from tests.support import bundled_cores, core_id, is_slow_encryption, run_job
+from tests.support.cores import bundled_cores, core_id, is_slow_encryption
+from tests.support.instances import run_job
 
 # The pairing's slow encryptions run on the netlists that `pair` checks.
 SMALL = [core for core in bundled_cores(every_set=False) if not is_slow_encryption(core)]

@@ -11,7 +11,8 @@ from pkbench_core.records.manifest import evaluate
 from pkbench_hdl.engine import program
 from pkbench_hdl.engine.code import Code, Opcode
 from pkbench_hdl.formula import ZERO, assign, variable
-from tests.support import bundled_cores, core_id, design_of
+from tests.support.cores import bundled_cores, core_id
+from tests.support.instances import design_of
 
 STEPS = {
     "modular product": (Opcode.MULTIPLY, lambda x: x * x),

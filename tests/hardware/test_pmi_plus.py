@@ -4,7 +4,7 @@ import pytest
 
 from pkbench_hdl import gf2
 from pkbench_hdl.gf2n import sparse_modulus, standard_modulus
-from tests.support import design_of, run_job
+from tests.support.instances import design_of, run_job
 
 ENCRYPT = {"scheme": "pmi-plus", "operation": "encrypt"}
 DECRYPT = {"scheme": "pmi-plus", "operation": "decrypt"}

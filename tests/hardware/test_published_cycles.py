@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.support import every_core, has_pairing_cpu, known_answers, run_job
+from tests.support.cores import every_core, has_pairing_cpu
+from tests.support.instances import run_job
+from tests.support.vector_files import known_answers
 
 HAND_OVER = 2
 """The cycles to and from the streams, which the papers do not count."""

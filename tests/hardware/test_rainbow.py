@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from pkbench_core.paths import HDL
-from tests.hardware.packets import KEY, OK, REFUSED, check_exchanges, words_of
-from tests.support import design_of, open_instance, run_job
+from tests.support.instances import design_of, open_instance, run_job
+from tests.support.packets import KEY, OK, REFUSED, check_exchanges, words_of
 
 SIGN = {"scheme": "rainbow", "operation": "sign"}
 UNEVEN = {"v1": 5, "o1": 3, "v2": 4, "o2": 5, "polynomial": 0x11B}

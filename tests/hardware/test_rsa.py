@@ -7,7 +7,9 @@ from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
 from pkbench_core.designs.design import Design
 from pkbench_core.errors import BadRequestError
-from tests.support import design_of, file_of, larger, run_job
+from tests.support.cores import larger
+from tests.support.instances import design_of, run_job
+from tests.support.vector_files import file_of
 
 RSA = {"scheme": "rsa", "operation": "exponentiate"}
 SHA256_PREFIX = bytes.fromhex("3031300d060960864801650304020105000420")

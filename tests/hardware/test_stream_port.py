@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.hardware.packets import KEY, OK, REFUSED, check_exchanges
-from tests.support import PROBE, design_of
+from tests.support.instances import PROBE, design_of
+from tests.support.packets import KEY, OK, REFUSED, check_exchanges
 
 ADD = 1
 

@@ -3,17 +3,10 @@
 import pytest
 
 from pkbench_core.vectors.json_file import VectorFile
-from tests.support import (
-    ML_KEM_UNITS,
-    VECTORS,
-    bundled_cores,
-    design_of,
-    every_core,
-    has_pairing_cpu,
-    is_slow_encryption,
-    known_answers,
-    run_job,
-)
+from tests.support.cores import ML_KEM_UNITS, bundled_cores, every_core, has_pairing_cpu, is_slow_encryption
+from tests.support.instances import design_of, run_job
+from tests.support.paths import VECTORS
+from tests.support.vector_files import known_answers
 
 PLATFORM = ("type-a", "type-b")
 # Their known answers alone take the paper's platform hundreds of millions of cycles.

@@ -6,8 +6,10 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.jobs import reference
 from pkbench_core.jobs.points import Figures
-from tests.hardware.packets import FIRMWARE, KEY, OK, REFUSED, check_exchanges, firmware_packet, words_of
-from tests.support import core_id, design_of, file_of, run_job
+from tests.support.cores import core_id
+from tests.support.instances import design_of, run_job
+from tests.support.packets import FIRMWARE, KEY, OK, REFUSED, check_exchanges, firmware_packet, words_of
+from tests.support.vector_files import file_of
 
 CORE = {"scheme": "x25519", "operation": "multiply", "set": "x25519", "architecture": "fast"}
 MAX_CYCLES, MAX_MICROSECONDS = 60_000, 350

@@ -13,12 +13,13 @@ from pkbench_core.backup.restoring import restore
 from pkbench_core.errors import BadRequestError
 from pkbench_core.instance import Instance
 from pkbench_core.settings import Settings
-from tests import support
-from tests.backups import backup_of, everything
-from tests.hosting.jobs import assert_right, finished, frozen, submit, thaw
-from tests.hosting.test_machines import bucket as bucket
-from tests.stored_results import store
-from tests.support import DESIGNS, PKBENCH, serving
+from tests.support import instances
+from tests.support.backups import backup_of, everything
+from tests.support.cluster_jobs import assert_right, finished, frozen, submit, thaw
+from tests.support.paths import DESIGNS
+from tests.support.processes import PKBENCH
+from tests.support.servers import serving
+from tests.support.stored_results import store
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 
@@ -80,7 +81,7 @@ def test_a_running_service_is_restored_and_its_unfinished_job_ends(composed, new
 
 def test_from_sqlite_to_postgresql_with_a_bucket_and_back(new_database, bucket, tmp_path, monkeypatch):
     (home := tmp_path / "released").mkdir()
-    support.restore(home, "gates/0003")
+    instances.restore(home, "gates/0003")
     released = backup_of(Settings(home=home))
     earlier = Instance(Settings(home=home, designs=DESIGNS))
     restore(upgraded := new_database(), io.BytesIO(released))

@@ -10,11 +10,13 @@ import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.cluster import COMPOSE_FILE, cluster, programs
-from tests.core.test_upgrade import holds
-from tests.hosting.jobs import assert_right, finished, submit
-from tests.image.project import COMPOSE, copy_project
-from tests.small_core import write_files
-from tests.support import DESIGNS, restore, wait_for
+from tests.support.backups import holds
+from tests.support.cluster_jobs import assert_right, finished, submit
+from tests.support.compose import COMPOSE, copy_project
+from tests.support.instances import restore
+from tests.support.paths import DESIGNS
+from tests.support.processes import wait_for
+from tests.support.small_core import write_files
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 

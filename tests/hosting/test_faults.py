@@ -10,8 +10,10 @@ import pytest
 from benchmarks.cluster import cluster
 from pkbench_cli.client import Client
 from pkbench_core.jobs.record import Job
-from tests.hosting.jobs import TOOLS, assert_right, finished, frozen, submit, thaw
-from tests.support import DESIGNS, PROBE, descendants, living, wait_for
+from tests.support.cluster_jobs import TOOLS, assert_right, finished, frozen, submit, thaw
+from tests.support.instances import PROBE
+from tests.support.paths import DESIGNS
+from tests.support.processes import descendants, living, wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 

@@ -13,8 +13,8 @@ from sqlalchemy import MetaData, create_engine, make_url, text
 from pkbench_core.settings import Settings
 from pkbench_core.store import database
 from pkbench_core.trend.records import TrendQuery
-from tests.core.pipelines import Team
-from tests.support import open_instance, released_instance, restore
+from tests.support.instances import open_instance, released_instance, restore
+from tests.support.teams import Team
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 

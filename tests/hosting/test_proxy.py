@@ -15,13 +15,13 @@ from benchmarks.cluster import free_ports
 from pkbench_cli.client import Client
 from pkbench_core.errors import BadRequestError
 from pkbench_core.sweep.records import SweepRequest
-from tests.archives import FILES, MINE, written, zipped
-from tests.browsers import browsing, sign_in
-from tests.hosting.jobs import frozen, submit, thaw
-from tests.install_programs import from_conda
-from tests.service.test_access import bearer, token_of
-from tests.service.test_limits import in_parts
-from tests.support import PKBENCH, TESTS, wait_for
+from tests.support.archives import FILES, MINE, written, zipped
+from tests.support.browsers import browsing, sign_in
+from tests.support.cluster_jobs import frozen, submit, thaw
+from tests.support.paths import TESTS
+from tests.support.processes import PKBENCH, wait_for
+from tests.support.programs import from_conda
+from tests.support.servers import bearer, in_parts, token_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 

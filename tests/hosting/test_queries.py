@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support import PROBE, wait_for
+from tests.support.instances import PROBE
+from tests.support.processes import wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 

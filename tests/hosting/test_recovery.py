@@ -14,7 +14,9 @@ from pkbench_core.store import database, queue
 from pkbench_core.store.broker import Broker, create_celery
 from pkbench_core.store.database import AWAY
 from pkbench_core.sweep.records import SweepRequest
-from tests.support import DESIGNS, PROBE, wait_for
+from tests.support.instances import PROBE
+from tests.support.paths import DESIGNS
+from tests.support.processes import wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("recovery")]
 

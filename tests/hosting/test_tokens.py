@@ -6,10 +6,12 @@ import subprocess
 import pytest
 
 from pkbench_core.uploads.contents import read_folder
-from tests.archives import zipped
-from tests.hosting.jobs import assert_right
-from tests.service.test_access import bearer
-from tests.support import DESIGNS, PKBENCH, PROBE
+from tests.support.archives import zipped
+from tests.support.cluster_jobs import assert_right
+from tests.support.instances import PROBE
+from tests.support.paths import DESIGNS
+from tests.support.processes import PKBENCH
+from tests.support.servers import bearer
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 

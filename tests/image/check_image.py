@@ -11,12 +11,13 @@ import pytest
 from benchmarks.cluster import free_ports
 from pkbench_core.targets.devices import DEVICES
 from pkbench_core.uploads.contents import read_folder
-from tests.archives import zipped
-from tests.flow.test_vhdl import ALL, entity
-from tests.hosting.jobs import finished
-from tests.image.project import ROOT, find_engine, project
-from tests.small_core import CORE, INPUTS, small_core
-from tests.support import run_job, wait_for
+from tests.support.archives import zipped
+from tests.support.cluster_jobs import finished
+from tests.support.compose import ROOT, find_engine, project
+from tests.support.instances import run_job
+from tests.support.processes import wait_for
+from tests.support.small_core import CORE, INPUTS, small_core
+from tests.support.vhdl import ALL, entity
 
 IMAGE = "localhost/pkbench-test"
 MAX_BYTES = 2 * 10**9

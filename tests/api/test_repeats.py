@@ -1,0 +1,44 @@
+"""Which stored results answer a job without a worker."""
+
+import contextlib
+import sqlite3
+
+import pytest
+
+from tests.support.instances import PROBE
+from tests.support.stored_results import unit
+from tests.support.vector_files import file_of
+
+pytestmark = pytest.mark.xdist_group("server")
+
+
+@pytest.mark.slow
+def test_a_failure_that_an_earlier_release_stored_is_run_again(server):
+    file = file_of(PROBE | {"set": "w32"}, [({"addend": 77}, [({"x": x}, {"y": 0}) for x in (1, 2)])])
+    request = PROBE | {"until": "simulate", "vectors": file}
+    wrong = server.finished(server.submit(**request))["wrong_cases"]
+    repeated = server.submit(**request)
+    assert (wrong["count"], repeated["status"], repeated["wrong_cases"]) == (2, "failed", wrong)
+
+    with contextlib.closing(sqlite3.connect(server.home / "pkbench.db")) as database, database:
+        database.execute("UPDATE jobs SET result = json_remove(result, '$.wrong_cases') WHERE id = ?", [repeated["id"]])
+    assert server.finished(server.submit(**request))["wrong_cases"] == wrong
+
+
+def test_a_shipped_result_never_answers_a_job(server):
+    assert server.http.get(f"/jobs/{unit().id}").json()["provenance"]["shipped"]
+    job = server.submit(**unit().spec.model_dump())
+    server.http.post(f"/jobs/{job['id']}/cancel")
+    assert (job["status"], job["timing"]) == ("queued", None)
+
+
+@pytest.mark.slow
+def test_an_earlier_result_without_a_median_is_not_repeated(server):
+    earlier = server.finished(server.submit(**PROBE, until="simulate", vector_seed=95))
+    with contextlib.closing(sqlite3.connect(server.home / "pkbench.db")) as database, database:
+        removal = "UPDATE jobs SET result = json_remove(result, '$.simulation.median_cycles') WHERE id = ?"
+        database.execute(removal, [earlier["id"]])
+    assert server.job(earlier)["simulation"]["median_cycles"] is None
+    assert (
+        server.finished(server.submit(**PROBE, until="simulate", vector_seed=95))["simulation"] == earlier["simulation"]
+    )

@@ -1,0 +1,65 @@
+"""`pkbench jobs`, `pkbench cancel` and `--version`, here and through a server that has no worker."""
+
+import json
+import signal
+
+import pytest
+from typer.testing import CliRunner
+
+from pkbench_cli.main import app
+from pkbench_core.instance import VERSION
+from pkbench_core.jobs.record import Result
+from tests.support.instances import open_instance
+from tests.support.servers import api, origin_of, token_of
+from tests.support.stored_results import result, store
+
+
+@pytest.fixture(params=["here", pytest.param("server", marks=pytest.mark.slow)])
+def pkbench(request, instance, monkeypatch):
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+
+    def runner(home, *options):
+        monkeypatch.setenv("PKBENCH_HOME", str(home))
+        return lambda *words: CliRunner().invoke(app, [*words, *options])
+
+    if request.param == "here":
+        yield runner(instance.settings.home)
+    else:
+        with api(instance.settings.home) as http:
+            yield runner(instance.settings.home / "other", "--server", origin_of(http), "--token", token_of(http))
+
+
+def queue(instance, **labels):
+    job = result(labels=labels)
+    return instance.jobs.create(job.spec, Result(provenance=job.provenance), 0).id
+
+
+def test_jobs_are_listed_and_cancelled(pkbench, instance):
+    def listed(*words):
+        return [job["id"] for job in json.loads(pkbench("jobs", "--json", *words).stdout)["jobs"]]
+
+    done, failed = store(instance), store(instance, failure="does_not_fit")
+    older, newer = queue(instance, branch="a&b=[red] c"), queue(instance, branch="main")
+    assert listed() == [newer, older, failed, done]
+    assert listed("--status", "queued", "--limit", "1", "--offset", "1") == [older]
+    assert listed("--label", "branch=a&b=[red] c", "--scheme", "pmi-plus") == [older]
+    assert listed("--scheme", "rsa") == []
+    shown = pkbench("jobs", "--limit", "3")
+    rows = {line.split()[0]: line for line in shown.stdout.splitlines()}
+    assert ("branch=a&b=[red] c" in rows[older], "does_not_fit" in rows[failed]) == (True, True)
+    assert "3 of 4 jobs; --offset 3" in shown.stderr
+
+    for words in (["cancel", older, "0000"], ["cancel", "../gates/1"], ["jobs", "--limit", "201"]):
+        assert pkbench(*words).exit_code == 2
+    assert listed("--status", "cancelled") == []
+    assert pkbench("cancel", older, done).stdout == f"Job {older} is cancelled.\nJob {done} had already succeeded.\n"
+    assert [job["status"] for job in json.loads(pkbench("cancel", newer, "--json").stdout)] == ["cancelled"]
+
+    lost, hasty = queue(instance), open_instance(instance.settings.home, lease_s=0.1)
+    hasty.queue.claim(*hasty.queue.ready(lost))
+    assert pkbench("cancel", lost).stdout == f"Job {lost} is cancelled.\n"
+
+
+def test_version():
+    shown = CliRunner().invoke(app, ["--version"])
+    assert (shown.exit_code, shown.stdout) == (0, f"pkbench {VERSION}\n")

@@ -1,0 +1,110 @@
+import json
+import signal
+import socket
+import subprocess
+
+import pytest
+
+from tests.support.instances import open_instance
+from tests.support.paths import VECTORS
+from tests.support.processes import PKBENCH, descendants, environment, living, wait_for
+
+
+@pytest.fixture
+def pkbench(lasting_instance):
+    def run(line, *more, **settings):
+        env = environment(lasting_instance.settings.home, **settings)
+        return subprocess.run([*PKBENCH, *line.split(), *more], env=env, capture_output=True, text=True)
+
+    return run
+
+
+def test_list(pkbench):
+    assert {"pmi-plus", "rainbow"} <= {scheme["name"] for scheme in json.loads(pkbench("list --json").stdout)}
+    assert "security broken" in pkbench("list").stdout
+
+
+def test_run_shows_progress_and_a_summary(pkbench):
+    result = pkbench("run probe add --seeds 1")
+    assert result.returncode == 0
+    assert "route-1    succeeded" in result.stderr
+    for label in ("24 of 24 passed", "LUT4", "MHz", "Mbit/s"):
+        assert label in result.stdout
+
+
+def test_json_is_the_job_and_nothing_else(pkbench):
+    file = VECTORS / "rainbow.sign.n8.json"
+    result = pkbench("run rainbow sign --until simulate --label a=b=[red] --json --vectors", file)
+    job = json.loads(result.stdout)
+    assert (job["spec"]["set"], job["spec"]["labels"], job["simulation"]["passed"]) == ("n8", {"a": "b=[red]"}, 88)
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "words"),
+    [
+        ("run probe add --param fault=1", 1, "wrong_result"),
+        pytest.param("run probe add --param depth=8192 --device ice40-hx8k", 1, "does_not_fit", marks=pytest.mark.slow),
+        ("run probe add --param fault=4", 3, "timeout"),
+        ("run probe subtract", 2, "operation: unknown name 'subtract'; allowed: add"),
+        ("run probe add --param wait", 2, "expected NAME=VALUE"),
+        ("run probe add --param wait=1 --param wait=2", 2, "given twice"),
+        ("run probe add --param wait=0", 2, "parameters.wait: out of range; allowed: 1 to 200"),
+        ("run probe add --seeds 0", 2, "seeds"),
+        ("run probe add --vectors absent.json", 2, "cannot read absent.json"),
+        ("run probe add --server localhost", 2, "expected a URL"),
+        ("serve --host 0.0.0.0", 2, "loopback only"),
+    ],
+)
+def test_exit_statuses(pkbench, line, status, words):
+    result = pkbench(line)
+    assert result.returncode == status
+    assert words in result.stdout + result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_a_bad_request_installs_nothing(pkbench, tmp_path):
+    assert pkbench("run probe subtract", toolchain=tmp_path / "tools").returncode == 2
+    assert not (tmp_path / "tools").exists()
+
+
+def test_an_unreachable_server_is_no_verdict(pkbench):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        result = pkbench(f"run probe add --json --server http://127.0.0.1:{closed.getsockname()[1]}")
+    assert (result.returncode, result.stdout) == (3, "")
+    assert "cannot be reached" in result.stderr
+
+
+@pytest.mark.xdist_group("server")
+def test_run_through_a_server(pkbench, server):
+    result = pkbench(f"run probe add --until simulate --json --server {server.url}")
+    job = json.loads(result.stdout)
+    assert (result.returncode, job) == (0, server.job(job))
+    refused = pkbench(f"run probe add --set w64 --server {server.url}")
+    assert (refused.returncode, refused.stderr) == (2, "pkbench: set: unknown name 'w64'; allowed: w32\n")
+
+
+@pytest.mark.slow
+def test_an_interrupted_run_cancels_its_job_and_kills_its_tool(tmp_path):
+    with subprocess.Popen([*PKBENCH, "run", "probe", "add"], env=environment(tmp_path)) as process:
+        tools = wait_for(lambda: descendants(process.pid, "synth.ys"), 300)
+        process.send_signal(signal.SIGTERM)
+    assert process.returncode == 130
+    assert not living(tools)
+    assert open_instance(tmp_path).jobs.page(status="cancelled", scheme=None, limit=1, offset=0).total == 1
+
+
+def test_a_hex_parameter_is_shown_in_hex(pkbench):
+    assert "polynomial=0x14d" in pkbench("run rainbow multiply --set n8 --until simulate").stdout
+
+
+@pytest.mark.slow
+def test_verify_compares_a_wrong_result_and_not_its_wording(pkbench, tmp_path):
+    job = json.loads(pkbench("run probe add --param fault=1 --json").stdout)
+    verdicts = []
+    for record, field in ((job["failure"], "message"), (job["failure"]["mismatch"], "name")):
+        record[field] = "In other words."
+        (tmp_path / "job.json").write_text(json.dumps(job))
+        answer = json.loads(pkbench("verify --json", tmp_path / "job.json").stdout)
+        verdicts.append((answer["verdict"], [each["field"] for each in answer["differences"]]))
+    assert verdicts == [("identical", []), ("different", ["failure.mismatch.name"])]

@@ -1,0 +1,98 @@
+"""Shipping results, and keeping them when the sources change."""
+
+import shutil
+import threading
+
+import pytest
+
+from benchmarks.carry import with_earlier_id, with_earlier_routes, with_more_seeds
+from benchmarks.results_page import pages
+from pkbench_core.designs.catalogue import Catalogue
+from pkbench_core.designs.design import Design
+from pkbench_core.jobs import reference
+from pkbench_core.paths import HDL
+from pkbench_core.ranking.records import PointQuery
+from pkbench_core.store.moving import finished_jobs, replace_shipped
+from pkbench_core.sweep.records import SweepRequest
+from tests.support.instances import run_job
+from tests.support.stored_results import unit
+
+
+def test_the_docs_have_the_shipped_figures():
+    assert [path.name for path, text in pages().items() if path.read_text() != text] == []
+
+
+def test_shipped_results_are_marked_and_are_not_this_instances_own(instance):
+    for _ in range(2):
+        replace_shipped(instance.database, reference.shipped(instance.catalogue))
+    points = instance.points.page(PointQuery(shipped="include", limit=1000)).points
+    assert [point.shipped for point in points] == [True] * len(reference.read())
+    assert instance.jobs.get(unit().id).timing == unit().timing
+    assert instance.points.page(PointQuery()).total == 0
+    assert instance.jobs.page(status=None, scheme=None, limit=1, offset=0).total == 0
+    assert list(finished_jobs(instance.database, None, {})) == []
+    assert instance.plan_sweep(SweepRequest(**unit().spec.model_dump())).cached == 0
+
+
+def hashes(catalogue):
+    specs = (job.spec for job in reference.read() if job.spec.scheme == "rainbow")
+    return {reference.name_of(spec): Design.of(spec, catalogue).source_hash for spec in specs}
+
+
+def test_an_edit_changes_the_hashes_of_that_sources_results(tmp_path):
+    source = shutil.copytree(HDL / "rainbow", tmp_path / "rainbow") / "rtl/rainbow_unit.sv"
+    source.write_text(source.read_text().replace("endmodule", "wire edited;\nendmodule"))
+    changed = {name[1] for name, _ in hashes(Catalogue(tmp_path)).items() - hashes(Catalogue()).items()}
+    assert changed == {"multiply", "multiply3", "partial-invert"}
+    assert not any(job.provenance.stale for job in reference.shipped(Catalogue(tmp_path)))
+
+
+def test_a_result_that_is_measured_again_keeps_its_id_only_with_its_figures():
+    again = unit().model_copy(update={"id": "new"})
+    again.provenance.source_hash = "0" * 64
+    assert with_earlier_id(again, unit()).id == unit().id
+    again.utilization.ff.used += 1
+    assert with_earlier_id(again, unit()).id == "new"
+
+
+def test_comments_and_moves_change_no_hash_and_the_cited_lines_follow(tmp_path):
+    def cited(catalogue):
+        lines = []
+        for job in (job for job in reference.shipped(catalogue) if job.spec.scheme == "rainbow"):
+            files = {file.name: file.content.splitlines() for file in Design.of(job.spec, catalogue).rtl}
+            places = (
+                step.source.split(":") for step in (job.timing.critical_path if job.timing else []) if step.source
+            )
+            lines += [files[name][int(line) - 1] for name, line in places if name.startswith("rtl/")]
+        return lines
+
+    folder = shutil.copytree(HDL / "rainbow", tmp_path / "rainbow")
+    for source in folder.glob("rtl/*.sv"):
+        source.write_text("// Edited.\n" + source.read_text().replace("\n\n", "\n\n// And here.\n"))
+    manifest = folder / "manifest.toml"
+    manifest.write_text(manifest.read_text().replace("rtl/", "rtl/moved/"))
+    (folder / "rtl").rename(folder / "moved")
+    (folder / "rtl").mkdir()
+    (folder / "moved").rename(folder / "rtl/moved")
+    assert cited(Catalogue(tmp_path)) == cited(Catalogue()) != []
+    assert hashes(Catalogue(tmp_path)) == hashes(Catalogue())
+
+
+@pytest.mark.slow
+def test_routes_are_carried_over_only_to_the_same_netlist(lasting_instance):
+    shipped = unit()
+    job = run_job(lasting_instance, **shipped.spec.model_dump() | {"until": "synthesize"})
+    carried = with_earlier_routes(job, shipped, lasting_instance)
+    assert (carried.spec, carried.timing, carried.performance) == (shipped.spec, shipped.timing, shipped.performance)
+    shipped.provenance.netlist_hash = "0" * 64
+    assert with_earlier_routes(job, shipped, lasting_instance).timing is None
+
+
+@pytest.mark.slow
+def test_seeds_that_are_added_later_give_what_one_job_does(lasting_instance):
+    request = unit().spec.model_dump()
+    whole, first = (run_job(lasting_instance, **request | {"seeds": seeds}) for seeds in (3, 1))
+    added = with_more_seeds(first, 3, lasting_instance, threading.Event())
+    fields = {"spec", "status", "timing", "performance", "warnings", "artifacts"}
+    assert added.model_dump(include=fields) == whole.model_dump(include=fields) != first.model_dump(include=fields)
+    assert [(each.name, each.status) for each in added.stages] == [(each.name, each.status) for each in whole.stages]

@@ -1,9 +1,0 @@
-import pytest
-
-from tests.browsers import browsing
-
-
-@pytest.fixture
-def page(server):
-    with browsing(server.url) as opened:
-        yield opened

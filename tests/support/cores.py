@@ -1,0 +1,67 @@
+"""The bundled cores as test parameters, and which command runs each."""
+
+import importlib
+
+import pytest
+
+from pkbench_core.designs.catalogue import Catalogue
+
+ML_KEM_UNITS = ("keccak", "ntt")
+
+
+def part_of(model, name):
+    """Another module of its scheme."""
+    return importlib.import_module(f"..{name}", type(model).__module__)
+
+
+def larger(*values):
+    """Parameters of a test that only `make vectors` runs."""
+    return pytest.param(*values, marks=pytest.mark.vectors)
+
+
+def bundled_cores(*, every_set):
+    """A request for each bundled architecture: at each set, or at the first, which is the smallest."""
+    return [
+        {"scheme": scheme.manifest.name, "operation": operation_name, "set": set_name, "architecture": architecture}
+        for scheme in Catalogue().all()
+        for operation_name, operation in scheme.manifest.operations.items()
+        for architecture in operation.architectures
+        for set_name in list(scheme.manifest.sets)[: None if every_set else 1]
+    ]
+
+
+def is_slow_encryption(core):
+    """These run the C that `specialized` does, on the field layers that `pair` checks, for millions of cycles more."""
+    return core["operation"].startswith("ibe-") and core["architecture"] not in ("specialized", "fast")
+
+
+def has_pairing_cpu(core):
+    return core["scheme"] == "eta-t" and core["architecture"] not in ("paper", "fast")
+
+
+def is_not_a_main_core(core):
+    """The main ones are our `fast` designs, for the operations that their schemes are known for. ML-DSA is large."""
+    is_side_operation = core["operation"] in ("ibe-encrypt", "ibe-decrypt", "agree", "encaps", *ML_KEM_UNITS)
+    return core["architecture"] != "fast" or is_side_operation or core["scheme"] == "ml-dsa"
+
+
+def every_core(cores=None, later=is_slow_encryption, slow=is_not_a_main_core):
+    """As test parameters. Only `make vectors` runs the larger sets, and the cores for which `later` holds."""
+    small = [core for core in bundled_cores(every_set=False) if not later(core)]
+
+    def tier(core):
+        return [pytest.mark.slow] * slow(core) if core in small else [pytest.mark.vectors]
+
+    return [
+        # A core's tests share a process, so that the later ones find its simulator built.
+        pytest.param(
+            core,
+            id=core_id(core),
+            marks=[pytest.mark.xdist_group(core_id(core)), *tier(core)],
+        )
+        for core in cores or bundled_cores(every_set=True)
+    ]
+
+
+def core_id(core):
+    return ".".join(str(value) for value in core.values())

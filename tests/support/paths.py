@@ -1,0 +1,10 @@
+"""Where the tests keep their files."""
+
+from pathlib import Path
+
+TESTS = Path(__file__).parents[1]
+DESIGNS = TESTS / "designs"
+VECTORS = TESTS / "vectors"
+
+
+SECRETIVE = TESTS / "secretive"

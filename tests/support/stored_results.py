@@ -1,0 +1,70 @@
+"""Results for tests of tables and plots: copies of shipped ones, changed, and stored as if measured here."""
+
+import functools
+import secrets
+from datetime import UTC, datetime
+
+from pkbench_core.jobs import reference
+from pkbench_core.records.failure import Failure
+from pkbench_core.store.moving import import_job
+
+PMI = ("pmi-plus", "encrypt", "n20", "fast", "ice40-hx8k")
+ARTIX = ("pmi-plus", "encrypt", "n84", "fast", "xc7a100t")
+
+
+@functools.cache
+def _shipped():
+    return {reference.name_of(job.spec): job for job in reference.read()}
+
+
+def result(
+    name=PMI,
+    *,
+    lut4=None,
+    lut6=None,
+    dsp=None,
+    us=None,
+    failure=None,
+    provenance=None,
+    parameters=None,
+    netlist=None,
+    **spec,
+):
+    job = _shipped()[name].model_copy(deep=True)
+    job.id, job.created_at, job.finished_at = secrets.token_hex(8), datetime.now(UTC), datetime.now(UTC)
+    job.spec = job.spec.model_copy(update=spec | {"parameters": job.spec.parameters | (parameters or {})})
+    job.provenance = job.provenance.model_copy(update=provenance)
+    if netlist:
+        job.netlist_check = job.netlist_check.model_copy(update=netlist)
+    if lut4 is not None:
+        job.utilization.lut4.used = lut4
+    if lut6 is not None:
+        job.utilization.lut6.used = lut6
+    if dsp is not None:
+        job.utilization.dsp.used = dsp
+    if us is not None:
+        job.performance.latency_us = us
+    if job.spec.until == "simulate":
+        job.utilization = job.netlist_check = None
+    if job.spec.until != "route" or failure:
+        job.timing = job.performance = None
+    if failure:
+        job.status, job.failure = "failed", Failure(kind=failure, message="As the test wants it.")
+    return job
+
+
+def store(instance, name=PMI, **changes):
+    """Returns its id."""
+    job = result(name, **changes)
+    import_job(instance.database, job)
+    return job.id
+
+
+ENCRYPT = {"scheme": "pmi-plus", "operation": "encrypt", "set": "n84"}
+
+
+UNIT = ("rainbow", "multiply", "n8", "paper", "ice40-hx8k")
+
+
+def unit():
+    return next(job for job in reference.read() if reference.name_of(job.spec) == UNIT)

@@ -1,0 +1,42 @@
+"""A search on the real tools, in Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browsers import check_access
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("server")]
+
+
+def test_the_pages(page):
+    page.goto("/searches")
+    page.get_by_role("link", name="New search").click()
+    page.get_by_label("Scheme", exact=True).select_option("probe")
+    page.get_by_label("Goal").select_option("fmax_mhz")
+    page.get_by_label("LUT4, at most").fill("9")
+    page.get_by_label("Device").select_option("xc7a100t")
+    expect(page.get_by_label("Goal")).to_have_value("cycles")
+    expect(page.get_by_label("Goal")).not_to_contain_text("Latency")
+    expect(page.get_by_label("LUT4, at most")).to_have_count(0)
+    expect(page.get_by_label("LUT6, at most")).to_be_visible()
+    expect(page.get_by_label("Fmax, MHz, at least")).to_have_count(0)
+    page.get_by_label("Device").select_option("ice40-hx8k")
+    expect(page.get_by_label("LUT6, at most")).to_have_count(0)
+    page.get_by_label("Goal").select_option("cycles")
+    for name, value in {"wait": "3, 9", "fault": "0", "depth": "2", "LUT4, at most": "many"}.items():
+        page.get_by_label(name, exact=True).fill(value)
+    page.get_by_role("button", name="Search").click()
+    expect(page.get_by_role("alert")).to_have_text("A limit: must be a number")
+    page.get_by_label("LUT4, at most").fill("2000")
+    check_access(page)
+    page.get_by_role("button", name="Search").click()
+
+    expect(page.get_by_role("heading", name="Best: plain")).to_contain_text("wait=3", timeout=600_000)
+    page.reload()
+    expect(page.get_by_role("row", name="wait=9")).to_contain_text("It has cycles =")
+    check_access(page)
+    page.get_by_role("link", name="Run again with changes").click()
+    expect(page.get_by_label("LUT4, at most")).to_have_value("2000")
+    page.go_back()
+    page.get_by_role("link", name="Searches").click()
+    expect(page.get_by_role("link", name="least Cycles · LUT4 ≤ 2,000")).to_be_visible()
