@@ -1,8 +1,12 @@
-"""The kinds of ML-DSA's commands, numbered as in ml_dsa_pkg.sv."""
+"""The kinds of ML-DSA's commands, with their numbers from ml_dsa_pkg.sv."""
 
 from enum import IntEnum
+from pathlib import Path
 
 from pkbench_hdl.lattice.commands import Sink
+from pkbench_hdl.rtl_package import RtlPackage
+
+_PACKAGE = RtlPackage(Path(__file__).parent / "rtl/ml_dsa_pkg.sv")
 
 PASS_LATENCY = 17
 """See ml_dsa_arithmetic.sv."""
@@ -10,34 +14,34 @@ MESSAGE, HINTS = Sink.FIRST_OWN, Sink.SECOND_OWN
 
 
 class Decoding(IntEnum):
-    UNIFORM = 0
-    NIBBLE = 1
-    SECRET = 2
-    LOW = 3
-    HIGH = 4
-    MASK = 5
-    CHALLENGE = 6
+    UNIFORM = _PACKAGE.numbers["DecodeUniform"]
+    NIBBLE = _PACKAGE.numbers["DecodeNibble"]
+    SECRET = _PACKAGE.numbers["DecodeSecret"]
+    LOW = _PACKAGE.numbers["DecodeLow"]
+    HIGH = _PACKAGE.numbers["DecodeHigh"]
+    MASK = _PACKAGE.numbers["DecodeMask"]
+    CHALLENGE = _PACKAGE.numbers["DecodeChallenge"]
 
 
 class Term(IntEnum):
-    PLAIN = 0
-    LOADED = 1
-    OTHER = 2
+    PLAIN = _PACKAGE.numbers["TermPlain"]
+    LOADED = _PACKAGE.numbers["TermLoaded"]
+    OTHER = _PACKAGE.numbers["TermOther"]
 
 
 def passing(factor: Term, addend: Term, *, butterfly: bool = False) -> int:
-    return butterfly << 4 | factor << 2 | addend
+    return _PACKAGE.packed("passing_t", butterfly=butterfly, factor=factor, addend=addend)
 
 
 class Packing(IntEnum):
-    SECRET = 0
-    HIGH = 1
-    LOW = 2
-    RESPONSE = 3
-    HIGH_BITS = 4
-    USE_HINT = 5
-    LOW_CHECK = 6
-    NORM_CHECK = 7
-    MAKE_HINT = 8
-    HINTS = 9
-    RESTART = 10
+    SECRET = _PACKAGE.numbers["PackSecret"]
+    HIGH = _PACKAGE.numbers["PackHigh"]
+    LOW = _PACKAGE.numbers["PackLow"]
+    RESPONSE = _PACKAGE.numbers["PackResponse"]
+    HIGH_BITS = _PACKAGE.numbers["PackHighBits"]
+    USE_HINT = _PACKAGE.numbers["PackUseHint"]
+    LOW_CHECK = _PACKAGE.numbers["PackLowCheck"]
+    NORM_CHECK = _PACKAGE.numbers["PackNormCheck"]
+    MAKE_HINT = _PACKAGE.numbers["PackMakeHint"]
+    HINTS = _PACKAGE.numbers["PackHints"]
+    RESTART = _PACKAGE.numbers["PackRestart"]

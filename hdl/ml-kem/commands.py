@@ -1,21 +1,26 @@
-"""The kinds of ML-KEM's commands, numbered as in ml_kem_pkg.sv."""
+"""The kinds of ML-KEM's commands, with their numbers from ml_kem_pkg.sv."""
 
 from enum import IntEnum
+from pathlib import Path
+
+from pkbench_hdl.rtl_package import RtlPackage
+
+_PACKAGE = RtlPackage(Path(__file__).parent / "rtl/ml_kem_pkg.sv")
 
 PASS_LATENCY = 15
 """See ml_kem_arithmetic.sv."""
 
 
 class Decoding(IntEnum):
-    PLAIN = 0
-    NOISE = 1
-    COMPRESSED = 2
+    PLAIN = _PACKAGE.numbers["DecodePlain"]
+    NOISE = _PACKAGE.numbers["DecodeNoise"]
+    COMPRESSED = _PACKAGE.numbers["DecodeCompressed"]
 
 
 class Passing(IntEnum):
-    BUTTERFLY = 0
-    SCALE = 1
-    DOT = 2
+    BUTTERFLY = _PACKAGE.numbers["PassButterfly"]
+    SCALE = _PACKAGE.numbers["PassScale"]
+    DOT = _PACKAGE.numbers["PassDot"]
 
     def kind(self, *, adds: bool) -> int:
-        return self << 1 | adds
+        return _PACKAGE.packed("passing_t", form=self, adds=adds)

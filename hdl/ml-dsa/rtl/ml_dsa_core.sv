@@ -26,6 +26,7 @@ module ml_dsa_core
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -34,41 +35,56 @@ module ml_dsa_core
     input  logic        out_ready_i,
     output logic [31:0] out_data_o,
     output logic        out_last_o,
+    // The manifest's `activities`: which are going on, and which begin.
     output logic [ 5:0] activity_o,
     output logic [ 5:0] activity_start_o
 );
 
-  // The reader's own sinks. One beat to the first lets the whole message into the sponge.
-  localparam int Message = 0, Hints = 1;
+  logic reset, complete, restart;
 
-  logic [Units-1:1] valid, ready, done;
+  // The end of a packet goes to the sponge, and not into the store.
+  logic [31:0] message;
+  logic store_ready, wants_message, handover, abort, message_valid, message_ready, message_last;
+
+  // A digest. That of the kind `DecodeChallenge` is sampled on its way to the store.
+  logic [31:0] copy, challenge;
+  logic copy_valid, drawing, challenge_valid, challenging_q, loading, unused_load;
+
+  // The loader's command, its way through the decoders, and its way into the arithmetic unit.
   load_t load;
+  logic [24*Samples-1:0] fields;
+  logic [Samples-1:0] in_range;
+  coefficient_t [Samples-1:0] values, group;
+  logic outside, clear, group_valid, last_group;
+
+  // The other two units' commands, what they are doing, and the packer's writes.
   pass_t pass;
   pack_t pack;
-  sinks_t offered, taken;
-  keccak_pkg::framing_t framing, hashed;
-  address_t place, packed_addr;
+  logic [Packer:Arithmetic] valid, ready, done;
+  logic transforming, other_pass, packing;
+  address_t packed_addr;
+  logic [31:0] packed_word;
+  logic packed_valid;
+
+  // What the packer reads: a result's coefficients, and the hints of a signature to verify.
   slot_t pack_slot;
   logic [7:0] pack_group;
-  logic [31:0] word, digest, packed_word, message;
-  logic [KeccakBits-1:0] squeezed;
-  coefficient_t [Samples-1:0] group;
   coefficient_t to_pack;
-  logic reset, complete, restart, outside, malformed, squeezed_valid, squeezed_ready, drop, digest_valid, packed_valid;
-  logic store_ready, handover, abort, wants_message, message_valid, message_last, message_ends, splicing_q, spliced_q;
-  logic clear, group_valid, last_group, unused_port;
+  logic [31:0] hints;
+  logic hints_valid, hints_ready, malformed;
 
+  assign unused_load = ^load;
   assign in_ready_o = store_ready || wants_message;
-  assign {taken.own[Message], taken.port, unused_port} = {spliced_q, 1'b0, offered.port};
-  assign message_ends = message_valid && message_last && taken.sponge;
-  assign hashed = '{rate: framing.rate, endless: framing.endless, last: splicing_q ? message_last : framing.last};
+  assign packing = complete && !ready[Packer];
+  assign activity_start_o[5] = restart;
 
-  always_ff @(posedge clk_i) begin
-    spliced_q  <= !reset && splicing_q && message_ends;
-    splicing_q <= !reset && (splicing_q ? !message_ends : offered.own[Message] && !spliced_q);
-  end
+  always_ff @(posedge clk_i) challenging_q <= loading && load.kind == DecodeChallenge;
 
-  lattice_control #(
+  lattice_frame #(
+      .Width($bits(coefficient_t)),
+      .FieldBits(24),
+      .Samples(Samples),
+      .KeccakBits(KeccakBits),
       .StoreWords(StoreWords),
       .Operations(3),
       .OpenEnded(3'b110),
@@ -77,33 +93,50 @@ module ml_dsa_core
       .Lengths(Lengths),
       .ProgramBits(ProgramBits),
       .Programs(Programs)
-  ) u_control (
+  ) u_frame (
       .*,
       .in_ready_o(store_ready),
       .reset_o(reset),
       .complete_o(complete),
-      .handover_o(handover),
-      .abort_i(abort),
       .restart_i(restart),
       .restarted_o(activity_o[5]),
       .refuse_i(1'b0),
       .differ_i(outside || malformed),
+      .handover_o(handover),
+      .abort_i(abort),
+      .message_valid_i(message_valid),
+      .message_ready_o(message_ready),
+      .message_i(message),
+      .message_last_i(message_last),
+      .own_valid_o(hints_valid),
+      .own_ready_i(hints_ready),
+      .own_o(hints),
+      .loading_o(loading),
+      .load_o(load),
+      .fields_o(fields),
+      .in_range_i(in_range),
+      .values_i(values),
+      .outside_o(outside),
+      .copy_valid_o(copy_valid),
+      .copy_o(copy),
+      .copy_ready_i(challenging_q ? drawing : complete),
+      .digest_valid_i(challenging_q ? challenge_valid : copy_valid),
+      .digest_i(challenging_q ? challenge : copy),
+      .clear_o(clear),
+      .group_valid_o(group_valid),
+      .group_o(group),
+      .last_group_i(last_group),
       .valid_o(valid),
       .ready_i(ready),
       .done_i(done),
-      .load_o(load),
       .pass_o(pass),
       .pack_o(pack),
-      .digest_valid_i(digest_valid),
-      .digest_addr_i(place),
-      .digest_i(digest),
       .packed_valid_i(packed_valid),
       .packed_addr_i(packed_addr),
       .packed_i(packed_word),
-      .offered_o(offered),
-      .taken_i(taken),
-      .word_o(word),
-      .framing_o(framing)
+      .activity_i({packing, other_pass, transforming}),
+      .activity_o(activity_o[4:0]),
+      .activity_start_o(activity_start_o[4:0])
   );
 
   ml_dsa_message u_message (
@@ -113,56 +146,37 @@ module ml_dsa_core
       .in_ready_o(wants_message),
       .abort_o(abort),
       .valid_o(message_valid),
-      .ready_i(splicing_q && taken.sponge),
+      .ready_i(message_ready),
       .word_o(message),
       .last_o(message_last)
   );
 
-  keccak_sponge #(
-      .Bits(KeccakBits)
-  ) u_sponge (
+  ml_dsa_challenge #(
+      .Tau(tau(K))
+  ) u_challenge (
       .clk_i,
-      .rst_i(reset),
-      .valid_i(splicing_q ? message_valid : offered.sponge),
-      .ready_o(taken.sponge),
-      .word_i(splicing_q ? message : word),
-      .framing_i(hashed),
-      .valid_o(squeezed_valid),
-      .ready_i(squeezed_ready),
-      .data_o(squeezed),
-      .drop_i(drop),
-      .busy_o(activity_o[0]),
-      .start_o(activity_start_o[0])
+      .rst_i  (!challenging_q),
+      .valid_i(copy_valid),
+      .ready_o(drawing),
+      .word_i (copy),
+      .valid_o(challenge_valid),
+      .ready_i(complete),
+      .word_o (challenge)
   );
 
-  ml_dsa_loader #(
-      .K(K),
-      .Lanes(Samples),
-      .SpongeBits(KeccakBits)
-  ) u_loader (
-      .clk_i,
-      .rst_i(reset),
-      .valid_i(valid[Loader]),
-      .ready_o(ready[Loader]),
-      .command_i(load),
-      .done_o(done[Loader]),
-      .word_valid_i(offered.loader),
-      .word_ready_o(taken.loader),
-      .word_i(word),
-      .sponge_valid_i(squeezed_valid),
-      .sponge_ready_o(squeezed_ready),
-      .sponge_i(squeezed),
-      .drop_o(drop),
-      .outside_o(outside),
-      .complete_i(complete),
-      .write_o(digest_valid),
-      .place_o(place),
-      .write_data_o(digest),
-      .clear_o(clear),
-      .group_valid_o(group_valid),
-      .group_o(group),
-      .last_group_i(last_group)
-  );
+  for (genvar lane = 0; lane < Samples; lane++) begin : gen_decoders
+    ml_dsa_decoder #(
+        .K(K),
+        .Lanes(Samples),
+        .Lane(lane)
+    ) u_decoder (
+        .clk_i,
+        .kind_i(decode_e'(load.kind)),
+        .group_i(fields),
+        .in_range_o(in_range[lane]),
+        .value_o(values[lane])
+    );
+  end
 
   ml_dsa_arithmetic #(
       .Butterflies(Butterflies),
@@ -180,15 +194,15 @@ module ml_dsa_core
       .command_i(pass),
       .done_o(done[Arithmetic]),
       .clear_i(clear),
-      .load_slot_i(slot_t'(place)),
+      .load_slot_i(slot_t'(load.place)),
       .group_valid_i(group_valid),
       .group_i(group),
       .last_group_o(last_group),
       .pack_slot_i(pack_slot),
       .pack_group_i(pack_group),
       .group_o(to_pack),
-      .transforming_o(activity_o[2]),
-      .other_o(activity_o[3])
+      .transforming_o(transforming),
+      .other_o(other_pass)
   );
 
   ml_dsa_packer #(
@@ -204,26 +218,14 @@ module ml_dsa_core
       .slot_o(pack_slot),
       .group_o(pack_group),
       .group_i(to_pack),
-      .hints_valid_i(offered.own[Hints]),
-      .hints_ready_o(taken.own[Hints]),
-      .hints_i(word),
+      .hints_valid_i(hints_valid),
+      .hints_ready_o(hints_ready),
+      .hints_i(hints),
       .malformed_o(malformed),
       .complete_i(complete),
       .write_o(packed_valid),
       .write_addr_o(packed_addr),
       .write_data_o(packed_word)
-  );
-
-  assign activity_o[1] = !ready[Loader];
-  assign activity_o[4] = complete && !ready[Packer];
-  assign activity_start_o[5] = restart;
-
-  activity_starts #(
-      .Count(4)
-  ) u_starts (
-      .clk_i,
-      .activity_i(activity_o[4:1]),
-      .start_o(activity_start_o[4:1])
   );
 
 endmodule

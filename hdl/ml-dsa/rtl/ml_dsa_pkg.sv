@@ -1,4 +1,4 @@
-// ML-DSA's parameters (FIPS 204, table 1), and the kinds of its commands. commands.py has the same numbers.
+// ML-DSA's parameters (FIPS 204, table 1), and the kinds of its commands, which commands.py reads from here.
 package ml_dsa_pkg;
 
   localparam int Q = 8380417;

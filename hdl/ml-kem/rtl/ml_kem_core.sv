@@ -31,6 +31,7 @@ module ml_kem_core
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
+    // The streams of packets: see docs/interface.md.
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [31:0] in_data_i,
@@ -39,26 +40,47 @@ module ml_kem_core
     input  logic        out_ready_i,
     output logic [31:0] out_data_o,
     output logic        out_last_o,
+    // The manifest's `activities`: which are going on, and which begin.
     output logic [ 4:0] activity_o,
     output logic [ 4:0] activity_start_o
 );
 
-  logic [Units-1:1] valid, ready, done;
+  logic reset, complete;
+
+  // A digest, which is stored as it is.
+  logic [31:0] copy;
+  logic copy_valid;
+
+  // The loader's command, its way through the decoders, and its way into the arithmetic unit.
   load_t load;
+  logic [12*Samples-1:0] fields;
+  logic [Samples-1:0] in_range;
+  coefficient_t [Samples-1:0] values, group;
+  logic outside, clear, group_valid, last_group;
+
+  // The other two units' commands, what they are doing, and the packer's writes.
   pass_t pass;
   pack_t pack;
-  sinks_t offered, taken;
-  keccak_pkg::framing_t framing;
-  address_t place, packed_addr;
-  logic [31:0] word, digest, packed_word;
-  logic [KeccakBits-1:0] squeezed;
-  coefficient_t [Samples-1:0] group;
-  logic reset, complete, refuse, squeezed_valid, squeezed_ready, drop, digest_valid, packed_valid;
-  logic clear, group_valid, last_group, unused_handover, unused_restarted, unused_sinks;
+  logic [Packer:Arithmetic] valid, ready, done;
+  logic transforming, other_pass, packing;
+  address_t packed_addr;
+  logic [31:0] packed_word;
+  logic packed_valid;
 
-  assign {taken.own, taken.port, unused_sinks} = {3'b0, ^{offered.own, offered.port}};
+  // ML-KEM has no restart, no message and no sink of its own.
+  logic [31:0] unused_own;
+  logic unused_restarted, unused_handover, unused_message, unused_own_valid, unused_loading, unused_load;
 
-  lattice_control #(
+  assign unused_load = ^load;
+  assign packing = LoadedSlots > 0 && complete && !ready[Packer];
+
+  lattice_frame #(
+      .Width($bits(coefficient_t)),
+      .FieldBits(12),
+      .Samples(Samples),
+      .KeccakBits(KeccakBits),
+      .SpongeInLanes(SpongeInLanes),
+      .SpongeOutLanes(SpongeOutLanes),
       .StoreWords(StoreWords),
       .ReaderQueue(ReaderQueue),
       .Operations(Operations),
@@ -68,87 +90,63 @@ module ml_kem_core
       .Lengths(Lengths),
       .ProgramBits(ProgramBits),
       .Programs(Programs)
-  ) u_control (
+  ) u_frame (
       .*,
       .reset_o(reset),
       .complete_o(complete),
-      .handover_o(unused_handover),
-      .abort_i(1'b0),
       .restart_i(1'b0),
       .restarted_o(unused_restarted),
-      .refuse_i(refuse),
+      .refuse_i(outside),
       .differ_i(1'b0),
-      .valid_o(valid),
-      .ready_i(ready),
-      .done_i(done),
+      .handover_o(unused_handover),
+      .abort_i(1'b0),
+      .message_valid_i(1'b0),
+      .message_ready_o(unused_message),
+      .message_i(32'b0),
+      .message_last_i(1'b0),
+      .own_valid_o(unused_own_valid),
+      .own_ready_i(1'b0),
+      .own_o(unused_own),
+      .loading_o(unused_loading),
       .load_o(load),
-      .pass_o(pass),
-      .pack_o(pack),
-      .digest_valid_i(digest_valid),
-      .digest_addr_i(place),
-      .digest_i(digest),
-      .packed_valid_i(packed_valid),
-      .packed_addr_i(packed_addr),
-      .packed_i(packed_word),
-      .offered_o(offered),
-      .taken_i(taken),
-      .word_o(word),
-      .framing_o(framing)
-  );
-
-  if (SpongeInLanes > 0) begin : gen_sponge
-    keccak_sponge #(
-        .Bits(KeccakBits),
-        .InLanes(SpongeInLanes),
-        .OutLanes(SpongeOutLanes)
-    ) u_sponge (
-        .clk_i,
-        .rst_i(reset),
-        .valid_i(offered.sponge),
-        .ready_o(taken.sponge),
-        .word_i(word),
-        .framing_i(framing),
-        .valid_o(squeezed_valid),
-        .ready_i(squeezed_ready),
-        .data_o(squeezed),
-        .drop_i(drop),
-        .busy_o(activity_o[0]),
-        .start_o(activity_start_o[0])
-    );
-  end else begin : gen_no_sponge
-    logic unused_sponge;
-    assign unused_sponge = ^{offered.sponge, framing, squeezed_ready, drop};
-    assign {taken.sponge, squeezed_valid, squeezed, activity_o[0], activity_start_o[0]} = '0;
-  end
-
-  ml_kem_loader #(
-      .K(K),
-      .Lanes(Samples),
-      .SpongeBits(KeccakBits)
-  ) u_loader (
-      .clk_i,
-      .rst_i(reset),
-      .valid_i(valid[Loader]),
-      .ready_o(ready[Loader]),
-      .command_i(load),
-      .done_o(done[Loader]),
-      .word_valid_i(offered.loader),
-      .word_ready_o(taken.loader),
-      .word_i(word),
-      .sponge_valid_i(squeezed_valid),
-      .sponge_ready_o(squeezed_ready),
-      .sponge_i(squeezed),
-      .drop_o(drop),
-      .outside_o(refuse),
-      .complete_i(complete),
-      .write_o(digest_valid),
-      .place_o(place),
-      .write_data_o(digest),
+      .fields_o(fields),
+      .in_range_i(in_range),
+      .values_i(values),
+      .outside_o(outside),
+      .copy_valid_o(copy_valid),
+      .copy_o(copy),
+      .copy_ready_i(complete),
+      .digest_valid_i(copy_valid),
+      .digest_i(copy),
       .clear_o(clear),
       .group_valid_o(group_valid),
       .group_o(group),
-      .last_group_i(last_group)
+      .last_group_i(last_group),
+      .valid_o(valid),
+      .ready_i(ready),
+      .done_i(done),
+      .pass_o(pass),
+      .pack_o(pack),
+      .packed_valid_i(packed_valid),
+      .packed_addr_i(packed_addr),
+      .packed_i(packed_word),
+      .activity_i({packing, other_pass, transforming})
   );
+
+  for (genvar lane = 0; lane < Samples; lane++) begin : gen_decoders
+    ml_kem_decoder #(
+        .K(K),
+        .Lanes(Samples),
+        .Lane(lane)
+    ) u_decoder (
+        .clk_i,
+        .kind_i(decode_e'(load.kind)),
+        .bits_i(load.bits[3:0]),
+        .group_i(fields),
+        .in_range_o(in_range[lane]),
+        .value_o(values[lane])
+    );
+  end
 
   if (LoadedSlots > 0) begin : gen_polynomials
     localparam int PackerLanes = math_pkg::min(Samples, 2);
@@ -175,15 +173,15 @@ module ml_kem_core
         .command_i(pass),
         .done_o(done[Arithmetic]),
         .clear_i(clear),
-        .load_slot_i(slot_t'(place)),
+        .load_slot_i(slot_t'(load.place)),
         .group_valid_i(group_valid),
         .group_i(group),
         .last_group_o(last_group),
         .pack_slot_i(pack_slot),
         .pack_group_i(pack_group),
         .group_o(to_pack),
-        .transforming_o(activity_o[2]),
-        .other_o(activity_o[3])
+        .transforming_o(transforming),
+        .other_o(other_pass)
     );
 
     ml_kem_packer #(
@@ -206,20 +204,9 @@ module ml_kem_core
     );
   end else begin : gen_no_polynomials
     logic unused_polynomials;
-    assign unused_polynomials = ^{clear, group_valid, group, valid, pass, pack};
-    assign {ready[Packer:Arithmetic], done[Packer:Arithmetic]} = '0;
-    assign {last_group, packed_valid, packed_addr, packed_word, activity_o[3:2]} = '0;
+    assign unused_polynomials = ^{reset, clear, group_valid, group, valid, pass, pack};
+    assign {ready, done, transforming, other_pass} = '0;
+    assign {last_group, packed_valid, packed_addr, packed_word} = '0;
   end
-
-  assign activity_o[1] = !ready[Loader];
-  assign activity_o[4] = LoadedSlots > 0 && complete && !ready[Packer];
-
-  activity_starts #(
-      .Count(4)
-  ) u_starts (
-      .clk_i,
-      .activity_i(activity_o[4:1]),
-      .start_o(activity_start_o[4:1])
-  );
 
 endmodule

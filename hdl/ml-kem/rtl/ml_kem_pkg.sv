@@ -1,4 +1,4 @@
-// ML-KEM's parameters (FIPS 203, table 2), and the kinds of its commands. commands.py has the same numbers.
+// ML-KEM's parameters (FIPS 203, table 2), and the kinds of its commands, which commands.py reads from here.
 package ml_kem_pkg;
 
   localparam int Q = 3329;

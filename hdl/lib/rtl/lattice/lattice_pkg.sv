@@ -1,5 +1,5 @@
-// The commands that the lattice cores' shared units take. See docs/lattice.md; `pkbench_hdl.lattice.commands`
-// has the same layouts.
+// The commands that the lattice cores' shared units take. See docs/lattice.md; The assembler reads its layouts and
+// numbers from this file.
 package lattice_pkg;
 
   localparam int Coefficients = 256;
@@ -33,8 +33,14 @@ package lattice_pkg;
     ReadChoose    // sends the second if one was, and else the first
   } read_e;
 
+  // Places in `own`: see `lattice_frame`.
+  typedef enum logic {
+    MessageSink,
+    SchemeSink
+  } own_sink_e;
+
   typedef struct packed {
-    logic [1:0] own;  // two that a scheme may add
+    logic [1:0] own;
     logic port, loader, sponge;
   } sinks_t;
 

@@ -1,136 +1,136 @@
-"""The commands of the shared units, laid out as in lattice_pkg.sv."""
+"""The commands of the shared units. lattice_pkg.sv explains them, and gives their layouts and their numbers."""
 
-import functools
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
-from typing import Annotated, get_type_hints
+from typing import ClassVar
 
-COUNT_BITS = 10
-COUNTER_BITS = 11
-ADDRESS_BITS = 11
-SLOT_BITS = 6
+from pkbench_core.paths import HDL
+from pkbench_hdl.rtl_package import RtlPackage
+
+_KECCAK_FILE = HDL / "lib/rtl/keccak/keccak_pkg.sv"
+_KECCAK = RtlPackage(_KECCAK_FILE)
+_LATTICE = RtlPackage(HDL / "lib/rtl/lattice/lattice_pkg.sv", _KECCAK_FILE)
+
+COUNT_BITS = _LATTICE.numbers["CountBits"]
+COUNTER_BITS = _LATTICE.numbers["CounterBits"]
+ADDRESS_BITS = _LATTICE.widths["address_t"]
 
 
-@dataclass
 class Command:
-    """A packed struct. Each field is annotated with its bits, and the first is the highest."""
+    """A dataclass with the fields of the packed struct that it names."""
 
-    @classmethod
-    @functools.cache
-    def widths(cls) -> dict[str, int]:
-        return {name: hint.__metadata__[0] for name, hint in get_type_hints(cls, include_extras=True).items()}
+    struct: ClassVar[str]
 
     @classmethod
     def width(cls) -> int:
-        return sum(cls.widths().values())
+        return _LATTICE.widths[cls.struct]
 
     def encoded(self) -> int:
-        word = 0
-        for name, width in self.widths().items():
-            value = int(getattr(self, name))
-            if not 0 <= value < 1 << width:
-                raise ValueError(f"{type(self).__name__}.{name} has {width} bits, too few for {value}")
-            word = word << width | value
-        return word
+        return _LATTICE.packed(self.struct, **vars(self))
 
 
 class Unit(IntEnum):
-    READER = 0
-    LOADER = 1
-    ARITHMETIC = 2
-    PACKER = 3
+    READER = _LATTICE.numbers["Reader"]
+    LOADER = _LATTICE.numbers["Loader"]
+    ARITHMETIC = _LATTICE.numbers["Arithmetic"]
+    PACKER = _LATTICE.numbers["Packer"]
 
 
 @dataclass
 class Wait(Command):
-    only_waits: Annotated[bool, 1] = False
-    unit: Annotated[Unit, 2] = Unit.READER
-    count: Annotated[int, COUNT_BITS] = 0
+    struct = "wait_t"
+    only_waits: bool = False
+    unit: Unit = Unit.READER
+    count: int = 0
 
 
 class Reading(IntEnum):
-    PLAIN = 0
-    CHECK = 1
-    COMPARE = 2
-    CHOOSE = 3
+    PLAIN = _LATTICE.numbers["ReadPlain"]
+    CHECK = _LATTICE.numbers["ReadCheck"]
+    COMPARE = _LATTICE.numbers["ReadCompare"]
+    CHOOSE = _LATTICE.numbers["ReadChoose"]
 
 
 class Sink(IntFlag):
     NONE = 0
-    SPONGE = 1
-    LOADER = 2
-    PORT = 4
-    FIRST_OWN = 8
-    SECOND_OWN = 16
+    SPONGE = _LATTICE.packed("sinks_t", sponge=1)
+    LOADER = _LATTICE.packed("sinks_t", loader=1)
+    PORT = _LATTICE.packed("sinks_t", port=1)
+    FIRST_OWN = _LATTICE.packed("sinks_t", own=1 << _LATTICE.numbers["MessageSink"])
+    SECOND_OWN = _LATTICE.packed("sinks_t", own=1 << _LATTICE.numbers["SchemeSink"])
 
 
 class Rate(IntEnum):
-    SHA3_512 = 0
-    SHA3_256 = SHAKE256 = 1
-    SHAKE128 = 2
-    WHOLE = 3
+    SHA3_512 = _KECCAK.numbers["Rate72"]
+    SHA3_256 = SHAKE256 = _KECCAK.numbers["Rate136"]
+    SHAKE128 = _KECCAK.numbers["Rate168"]
+    WHOLE = _KECCAK.numbers["RateWhole"]
 
 
 class Order(IntEnum):
-    ADJACENT = 0
-    HALVES = 1
+    ADJACENT = _LATTICE.numbers["Adjacent"]
+    HALVES = _LATTICE.numbers["Halves"]
 
 
 @dataclass
 class Read(Command):
-    kind: Annotated[Reading, 2] = Reading.PLAIN
-    sinks: Annotated[Sink, 5] = Sink.NONE
-    rate: Annotated[Rate, 2] = Rate.SHA3_512
-    endless: Annotated[bool, 1] = False
-    ends: Annotated[bool, 1] = False
-    numbered: Annotated[bool, 1] = False
-    verdict: Annotated[bool, 1] = False
-    tail: Annotated[int, 24] = 0
-    address: Annotated[int, ADDRESS_BITS] = 0
-    other: Annotated[int, ADDRESS_BITS] = 0
-    beats: Annotated[int, 10] = 0
+    struct = "read_t"
+    kind: Reading = Reading.PLAIN
+    sinks: Sink = Sink.NONE
+    rate: Rate = Rate.SHA3_512
+    endless: bool = False
+    ends: bool = False
+    numbered: bool = False
+    verdict: bool = False
+    tail: int = 0
+    address: int = 0
+    other: int = 0
+    beats: int = 0
 
 
 class Source(IntEnum):
-    DIGEST = 0
-    SAMPLED = 1
-    SQUEEZED = 2
-    READ = 3
+    DIGEST = _LATTICE.numbers["LoadDigest"]
+    SAMPLED = _LATTICE.numbers["LoadSampled"]
+    SQUEEZED = _LATTICE.numbers["LoadSqueezed"]
+    READ = _LATTICE.numbers["LoadRead"]
 
 
 @dataclass
 class Load(Command):
-    source: Annotated[Source, 2] = Source.DIGEST
-    kind: Annotated[int, 3] = 0
-    checked: Annotated[bool, 1] = False
-    bits: Annotated[int, 5] = 0
-    place: Annotated[int, ADDRESS_BITS] = 0
-    steps: Annotated[int, 8] = 0
+    struct = "load_t"
+    source: Source = Source.DIGEST
+    kind: int = 0
+    checked: bool = False
+    bits: int = 0
+    place: int = 0
+    steps: int = 0
 
 
 @dataclass
 class Pass(Command):
-    kind: Annotated[int, 5] = 0
-    source: Annotated[int, SLOT_BITS] = 0
-    other: Annotated[int, SLOT_BITS] = 0
-    source_order: Annotated[Order, 1] = Order.ADJACENT
-    loaded: Annotated[int, SLOT_BITS] = 0
-    to_work: Annotated[bool, 1] = True
-    target: Annotated[int, SLOT_BITS] = 0
-    target_order: Annotated[Order, 1] = Order.ADJACENT
-    to_packer: Annotated[bool, 1] = False
-    result: Annotated[int, SLOT_BITS] = 0
-    row: Annotated[int, 11] = 0
-    mask: Annotated[int, 8] = 0
-    pause: Annotated[int, 5] = 0
+    struct = "pass_t"
+    kind: int = 0
+    source: int = 0
+    other: int = 0
+    source_order: Order = Order.ADJACENT
+    loaded: int = 0
+    to_work: bool = True
+    target: int = 0
+    target_order: Order = Order.ADJACENT
+    to_packer: bool = False
+    result: int = 0
+    row: int = 0
+    mask: int = 0
+    pause: int = 0
 
 
 @dataclass
 class Pack(Command):
-    kind: Annotated[int, 4] = 0
-    slot: Annotated[int, SLOT_BITS] = 0
-    bits: Annotated[int, 5] = 0
-    address: Annotated[int, ADDRESS_BITS] = 0
+    struct = "pack_t"
+    kind: int = 0
+    slot: int = 0
+    bits: int = 0
+    address: int = 0
 
 
 LAYOUTS: dict[Unit, type[Command]] = {Unit.READER: Read, Unit.LOADER: Load, Unit.ARITHMETIC: Pass, Unit.PACKER: Pack}
