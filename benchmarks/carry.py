@@ -9,9 +9,9 @@ from threading import Event
 from pkbench_core.designs.design import Design
 from pkbench_core.instance import Instance
 from pkbench_core.jobs.merge_outcomes import add_outcome, add_routes, add_timing
-from pkbench_core.jobs.points import Figures
 from pkbench_core.jobs.record import Job, Outcome, Stage
 from pkbench_core.jobs.stages import ROUTE
+from pkbench_core.records.figures import Figures
 from pkbench_core.records.hardware import Route
 from pkbench_core.records.stage_errors import StageFailedError
 from pkbench_core.targets.strategies import STRATEGIES

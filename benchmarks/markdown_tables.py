@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from pkbench_core.jobs.marks import BOUND_LEGEND, PARTIAL_LEGEND, UNCHECKED, UNCHECKED_LEGEND, marked, netlist_mark
-from pkbench_core.jobs.points import Figures, marks_of
+from pkbench_core.jobs.marks import BOUND_LEGEND, PARTIAL_LEGEND, UNCHECKED, UNCHECKED_LEGEND, marked
 from pkbench_core.jobs.record import Job
+from pkbench_core.records.figures import FIGURES
 from pkbench_core.records.manifest import Published
 
-_WHOLE = {"compute_cycles": "cycles", "compute_us": "latency_us"}
 _LEGENDS = {
     r"\| [≥≤] ": BOUND_LEGEND,
     rf"\| {UNCHECKED} ": UNCHECKED_LEGEND,
@@ -42,12 +41,18 @@ def clock(job: Job) -> str:
 
 def figure(job: Job, name: str) -> str:
     """A core that has no compute cycles gets the whole figure in their place."""
-    value = getattr(Figures.of(job), name)
-    if value is None and name in _WHOLE and (whole := figure(job, _WHOLE[name])):
+    kind, figures = FIGURES[name], job.figures
+    value = getattr(figures, name)
+    if value is None and kind.whole and (whole := figure(job, kind.whole)):
         return f"{whole} (with I/O)"
-    text = clock(job) if name == "fmax_mhz" else duration(value) if name.endswith("_us") else number(value)
-    marks = marks_of(job, job.status, job.spec.netlist_cycles)
-    return marked(name, text, lower_bound=marks.lower_bound, netlist=netlist_mark(marks))
+    text = clock(job) if name == "fmax_mhz" else duration(value) if kind.unit == "µs" else number(value)
+    return marked(name, text, figures)
+
+
+def columns(*names: str, **titled: str) -> dict[str, str]:
+    """The figures by their titles. A time carries its unit in its cell."""
+    usual = {name: FIGURES[name].label if FIGURES[name].unit == "µs" else FIGURES[name].title for name in names}
+    return {title: name for name, title in (usual | titled).items()}
 
 
 def legend(lines: Sequence[str]) -> list[str]:

@@ -4,22 +4,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
-from benchmarks.markdown_tables import clock, duration, figure, notes, number, table
+from benchmarks.markdown_tables import clock, columns, duration, figure, notes, number, table
 from pkbench_core.jobs.marks import cited
-from pkbench_core.jobs.points import Figures
 from pkbench_core.jobs.record import Job
 from pkbench_core.records.manifest import Manifest, Published
 from pkbench_core.targets.devices import DEFAULT_DEVICE
 
-_AREAS = {"LUT4": "lut4", "RAM": "bram", "Mult.": "dsp"}
-_AGAINST_PEERS = {"Cycles": "cycles", "Latency": "latency_us"} | _AREAS
-_AGAINST_PAPERS = {
-    "Cycles": "cycles",
-    "Latency": "latency_us",
-    "Compute time": "compute_us",
-    "Key load, cycles": "key_load_cycles",
-    "Key + one op": "key_and_op_us",
-} | _AREAS
+_AREAS = columns("lut4", bram="RAM", dsp="Mult.")
+_AGAINST_PEERS = columns("cycles", "latency_us") | _AREAS
+_AGAINST_PAPERS = columns("cycles", "latency_us", "compute_us", "key_load_cycles", "key_and_op_us") | _AREAS
 _PART_NUMBER = re.compile(r" (XC|EP)\S+$")
 
 
@@ -59,7 +52,7 @@ def against_papers(jobs: Iterable[Job], manifests: Iterable[Manifest]) -> list[s
 
 def _quickest_peers(job: Job) -> Iterator[tuple[str, bool]]:
     """The one with the fewest cycles, and the one with the least time; each with whether it beats our whole figure."""
-    ours = Figures.of(job)
+    ours = job.figures
     for field, own in (("compute_cycles", ours.cycles), ("latency_us", ours.latency_us)):
         if peers := [each for each in job.published if each.peer and getattr(each, field)]:
             best = min(peers, key=attrgetter(field))

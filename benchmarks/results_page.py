@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from benchmarks.markdown_tables import clock, code, duration, figure, legend, notes, number, table
+from benchmarks.markdown_tables import clock, code, columns, duration, figure, legend, notes, number, table
 from benchmarks.readme_tables import against_papers, against_peers
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.jobs import reference
@@ -12,38 +12,29 @@ from pkbench_core.jobs.design_notes import design_notes
 from pkbench_core.jobs.marks import cited
 from pkbench_core.jobs.record import Job
 from pkbench_core.records.manifest import Manifest, Published
-from pkbench_core.targets.devices import DEFAULT_DEVICE
+from pkbench_core.targets.devices import DEFAULT_DEVICE, DEVICES
+from pkbench_core.targets.families import family_of
 
 ROOT = Path(__file__).parents[1]
 
 _TABLES = re.compile(r"(?<=<!-- make reference writes this -->\n).*?(?=<!-- end -->)", re.DOTALL)
 _CORE = ("Operation", "Set", "Architecture", "Strategy")
-_MEASURED = {
-    "Cycles": "cycles",
-    "Compute cycles": "compute_cycles",
-    "Key load, cycles": "key_load_cycles",
-    "LUT4": "lut4",
-    "Block RAM": "bram",
-    "Multipliers": "dsp",
-    "Fmax by seed, MHz": "fmax_mhz",
-    "Latency": "latency_us",
-    "Compute time": "compute_us",
-    "Key + one op": "key_and_op_us",
-    "Mbit/s": "mbit_per_s",
-}
-_ON_THE_ARTIX = {"Cycles": "cycles", "LUT6": "lut6", "Flip-flops": "ff", "Block RAM, 18 kbit": "bram", "DSP": "dsp"}
+_MEASURED = columns("cycles", "compute_cycles", "key_load_cycles", "lut4", "bram", "dsp", fmax_mhz="Fmax by seed, MHz")
+_MEASURED |= columns("latency_us", "compute_us", "key_and_op_us", "mbit_per_s")
+_ARTIX_LUTS = family_of(DEVICES[reference.ARTIX_DEVICE]).luts
+_ON_THE_ARTIX = columns("cycles", _ARTIX_LUTS, "ff", bram="Block RAM, 18 kbit", dsp="DSP")
 
 
 def _measured(jobs: Sequence[Job], manifest: Manifest) -> list[str]:
     """Beside a standard's peers stand only the whole cycles and latency."""
     has_peers = any(each.peer for each in manifest.published)
-    columns = {title: name for title, name in _MEASURED.items() if not (has_peers and name.startswith("compute_"))}
+    shown = {title: name for title, name in _MEASURED.items() if not (has_peers and name.startswith("compute_"))}
     rows = []
     for job in jobs:
         spec = job.spec
         names = [f"`{spec.operation}`", spec.set, f"`{spec.architecture}`", f"`{spec.strategy}`"]
-        rows.append([*names, *(figure(job, name) for name in columns.values())])
-    return table(_CORE, list(columns), rows)
+        rows.append([*names, *(figure(job, name) for name in shown.values())])
+    return table(_CORE, list(shown), rows)
 
 
 def _host(manifest: Manifest) -> list[str]:
@@ -123,7 +114,7 @@ def _on_the_artix(jobs: Sequence[Job]) -> list[str]:
         names = [f"`{job.spec.operation}`", job.spec.set]
         cells = {name: figure(job, name) for name in _ON_THE_ARTIX.values()}
         if job.failure:
-            cells["lut6"] += f" ({clock(job)})"
+            cells[_ARTIX_LUTS] += f" ({clock(job)})"
         if theirs:
             cells["theirs"] = _vivado_areas(job)
         rows.append([*names, *cells.values()])

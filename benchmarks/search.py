@@ -11,8 +11,8 @@ from collections import deque
 from collections.abc import Mapping
 
 from pkbench_core.instance import Instance
-from pkbench_core.jobs.points import FigureName, Figures
 from pkbench_core.ranking.records import MAX_POINTS, PointQuery
+from pkbench_core.records.figures import FigureName, Figures
 from pkbench_core.search.forecast import cost
 from pkbench_core.search.records import CONFIRMING_SEEDS, SearchRequest
 from pkbench_core.settings import Settings

@@ -7,9 +7,9 @@ from pkbench_core.bench.tally import MIN_CASES_FOR_CONSTANT_TIME
 from pkbench_core.bench.wrong_cases import outputs_text
 from pkbench_core.jobs.design_notes import DesignNotes
 from pkbench_core.jobs.marks import cited, marked
-from pkbench_core.jobs.points import netlist_state
-from pkbench_core.jobs.record import Job, Performance
+from pkbench_core.jobs.record import Job
 from pkbench_core.records.failure import WrongCases
+from pkbench_core.records.figures import FIGURES, MarkedFigures
 from pkbench_core.records.hardware import Timing, Utilization
 from pkbench_core.records.manifest import Published
 from pkbench_core.records.simulation import Attempts, Cycles, SecretComparison, Simulation
@@ -45,9 +45,9 @@ def job_facts(job: Job, notes: DesignNotes) -> Facts:
         yield from _utilization(job.utilization)
     yield from _netlist_check(job)
     if job.timing:
-        yield from _timing(job.timing)
+        yield from _timing(job.timing, job.figures)
     if job.performance:
-        yield from _performance(job.performance, lower_bound=bool(job.timing and job.timing.lower_bound))
+        yield from _performance(job.figures)
     for entry in notes.published:
         yield from _published(entry)
     yield from (("Warning", warning) for warning in job.warnings)
@@ -126,9 +126,8 @@ def _simulation(simulation: Simulation, notes: DesignNotes) -> Facts:
 
 def _utilization(use: Utilization) -> Facts:
     chips = f" on each of {use.chips} chips" if use.chips > 1 else ""
-    labels = {"lut4": "LUT4", "lut6": "LUT6", "ff": "Flip-flops", "bram": "Block RAM", "dsp": "Multipliers"}
     for name, usage in use.usages.items():
-        yield labels[name], f"{usage.used:,} of {usage.available:,}{chips}"
+        yield FIGURES[name].label, f"{usage.used:,} of {usage.available:,}{chips}"
 
 
 def _netlist_check(job: Job) -> Facts:
@@ -140,28 +139,28 @@ def _netlist_check(job: Job) -> Facts:
             None: f"only a prefix of {check.cycles:,} cycles; no output was compared",
         }[check.passed]
         yield "Netlist check", f"{verdict}. {check.note}" if check.note else verdict
-    elif job.spec.checked and (state := netlist_state(job, job.status, job.spec.netlist_cycles)):
+    elif job.spec.checked and (state := job.figures.netlist):
         yield "Netlist check", _NOT_RUN[state]
 
 
-def _timing(timing: Timing) -> Facts:
+def _timing(timing: Timing, figures: MarkedFigures) -> Facts:
     fmax, routed = timing.fmax_mhz, sum(seed.fmax_mhz is not None for seed in timing.seeds)
     spread = f"median of {routed} seeds, {fmax.min:.1f} to {fmax.max:.1f}" if routed > 1 else "one seed"
-    yield "Fmax", marked("fmax_mhz", f"{fmax.median:.1f} MHz ({spread})", lower_bound=timing.lower_bound)
+    yield "Fmax", marked("fmax_mhz", f"{fmax.median:.1f} MHz ({spread})", figures)
     if timing.lower_bound:
         yield "", "A lower bound for the core: the critical path lies wholly in the shell or the port."
 
 
-def _performance(performance: Performance, *, lower_bound: bool) -> Facts:
+def _performance(figures: MarkedFigures) -> Facts:
     def shown(figure: str) -> str:
-        return marked(figure, number(getattr(performance, figure)), lower_bound=lower_bound)
+        return marked(figure, number(getattr(figures, figure)), figures)
 
     yield "Latency", f"{shown('latency_us')} µs, with input and output"
-    if performance.compute_us is not None:
+    if figures.compute_us is not None:
         yield "Compute time", f"{shown('compute_us')} µs, without them"
-    if performance.key_and_op_us is not None:
+    if figures.key_and_op_us is not None:
         yield "Key + one op", f"{shown('key_and_op_us')} µs"
-    bits = f", {shown('mbit_per_s')} Mbit/s" if performance.mbit_per_s else ""
+    bits = f", {shown('mbit_per_s')} Mbit/s" if figures.mbit_per_s else ""
     yield "Throughput", f"{shown('ops_per_s')} op/s{bits}"
     yield "LUT-seconds", shown("lut_seconds")
 

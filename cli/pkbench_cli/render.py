@@ -16,25 +16,15 @@ from pkbench_core.jobs.design_notes import design_notes
 from pkbench_core.jobs.marks import BOUND_LEGEND, PARTIAL_LEGEND, UNCHECKED, UNCHECKED_LEGEND, marked, netlist_mark
 from pkbench_core.jobs.points import Point
 from pkbench_core.jobs.record import FINISHED, Job, Stage
+from pkbench_core.jobs.request import Choices
 from pkbench_core.packaging.citation import supersession
 from pkbench_core.ranking.records import PointPage
+from pkbench_core.records.figures import FIGURES
 from pkbench_core.records.manifest import Manifest, Parameter
 from pkbench_core.settings import Settings
 from pkbench_core.sweep.records import Sweep, SweepPlan
 from pkbench_core.targets.devices import DEVICES
 from pkbench_core.targets.strategies import STRATEGIES
-
-_COLUMNS = {
-    "Cycles": "cycles",
-    "Key load": "key_load_cycles",
-    "LUT4": "lut4",
-    "LUT6": "lut6",
-    "Block RAM": "bram",
-    "Multipliers": "dsp",
-    "MHz": "fmax_mhz",
-    "µs": "latency_us",
-    "Key + op, µs": "key_and_op_us",
-}
 
 
 class _PlainConsole(Console):
@@ -130,8 +120,7 @@ def show_results(page: PointPage, console: Console) -> None:
     front = {job_id for contest in page.contests for job_id in contest.front}
     show_points(page.points, console, front)
     if front:
-        titles = {name: title for title, name in _COLUMNS.items()}
-        figures = " and ".join(titles.get(name, name) for name in page.front)
+        figures = " and ".join(FIGURES[name].label for name in page.front)
         console.print(f"Front: no result that competes with it beats it on {figures} together.")
     if page.differences:
         console.print(
@@ -141,15 +130,15 @@ def show_results(page: PointPage, console: Console) -> None:
 
 def show_points(points: Sequence[Point], console: Console, front: Collection[str] = ()) -> None:
     """With a column for each choice in which they differ. ``front`` has the ids of those on a Pareto front."""
-    fields = {"scheme", "operation", "set", "architecture", "device", "speed_grade", "target_mhz", "strategy"}
-    choices = [
-        point.model_dump(include=fields | {"seeds", "vector_seed", "cases"})
-        | _parameters(point.scheme, point.parameters)
-        for point in points
-    ]
+    fields = Choices.model_fields.keys() - {"parameters", "vectors", "checked"}
+    choices = [point.model_dump(include=fields) | _parameters(point.scheme, point.parameters) for point in points]
     names = dict.fromkeys(name for choice in choices for name in choice)
     varying = [name for name in names if len({choice.get(name) for choice in choices}) > 1]
-    columns = {title: name for title, name in _COLUMNS.items() if name != "lut6" or any(each.lut6 for each in points)}
+    columns = {
+        figure.title: name
+        for name, figure in FIGURES.items()
+        if figure.headline and (not figure.luts or any(getattr(point, name) is not None for point in points))
+    }
     table = Table("Job", *varying, "Status", *(Column(title, justify="right") for title in columns), box=None)
     if front:
         table.add_column("Front")
@@ -162,7 +151,7 @@ def show_points(points: Sequence[Point], console: Console, front: Collection[str
     show_whole(table, console)
     if any(point.lower_bound for point in points):
         console.print(BOUND_LEGEND)
-    marks = {netlist_mark(point) for point in points if point.lut4 or point.lut6} - {""}
+    marks = {netlist_mark(point) for point in points if point.luts} - {""}
     for legend in sorted({UNCHECKED_LEGEND if mark == UNCHECKED else PARTIAL_LEGEND for mark in marks}):
         console.print(legend)
 
@@ -176,7 +165,7 @@ def show_whole(table: Table, console: Console) -> None:
 def _figure(point: Point, name: str) -> str:
     value = getattr(point, name)
     text = "" if value is None else number(value)
-    return marked(name, text, lower_bound=point.lower_bound, netlist=netlist_mark(point))
+    return marked(name, text, point)
 
 
 def show_catalogue(manifests: Iterable[Manifest], console: Console) -> None:

@@ -25,10 +25,10 @@ from pkbench_cli.common import (
 )
 from pkbench_cli.job_facts import number
 from pkbench_cli.running import Device, SpeedGrade, TargetMhz
-from pkbench_cli.service import open_searcher
+from pkbench_cli.service import open_service
 from pkbench_cli.sweep import Values
 from pkbench_core.errors import BadRequestError, validated
-from pkbench_core.search.forecast import AREAS
+from pkbench_core.records.figures import AREAS, LUTS
 from pkbench_core.search.records import DEFAULT_CANDIDATES, DEFAULT_ROUTES, Search, SearchRequest, Trial
 from pkbench_core.vectors.sources import load_vectors
 
@@ -92,8 +92,8 @@ def search(
             "labels": pairs("labels", label),
         }
         request = validated(SearchRequest, {name: value for name, value in fields.items() if value is not None})
-        run = open_searcher(server, token, designs, err.print, upload=upload)
-        with contextlib.closing(run(request)) as states:
+        service = open_service(server, token, designs, err.print, upload=upload)
+        with contextlib.closing(service.run_search(request)) as states:
             found = _show_progress(states)
     if as_json:
         print(found.model_dump_json(indent=2))
@@ -136,7 +136,7 @@ def _show(found: Search) -> None:
     request = found.request
     names = [
         name
-        for name in dict.fromkeys(["cycles", "lut4", "lut6", "fmax_mhz", *request.limits, request.goal])
+        for name in dict.fromkeys(["cycles", *LUTS, "fmax_mhz", *request.limits, request.goal])
         if any(getattr(trial.figures, name) is not None for trial in found.trials)
     ]
     table = Table("Design", "Strategy", "Last step", *(Column(name, justify="right") for name in names), "", box=None)

@@ -23,24 +23,8 @@ class Service(NamedTuple):
     plan_sweep: Callable[[SweepRequest], SweepPlan]
     run_sweep: Callable[[SweepRequest], Generator[Sweep, None, None]]
     run_gate: Callable[[GateRequest], Generator[Gate, None, None]]
+    run_search: Callable[[SearchRequest], Generator[Search, None, None]]
     results: Callable[[PointQuery], PointPage]
-
-
-def _remote(
-    server: str | None,
-    token: str | None,
-    designs: Sequence[Path] | None,
-    progress: Progress,
-    *,
-    upload: bool,
-    without: Collection[Path] = (),
-) -> tuple[Client, Remote] | None:
-    if server is not None:
-        client = Client(server, token=token)
-        return client, Remote(client, designs or [], progress, upload=upload, without=without)
-    if upload:
-        raise BadRequestError("upload", "--upload needs --server URL; without a server, leave it out")
-    return None
 
 
 def open_service(
@@ -53,11 +37,16 @@ def open_service(
     without: Collection[Path] = (),
 ) -> Service:
     """With ``upload``, the folder of a request's scheme is sent to the server, less the files in ``without``."""
-    if found := _remote(server, token, designs, progress, upload=upload, without=without):
-        client, remote = found
-        return Service(remote.run, remote.plan_sweep, remote.run_sweep, remote.run_gate, client.results)
+    if server is not None:
+        client = Client(server, token=token)
+        remote = Remote(client, designs or [], progress, upload=upload, without=without)
+        return Service(
+            remote.run, remote.plan_sweep, remote.run_sweep, remote.run_gate, remote.run_search, client.results
+        )
+    if upload:
+        raise BadRequestError("upload", "--upload needs --server URL; without a server, leave it out")
 
-    from pkbench_worker.local import gate_locally, run_locally, sweep_locally
+    from pkbench_worker.local import gate_locally, run_locally, search_locally, sweep_locally
 
     instance = open_instance()
     return Service(
@@ -65,17 +54,6 @@ def open_service(
         instance.plan_sweep,
         functools.partial(sweep_locally, instance, progress=progress),
         functools.partial(gate_locally, instance, progress=progress),
+        functools.partial(search_locally, instance, progress=progress),
         instance.points.page,
     )
-
-
-def open_searcher(
-    server: str | None, token: str | None, designs: Sequence[Path] | None, progress: Progress, *, upload: bool
-) -> Callable[[SearchRequest], Generator[Search, None, None]]:
-    """It is no field of ``Service``, since callers may unpack that."""
-    if found := _remote(server, token, designs, progress, upload=upload):
-        return found[1].run_search
-
-    from pkbench_worker.local import search_locally
-
-    return functools.partial(search_locally, open_instance(), progress=progress)

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -22,11 +23,21 @@ from pkbench_cli.common import (
     status_of,
 )
 from pkbench_cli.service import open_service
+from pkbench_core.jobs.points import Point
 from pkbench_core.ranking.records import MAX_POINTS, PointQuery
+from pkbench_core.records.figures import LUTS, FigureName
 from pkbench_core.sweep.records import SweepRequest
+from pkbench_core.targets.families import FAMILIES
 from pkbench_core.vectors.sources import load_vectors
 
 Values = Annotated[str | None, typer.Option(metavar="VALUES")]
+
+
+def _front(points: Sequence[Point]) -> list[FigureName]:
+    """LUTs against time; or against cycles, on devices that give no time."""
+    luts = next((name for name in LUTS if any(getattr(point, name) for point in points)), LUTS[0])
+    is_timed = any(family.luts == luts and family.router for family in FAMILIES.values())
+    return [luts, "latency_us" if is_timed else "cycles"]
 
 
 def sweep(
@@ -86,10 +97,8 @@ def sweep(
             return
         with contextlib.closing(service.run_sweep(request)) as states:
             finished = render.show_sweep_progress(states, err)
-        query = PointQuery(sweep=finished.id, order="asc", limit=MAX_POINTS, front=["lut4", "latency_us"])
-        page = service.results(query)
-        if any(point.lut6 for point in page.points) and not any(point.lut4 for point in page.points):
-            page = service.results(query.model_copy(update={"front": ["lut6", "cycles"]}))
+        query = PointQuery(sweep=finished.id, order="asc", limit=MAX_POINTS)
+        page = service.results(query.model_copy(update={"front": _front(service.results(query).points)}))
     if as_json:
         print(json.dumps(finished.model_dump(mode="json") | page.model_dump(mode="json", exclude={"total"}), indent=2))
     else:

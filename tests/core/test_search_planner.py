@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.errors import BadRequestError, validated
-from pkbench_core.jobs.points import Figures
+from pkbench_core.records.figures import Figures
 from pkbench_core.search.forecast import at_clock
 from pkbench_core.search.planner import Planner
 from pkbench_core.search.records import Findings, SearchRequest, Trial

@@ -10,9 +10,9 @@ from pkbench_core.errors import BadRequestError, validated
 from pkbench_core.gate.records import GateRequest
 from pkbench_core.gate.reports import report
 from pkbench_core.jobs.archive import read_results
-from pkbench_core.jobs.points import Figures
 from pkbench_core.jobs.request import JobRequest
 from pkbench_core.ranking.records import PointQuery
+from pkbench_core.records.figures import Figures
 from pkbench_core.settings import Settings
 from pkbench_core.store.moving import import_job
 from pkbench_core.store.points import spec_key

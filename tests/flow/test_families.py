@@ -3,7 +3,7 @@
 import pytest
 
 from pkbench_core.errors import BadRequestError
-from pkbench_core.jobs.points import Figures
+from pkbench_core.records.figures import Figures
 from tests.support.instances import PROBE, run_job
 from tests.support.small_core import CORE
 

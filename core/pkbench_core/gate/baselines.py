@@ -13,7 +13,7 @@ from pkbench_core.jobs.request import JobSpec
 from pkbench_core.store.gate_marks import seconds
 from pkbench_core.store.labels import with_labels
 from pkbench_core.store.points import spec_key
-from pkbench_core.store.tables import GateJobRow, GateRow, JobRow, LabelRow, PointRow
+from pkbench_core.store.tables import FIGURE_COLUMNS, GateJobRow, GateRow, JobRow, LabelRow, PointRow
 
 _MAX_CANDIDATES = 200
 
@@ -101,7 +101,9 @@ def _candidates(session: Session, spec: JobSpec, *filters: ColumnElement[bool]) 
     mark = (GateJobRow.standing, GateJobRow.job_verdict, GateJobRow.accepted_at)
     decided_at = func.coalesce(GateJobRow.decided_at, JobRow.finished_at, PointRow.created_at).label("decided_at")
     query = (
-        select(*point, *mark, PointRow.spec_key, PointRow.cycles, commit.value.label("commit_label"), decided_at)
+        select(
+            *point, *mark, PointRow.spec_key, FIGURE_COLUMNS["cycles"], commit.value.label("commit_label"), decided_at
+        )
         .join(JobRow, JobRow.id == PointRow.id)
         .outerjoin(GateJobRow, GateJobRow.job_id == PointRow.id)
         .outerjoin(commit, (commit.job_id == PointRow.id) & (commit.name == COMMIT))

@@ -8,7 +8,6 @@ from typing import Any
 from pkbench_core.gate.own_defaults import OwnDefaults
 from pkbench_core.gate.records import MIN_SEEDS, UNCOMPARED, Measurement, SuiteJob
 from pkbench_core.jobs.defaults import flat_settings
-from pkbench_core.jobs.points import netlist_state
 from pkbench_core.jobs.record import Job
 from pkbench_core.jobs.request import JobRequest, JobSpec
 from pkbench_core.jobs.stages import KINDS
@@ -126,7 +125,8 @@ class Wanted:
             self._own is None or other.provenance.defaults is None or self._own.followed(other),
             min(KINDS.index(theirs.until), KINDS.index(spec.until)),
             other.gate is not None,
-            other.gate is not None or netlist_state(other, other.status, theirs.netlist_cycles) not in UNCOMPARED,
+            other.gate is not None
+            or other.marked_figures(other.status, theirs.netlist_cycles).netlist not in UNCOMPARED,
             theirs.vectors == spec.vectors,
             self._agrees(theirs, (*_CONDITIONS, "cases")),
             spec.until != "route" or routed >= min(spec.seeds, MIN_SEEDS),

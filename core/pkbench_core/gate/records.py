@@ -6,37 +6,16 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from pkbench_core.jobs.gate_mark import Verdict
-from pkbench_core.jobs.points import Figures, NetlistState, netlist_state
 from pkbench_core.jobs.record import Job
 from pkbench_core.jobs.request import JobRequest, JobSpec, LabelName, Labels, Submission
 from pkbench_core.records.base import Record, StrictRecord
+from pkbench_core.records.figures import FIGURES, FigureName, NetlistState
 
 MAX_JOBS = 50
 MIN_SEEDS = 3
 UNCOMPARED: tuple[NetlistState, ...] = ("prefix", "off")
 """The netlist check was cut short before any result, or turned off."""
 
-Figure = Literal[
-    "cycles",
-    "max_cycles",
-    "median_cycles",
-    "p95_cycles",
-    "compute_cycles",
-    "interval_cycles",
-    "key_load_cycles",
-    "constant_time",
-    "secret_independent_time",
-    "lut4",
-    "lut6",
-    "ff",
-    "bram",
-    "dsp",
-    "fmax_mhz",
-    "latency_us",
-    "ops_per_s",
-    "mbit_per_s",
-    "lut_seconds",
-]
 Amount = Annotated[float, Field(ge=0, le=1e15, allow_inf_nan=False, strict=True)]
 
 
@@ -49,8 +28,8 @@ class SuiteJob(JobRequest):
     """A setting that is left out is the baseline's, unless the default checks more, or your manifest changed it."""
 
     name: LabelName | None = Field(default=None, description="In reports. Default: what the job measures.")
-    max: dict[Figure, Amount] = Field(default={}, description="Absolute limits.")
-    min: dict[Figure, Amount] = {}
+    max: dict[FigureName, Amount] = Field(default={}, description="Absolute limits.")
+    min: dict[FigureName, Amount] = {}
     allow_leak: bool = Field(default=False, strict=True, description="Whether its time may depend on a secret.")
 
     @property
@@ -104,12 +83,7 @@ class Measurement(Record):
 
     @classmethod
     def of(cls, job: Job) -> "Measurement":
-        figures = Figures.of(job).model_dump()
-        if (simulation := job.simulation) and simulation.cycles:
-            figures |= {"max_cycles": simulation.cycles.max, "key_load_cycles": simulation.key_load_cycles}
-            figures |= {"median_cycles": simulation.median_cycles, "p95_cycles": simulation.p95_cycles}
-            figures["constant_time"] = simulation.constant_time
-            figures["secret_independent_time"] = simulation.secret_independent_time
+        figures = job.figures
         vectors = job.artifacts.get("vectors.json")
         return cls(
             id=job.id,
@@ -117,8 +91,8 @@ class Measurement(Record):
             tools=job.provenance.tools,
             vectors=vectors.sha256 if vectors else None,
             routed_seeds=cls.routed_seeds_of(job),
-            figures={name: value for name, value in figures.items() if value is not None},
-            netlist=netlist_state(job, job.status, job.spec.netlist_cycles),
+            figures={name: value for name, value in figures if name in FIGURES and value is not None},
+            netlist=figures.netlist,
             netlist_hash=job.provenance.netlist_hash,
         )
 
@@ -129,8 +103,8 @@ class PlannedJob(Record):
     baseline: Measurement | None
     reused: dict[str, str | int | float | None]
     redesigned: list[str] = Field(default=[], description="Settings whose change the figures are to be judged across.")
-    max: dict[Figure, float]
-    min: dict[Figure, float]
+    max: dict[FigureName, float]
+    min: dict[FigureName, float]
     source_hash: str | None = Field(default=None, description="Before it took any of the baseline's settings.")
     needs_netlist_check: bool = Field(default=False, description="False from an earlier release, whose verdicts stay.")
     forbids_leak: bool = Field(default=False, description="Likewise.")
@@ -144,7 +118,7 @@ class Plan(Record):
 
 
 class Check(Record):
-    figure: Figure | Literal["job", "netlist", "baseline"]
+    figure: FigureName | Literal["job", "netlist", "baseline"]
     against: Literal["baseline", "max", "min"] | None = None
     verdict: Verdict
     baseline: float | None = Field(default=None, description="Or the limit.")

@@ -9,7 +9,6 @@ from pkbench_core.gate.records import (
     MIN_SEEDS,
     UNCOMPARED,
     Check,
-    Figure,
     Gate,
     GateEntry,
     Measurement,
@@ -22,17 +21,10 @@ from pkbench_core.jobs.defaults import flat_settings
 from pkbench_core.jobs.gate_mark import Verdict
 from pkbench_core.jobs.record import FINISHED, Job
 from pkbench_core.records.failure import DESIGN_FAILURES
+from pkbench_core.records.figures import FIGURES, Figure
 
-_PROPERTIES: dict[Figure, str] = {
-    "constant_time": "the cycles now depend on the data",
-    "secret_independent_time": "the cycles now depend on a secret",
-}
-"""The figures that are 1 or 0, and what it means to lose one."""
-_SECRET: Figure = "secret_independent_time"
-_CYCLES: tuple[Figure, ...] = ("cycles", "max_cycles", "interval_cycles", "key_load_cycles", *_PROPERTIES)
-_AREAS: tuple[Figure, ...] = ("lut4", "lut6", "ff", "bram", "dsp")
-_CLOCKED: tuple[Figure, ...] = ("fmax_mhz", "latency_us", "ops_per_s", "mbit_per_s", "lut_seconds")
-_STAGE_FIGURES = {"simulate": _CYCLES, "synthesize": (*_CYCLES, *_AREAS), "route": (*_CYCLES, *_AREAS, "fmax_mhz")}
+_SECRET = FIGURES["secret_independent_time"]
+_STAGES = ("simulate", "synthesize", "route")
 _ROUNDING = 1e-9
 _NO_NETLIST_CHECK = "Its netlist has not passed a check against the RTL."
 
@@ -105,17 +97,19 @@ def _checks(plan: Plan, planned: PlannedJob, job: Job) -> Iterator[Check]:
 
     now = Measurement.of(job)
     if baseline := planned.baseline:
-        for figure in _STAGE_FIGURES[job.spec.until]:
-            if figure in now.figures:
+        reached = _STAGES[: _STAGES.index(job.spec.until) + 1]
+        for figure in (each for each in FIGURES.values() if each.gate and each.stage in reached):
+            if figure.name in now.figures:
                 yield _against_baseline(figure, now, baseline, plan.tolerance, planned.redesigned)
             elif job.status == "succeeded" and (reason := _why_missed(figure, now, baseline)):
-                yield _with(_check(figure, "baseline", baseline.figures.get(figure), now), "inconclusive", reason)
+                check = _check(figure, "baseline", baseline.figures.get(figure.name), now)
+                yield _with(check, "inconclusive", reason)
     elif plan.compares:
         reason = "it has no succeeded result for this job that may serve as one"
         yield Check(figure="baseline", verdict="inconclusive", reason=reason)
-    yield from (_against_limit(figure, "max", limit, now) for figure, limit in planned.max.items())
-    yield from (_against_limit(figure, "min", limit, now) for figure, limit in planned.min.items())
-    if planned.forbids_leak and now.figures.get(_SECRET) == 0 and _SECRET not in planned.min:
+    yield from (_against_limit(FIGURES[name], "max", limit, now) for name, limit in planned.max.items())
+    yield from (_against_limit(FIGURES[name], "min", limit, now) for name, limit in planned.min.items())
+    if planned.forbids_leak and now.figures.get(_SECRET.name) == 0 and _SECRET.name not in planned.min:
         reason = "the cycles depend on a secret; to allow that, give the suite's job allow_leak = true"
         yield _with(_check(_SECRET, "min", 1, now), "fail", reason)
 
@@ -140,17 +134,19 @@ def _netlist(job: Job) -> Check:
 
 def _why_missed(figure: Figure, now: Measurement, then: Measurement) -> str | None:
     """None if the job need not have this figure."""
-    if figure in _CYCLES and not now.spec.checked:
-        was_checked = figure == "cycles" and then.spec.checked
+    if figure.simulated and not now.spec.checked:
+        was_checked = figure.name == "cycles" and then.spec.checked
         return "the baseline was checked, and this job is unchecked" if was_checked else None
-    if figure in _CYCLES and "cycles" not in now.figures:
-        return "the vectors have no accepted case" if figure == "cycles" else None
-    was_known = then.figures.get(figure) if figure in _PROPERTIES else figure in then.figures
+    if figure.simulated and "cycles" not in now.figures:
+        return "the vectors have no accepted case" if figure.name == "cycles" else None
+    was_known = then.figures.get(figure.name) if figure.type == "yes_or_no" else figure.name in then.figures
     return "the job did not measure it" if was_known else None
 
 
 def _check(figure: Figure, against: Literal["baseline", "max", "min"], base: float | None, now: Measurement) -> Check:
-    check = Check(figure=figure, against=against, verdict="pass", baseline=base, value=now.figures.get(figure))
+    check = Check(
+        figure=figure.name, against=against, verdict="pass", baseline=base, value=now.figures.get(figure.name)
+    )
     if base is not None and check.value is not None:
         check.delta = round(check.value - base, 9)
         check.delta_percent = round(100 * check.delta / base, 6) if abs(base) > _ROUNDING else None
@@ -171,7 +167,7 @@ def _against_limit(figure: Figure, side: Literal["max", "min"], limit: float, no
     check = _check(figure, side, limit, now)
     if check.value is None:
         return _with(check, "inconclusive", "the job did not measure it")
-    if figure in _CLOCKED and (few := _few_seeds("this job", now)):
+    if figure.noisy and (few := _few_seeds("this job", now)):
         return _with(check, "inconclusive", few)
     if check.value > limit if side == "max" else check.value < limit:
         return _with(check, "fail", "over the limit" if side == "max" else "under the limit")
@@ -180,41 +176,38 @@ def _against_limit(figure: Figure, side: Literal["max", "min"], limit: float, no
 
 def _obstacle(figure: Figure, now: Measurement, then: Measurement, redesigned: Sequence[str]) -> str | None:
     """Why the two cannot be compared in this figure."""
-    settings = [*IDENTITY, *(() if figure in _CYCLES else ("strategy",))]
-    settings += ["speed_grade", "target_mhz"] if figure == "fmax_mhz" else []
+    settings = [*IDENTITY, *(() if figure.stage == "simulate" else ("strategy",))]
+    settings += ["speed_grade", "target_mhz"] if figure.noisy else []
     theirs, ours = flat_settings(then.spec, settings), flat_settings(now.spec, settings)
     pairs = {name: (value, ours.get(name, value)) for name, value in theirs.items() if name not in redesigned}
     for tool, version in then.tools.items():
-        if tool.startswith(("yosys", "nextpnr")) != (figure in _CYCLES):
+        if tool.startswith(("yosys", "nextpnr")) != figure.simulated:
             pairs[f"the tool {tool}"] = (version, now.tools.get(tool, version))
     for name, (before, after) in pairs.items():
         if before != after:
             return f"{name.removeprefix('parameters.')} was {before}, and is {after}"
-    if figure in _CYCLES and now.vectors != then.vectors:
+    if figure.simulated and now.vectors != then.vectors:
         return "the workload differs: other vectors were run"
     is_compared = now.netlist in ("passed", "partial")
     is_same_netlist = now.netlist_hash is not None and now.netlist_hash == then.netlist_hash
-    if figure not in _CYCLES and is_compared and then.netlist in UNCOMPARED and not is_same_netlist:
+    if figure.stage != "simulate" and is_compared and then.netlist in UNCOMPARED and not is_same_netlist:
         return "no operation of the baseline's netlist was compared with its RTL"
-    return (_few_seeds("this job", now) or _few_seeds("the baseline", then)) if figure == "fmax_mhz" else None
+    return (_few_seeds("this job", now) or _few_seeds("the baseline", then)) if figure.noisy else None
 
 
 def _against_baseline(
     figure: Figure, now: Measurement, then: Measurement, tolerance: Tolerance, redesigned: Sequence[str]
 ) -> Check:
-    check = _check(figure, "baseline", then.figures.get(figure), now)
-    check.allowed_percent = (
-        0 if figure in _CYCLES else tolerance.area_percent if figure in _AREAS else -tolerance.fmax_percent
-    )
+    check = _check(figure, "baseline", then.figures.get(figure.name), now)
+    check.allowed_percent = {"area": tolerance.area_percent, "clock": -tolerance.fmax_percent}.get(figure.gate or "", 0)
     if check.baseline is None or check.delta is None:
         return _with(check, "inconclusive", "the baseline did not measure it")
     if obstacle := _obstacle(figure, now, then, redesigned):
         return _with(check, "inconclusive", obstacle)
-    if figure in _PROPERTIES:
-        return _with(check, "fail", _PROPERTIES[figure]) if check.delta < 0 else check
-    if figure in _CYCLES:
-        return _with(check, "fail", "more cycles than the baseline") if check.delta > 0 else check
-    if figure in _AREAS:
+    if figure.gate == "exact":
+        worse = figure.loss or f"{'more' if figure.better == 'less' else 'fewer'} {figure.unit} than the baseline"
+        return _with(check, "fail", worse) if check.delta * figure.sense > 0 else check
+    if figure.gate == "area":
         grown = 100 * check.delta > tolerance.area_percent * check.baseline + _ROUNDING
         return _with(check, "fail", f"grew by more than {tolerance.area_percent:g}%") if grown else check
     if -100 * check.delta <= tolerance.fmax_percent * check.baseline + _ROUNDING:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from pkbench_core.jobs.record import Outcome, Performance, Result
 from pkbench_core.records.failure import Failure
-from pkbench_core.records.hardware import Fmax, SeedTiming, Timing, Utilization
-from pkbench_core.records.simulation import Simulation
+from pkbench_core.records.figures import Figures
+from pkbench_core.records.hardware import Fmax, SeedTiming, Timing
 
 
 def add_outcome(result: Result, outcome: Outcome) -> None:
@@ -40,8 +40,9 @@ def add_routes(result: Result, outcomes: Mapping[int, Outcome]) -> Failure | Non
 
 def add_timing(result: Result, timing: Timing) -> None:
     result.timing = timing
-    if result.simulation and result.utilization:
-        result.performance = _performance(result.simulation, result.utilization, timing.fmax_mhz.median)
+    if result.simulation and result.simulation.interval_cycles and result.simulation.cycles and result.utilization:
+        timed = Figures.of(result).at_clock(timing.fmax_mhz.median, result.simulation.block_bits)
+        result.performance = Performance.model_validate(timed, from_attributes=True)
 
 
 def _timing(outcomes: Mapping[int, Outcome]) -> Timing | None:
@@ -58,18 +59,3 @@ def _timing(outcomes: Mapping[int, Outcome]) -> Timing | None:
         lower_bound=routes[middle].lower_bound,
         capped=routes[middle].capped,
     )
-
-
-def _performance(simulation: Simulation, utilization: Utilization, fmax_mhz: float) -> Performance | None:
-    if simulation.cycles is None or not simulation.interval_cycles or utilization.lut4 is None:
-        return None
-    latency_us = simulation.cycles.mean / fmax_mhz
-    ops_per_us = fmax_mhz / simulation.interval_cycles
-    performance = Performance(
-        latency_us=latency_us,
-        ops_per_s=ops_per_us * 1e6,
-        mbit_per_s=ops_per_us * simulation.block_bits if simulation.block_bits else None,
-        lut_seconds=utilization.chips * utilization.lut4.used * latency_us / 1e6,
-    )
-    performance.add_times(simulation, fmax_mhz)
-    return performance

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, computed_field, model_validator
 
 from pkbench_core.files.artifacts import Artifact
 from pkbench_core.jobs.defaults import Defaults
@@ -12,6 +12,7 @@ from pkbench_core.jobs.request import JobSpec
 from pkbench_core.jobs.stages import StageKind
 from pkbench_core.records.base import Record
 from pkbench_core.records.failure import Failure, WrongCases
+from pkbench_core.records.figures import Figures, MarkedFigures, NetlistState
 from pkbench_core.records.hardware import NetlistCheck, Route, Timing, Utilization
 from pkbench_core.records.manifest import Published
 from pkbench_core.records.simulation import Simulation
@@ -29,11 +30,6 @@ class Performance(Record):
     lut_seconds: float
     compute_us: float | None = Field(default=None, description="Null where `compute_cycles` is.")
     key_and_op_us: float | None = Field(default=None, description="Loading a key, and then one operation.")
-
-    def add_times(self, simulation: Simulation, fmax_mhz: float) -> None:
-        if simulation.cycles and fmax_mhz:
-            self.compute_us = simulation.compute_cycles.mean / fmax_mhz if simulation.compute_cycles else None
-            self.key_and_op_us = ((simulation.key_load_cycles or 0) + simulation.cycles.mean) / fmax_mhz
 
 
 class StepRecord(Record):
@@ -106,8 +102,9 @@ class Result(Record):
     @model_validator(mode="after")
     def _with_every_time(self) -> Self:
         """An earlier release stored the cycles and the clock, but not every time that follows from them."""
-        if self.performance and self.performance.key_and_op_us is None and self.simulation and self.timing:
-            self.performance.add_times(self.simulation, self.timing.fmax_mhz.median)
+        if self.performance and self.performance.key_and_op_us is None and self.timing and self.timing.fmax_mhz.median:
+            timed = Figures.of(self).at_clock(self.timing.fmax_mhz.median, None)
+            self.performance.compute_us, self.performance.key_and_op_us = timed.compute_us, timed.key_and_op_us
         return self
 
     @model_validator(mode="after")
@@ -116,6 +113,25 @@ class Result(Record):
         if self.netlist_check and not self.netlist_check.total and self.simulation:
             self.netlist_check.total = self.simulation.cases
         return self
+
+    def _netlist_state(self, status: JobStatus, netlist_cycles: int | None) -> NetlistState | None:
+        if check := self.netlist_check:
+            if check.passed:
+                return "partial" if check.cases < check.total else "passed"
+            return "prefix" if check.passed is None else "failed"
+        if self.utilization is None:
+            return None
+        return "off" if netlist_cycles == 0 else "unchecked" if status in FINISHED else "pending"
+
+    def marked_figures(self, status: JobStatus, netlist_cycles: int | None) -> MarkedFigures:
+        check = self.netlist_check
+        return MarkedFigures(
+            **dict(Figures.of(self)),
+            lower_bound=bool(self.timing and self.timing.lower_bound),
+            netlist=self._netlist_state(status, netlist_cycles),
+            netlist_cases=check.cases if check else None,
+            netlist_total=check.total if check else None,
+        )
 
 
 class JobHead(Record):
@@ -130,6 +146,11 @@ class JobHead(Record):
 class Job(Result, JobHead):
     gate: GateMark | None = Field(default=None, description="Null if it was in no gate.")
     cancelling: bool = Field(default=False, description="It has been cancelled, and its tools have not yet stopped.")
+
+    @computed_field(description="They follow from its other fields. `GET /figures` describes each.")  # type: ignore[prop-decorator]
+    @property
+    def figures(self) -> MarkedFigures:
+        return self.marked_figures(self.status, self.spec.netlist_cycles)
 
 
 class JobPage(Record):

@@ -84,7 +84,7 @@ def read(path: Path = FILE) -> list[Job]:
 
 def _line(job: Job) -> str:
     """Without its files."""
-    content = job.model_dump(mode="json", exclude={"artifacts", "published"}, exclude_defaults=True)
+    content = job.model_dump(mode="json", exclude={"artifacts", "published", "figures"}, exclude_defaults=True)
     if design := _design(job, Catalogue()):
         places = dict.fromkeys(segment.source for segment in _path(job) if segment.source)
         content[_ANCHORS] = {place: anchor for place in places if (anchor := anchor_of(place, design.rtl))}

@@ -113,8 +113,8 @@ class JobRequest(Submission):
     expect: Expected = {}
 
 
-class JobSpec(Record):
-    """Valid as a request too: submitting it repeats the job."""
+class Choices(Record):
+    """As much of a job's spec as its point has too."""
 
     scheme: str
     operation: str
@@ -125,15 +125,20 @@ class JobSpec(Record):
     speed_grade: int | None
     target_mhz: float
     strategy: str = PLAIN
-    until: StageKind
     seeds: int
     vector_seed: int
     cases: int
+    vectors: str | None = Field(description="The SHA-256 of the job's vector file, if it brought one.")
+    checked: bool = Field(default=True, description="False if nothing is simulated, and only area and Fmax are given.")
+
+
+class JobSpec(Choices):
+    """Valid as a request too: submitting it repeats the job."""
+
+    until: StageKind
     netlist_cycles: int | None = Field(default=None, description="Null in a job from before netlists were checked.")
     labels: dict[str, str]
-    vectors: str | None = Field(description="The SHA-256 of the job's vector file, if it brought one.")
     skipped: list[SkippedCases] = Field(
         default=[], exclude_if=lambda found: not found, description="What was left out of that file, if anything."
     )
     upload: str | None = Field(default=None, description="The digest of the uploaded folder that it measures, if any.")
-    checked: bool = Field(default=True, description="False if nothing is simulated, and only area and Fmax are given.")

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator
 from pkbench_core.designs.design import Design
 from pkbench_core.jobs.record import Job
 from pkbench_core.packaging.citation import bibtex
+from pkbench_core.records.figures import FIGURES
 from pkbench_core.vectors.shapes import Bytes, FieldSet, Int, Shape, VariableBytes
 
-_RESOURCES = {"lut4": "LUT4", "lut6": "LUT6", "ff": "Flip-flops", "bram": "Block RAM", "dsp": "Multipliers"}
 _FILES = {
     "data/firmware.hex": "The firmware packet, header and all, a word a line. Send it first, after each reset.",
     "data/key.hex": "A sample key's packet, likewise. It is public: protect nothing with it.",
@@ -53,14 +53,14 @@ def _figures(job: Job) -> Iterator[str]:
         spread = f", from {cycles.min:,} to {cycles.max:,}" if cycles.min != cycles.max else ""
         rows["Cycles, with input and output"] = f"{cycles.mean:,.0f}{spread}"
     if use := job.utilization:
-        rows |= {_RESOURCES[name]: f"{usage.used:,}" for name, usage in use.usages.items()}
+        rows |= {FIGURES[name].label: f"{usage.used:,}" for name, usage in use.usages.items()}
     if check := job.netlist_check:
         rows["Cases on which the netlist agreed with the RTL"] = f"{check.cases:,} of {check.total:,}"
     if job.timing:
         seeds = ", ".join(f"{each.fmax_mhz:.1f}" for each in job.timing.seeds if each.fmax_mhz)
-        rows["Fmax, MHz"] = f"{job.timing.fmax_mhz.median:.1f}, the median of {seeds}"
+        rows[FIGURES["fmax_mhz"].title] = f"{job.timing.fmax_mhz.median:.1f}, the median of {seeds}"
     if job.performance:
-        rows["Latency, µs"] = f"{job.performance.latency_us:,.4g}"
+        rows[FIGURES["latency_us"].title] = f"{job.performance.latency_us:,.4g}"
     yield f"| On the `{job.spec.device}` | |\n|---|--:|"
     yield from (f"| {name} | {text} |" for name, text in rows.items())
     yield "\nAn area includes a small shell that registers the ports, and a clock is nextpnr's estimate after routing."

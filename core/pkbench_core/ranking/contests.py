@@ -4,13 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
 from pkbench_core.errors import BadRequestError
-from pkbench_core.jobs.points import FigureName, NetlistState, Point
+from pkbench_core.jobs.points import Point
 from pkbench_core.jobs.record import JobStatus
 from pkbench_core.jobs.request import JobRequest
+from pkbench_core.records.figures import FIGURES, NOISY, FigureName, NetlistState
 from pkbench_core.records.manifest import Manifest, evaluate
-
-MORE_IS_BETTER: frozenset[FigureName] = frozenset({"fmax_mhz", "ops_per_s", "mbit_per_s"})
-_CLOCKED = MORE_IS_BETTER | {"latency_us", "compute_us", "key_and_op_us", "lut_seconds"}
 
 USUAL_SEEDS: int = JobRequest.model_fields["seeds"].default
 USUAL_VECTOR_SEED: int = JobRequest.model_fields["vector_seed"].default
@@ -144,9 +142,9 @@ def pareto_front(rivals: Iterable[R], figures: Sequence[FigureName]) -> list[R]:
     if not figures:
         return []
     whole = [each for each in rivals if is_ranked(each) and all(getattr(each, name) is not None for name in figures)]
-    signs = {name: -1 if name in MORE_IS_BETTER else 1 for name in figures}
+    signs = {name: FIGURES[name].sense for name in figures}
     costs: dict[tuple[float, ...], list[R]] = {}
-    for rival in whole if _CLOCKED.isdisjoint(figures) else _with_most_seeds(whole):
+    for rival in whole if NOISY.isdisjoint(figures) else _with_most_seeds(whole):
         costs.setdefault(tuple(sign * getattr(rival, name) for name, sign in signs.items()), []).append(rival)
     # In this order, only an earlier cost can beat a later one.
     unbeaten: list[tuple[float, ...]] = []

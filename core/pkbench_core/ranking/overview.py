@@ -77,7 +77,7 @@ def _speed(point: Point) -> tuple[float, ...]:
         point.latency_us or math.inf,
         point.cycles or math.inf,
         -(point.fmax_mhz or 0),
-        point.lut4 or point.lut6 or math.inf,
+        point.luts or math.inf,
     )
 
 
@@ -157,7 +157,7 @@ def _is_main(point: Point, manifest: Manifest | None) -> bool:
 def _first_job(routed: Sequence[Point], manifests: dict[str, Manifest | None]) -> Point | None:
     """The tools' time grows with the area, and the simulators' with the cycles too."""
     whole = [point for point in routed if point.shipped and _is_main(point, manifests[point.scheme])]
-    return min(whole, key=lambda point: (point.lut4 or 0) * (point.cycles or 0), default=None)
+    return min(whole, key=lambda point: (point.luts or 0) * (point.cycles or 0), default=None)
 
 
 def _comparison(routed: Sequence[Point], manifests: dict[str, Manifest | None]) -> Point | None:

@@ -11,9 +11,10 @@ from pkbench_core.jobs.points import Point
 from pkbench_core.ranking.contests import USUAL_SEEDS, USUAL_VECTOR_SEED, rated
 from pkbench_core.ranking.manifests import Manifests
 from pkbench_core.ranking.overview import Listed, Overview, SchemeDetail, detail, overview
+from pkbench_core.records.figures import LUTS
 from pkbench_core.store.database import Database
 from pkbench_core.store.points import POINT_COLUMNS, STILL_SHIPPED, UPLOAD
-from pkbench_core.store.tables import JobRow, PointRow
+from pkbench_core.store.tables import FIGURE_COLUMNS, JobRow, PointRow
 
 
 def _leaders(session: Session, wanted: ColumnElement[bool], listed: Sequence[Listed]) -> list[Point]:
@@ -23,18 +24,17 @@ def _leaders(session: Session, wanted: ColumnElement[bool], listed: Sequence[Lis
     """
     names = ("scheme", "operation", "set", "architecture", "device", "speed_grade", "shipped", "status")
     columns = [getattr(PointRow, name) for name in (*names, "vectors", "cases")]
+    fmax = FIGURE_COLUMNS["fmax_mhz"]
     is_reseeded = PointRow.vector_seed != USUAL_VECTOR_SEED
     place = func.row_number().over(
         partition_by=[*columns, cast(PointRow.parameters, Text), is_reseeded],
         order_by=[
-            PointRow.fmax_mhz.is_(None),
+            fmax.is_(None),
             case((is_reseeded, PointRow.created_at), else_=0).desc(),
-            case(
-                (PointRow.fmax_mhz.is_not(None) & (PointRow.seeds < USUAL_SEEDS), USUAL_SEEDS - PointRow.seeds), else_=0
-            ),
-            PointRow.latency_us.asc().nulls_last(),
-            PointRow.fmax_mhz.desc().nulls_last(),
-            func.coalesce(PointRow.lut4, PointRow.lut6).asc().nulls_last(),
+            case((fmax.is_not(None) & (PointRow.seeds < USUAL_SEEDS), USUAL_SEEDS - PointRow.seeds), else_=0),
+            FIGURE_COLUMNS["latency_us"].asc().nulls_last(),
+            fmax.desc().nulls_last(),
+            func.coalesce(*(FIGURE_COLUMNS[name] for name in LUTS)).asc().nulls_last(),
             PointRow.created_at.desc(),
         ],
     )

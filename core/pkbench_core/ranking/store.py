@@ -7,19 +7,21 @@ from sqlalchemy import ColumnElement, Select, Text, cast, func, select
 from sqlalchemy.orm import Session
 
 from pkbench_core.designs.catalogue import Catalogue
-from pkbench_core.jobs.points import FigureName, Point
+from pkbench_core.jobs.points import Point
 from pkbench_core.jobs.record import FINISHED
-from pkbench_core.ranking.contests import MORE_IS_BETTER, Terms, pareto_front, rated, tell_apart, terms_of
+from pkbench_core.jobs.request import Choices
+from pkbench_core.ranking.contests import Terms, pareto_front, rated, tell_apart, terms_of
 from pkbench_core.ranking.manifests import Manifests
 from pkbench_core.ranking.records import Contest, PointPage, PointQuery
 from pkbench_core.records.failure import DESIGN_FAILURES
+from pkbench_core.records.figures import AREAS, FIGURES, FigureName
 from pkbench_core.records.manifest import Manifest
 from pkbench_core.store.database import Database
-from pkbench_core.store.points import FROM_SPEC, POINT_COLUMNS, STILL_SHIPPED, UPLOAD, WORKLOAD, spec_key
+from pkbench_core.store.points import POINT_COLUMNS, STILL_SHIPPED, UPLOAD, spec_key
 from pkbench_core.store.tables import JobRow, PointRow
 
-_RIVAL = ("id", "status", "implements", "checked", "stale", "netlist", "strategy", "seeds", "source_hash")
-_RIVAL_COLUMNS = [getattr(PointRow, name) for name in (*_RIVAL, *FROM_SPEC, *WORKLOAD)]
+_RIVAL = ("id", "status", "implements", "stale", "netlist", "source_hash")
+_RIVAL_COLUMNS = [getattr(PointRow, name) for name in (*_RIVAL, *Choices.model_fields)]
 
 
 def _among(query: PointQuery) -> ColumnElement[bool]:
@@ -41,7 +43,7 @@ def _filters(query: PointQuery) -> list[ColumnElement[bool]]:
             filters.append(getattr(PointRow, name) == value)
     for name, _, value in (assignment.partition("=") for assignment in query.parameter):
         filters.append(PointRow.parameters[name].as_numeric(20, 0) == int(value))
-    for name in ("lut4", "lut6", "bram", "dsp"):
+    for name in sorted(AREAS):
         if (limit := getattr(query, f"max_{name}")) is not None:
             area = getattr(PointRow, name)
             filters.append((area <= limit) | (area.is_(None) & (PointRow.status == "failed")))
@@ -62,7 +64,7 @@ def _rivals(session: Session, query: PointQuery, page: Sequence[Any]) -> Sequenc
 
 def _unbeaten_by_twins(wanted: Sequence[ColumnElement[bool]], figures: Sequence[FigureName]) -> Select[Any]:
     """Only a short cut: it leaves out what is beaten by a result that agrees with it in all that the ranking reads."""
-    costs = [getattr(PointRow, name) * (-1 if name in MORE_IS_BETTER else 1) for name in dict.fromkeys(figures)]
+    costs = [getattr(PointRow, name) * FIGURES[name].sense for name in dict.fromkeys(figures)]
     twins = [cast(each, Text) if each is PointRow.parameters else each for each in _RIVAL_COLUMNS[1:]]
     least = func.min(costs[-1]).over(partition_by=twins, order_by=costs)
     placed = select(PointRow.id, (costs[-1] - least).label("behind")).where(*wanted).subquery()

@@ -7,13 +7,11 @@ clock is the device's limit: it is dropped only if it would lose even there, and
 import math
 from collections.abc import Iterable, Sequence
 
-from pkbench_core.jobs.points import FigureName, Figures
-from pkbench_core.search.forecast import CLOCKED, Clocks, at_clock, cost
+from pkbench_core.records.figures import AREAS, FIGURES, NOISY, FigureName, Figures
+from pkbench_core.search.forecast import Clocks, at_clock, cost
 from pkbench_core.search.records import Trial
 from pkbench_core.search.space import Space
 from pkbench_core.targets.strategies import STRATEGIES
-
-_COMPUTING = ("compute_cycles", "compute_us")
 
 
 def _number(value: float) -> str:
@@ -43,9 +41,12 @@ class Assessor:
 
     def _lacking(self, trial: Trial) -> FigureName | None:
         """A figure of the question that its simulation has shown it not to have."""
-        if trial.figures.cycles is None or trial.figures.compute_cycles is not None:
+        if trial.figures.cycles is None:
             return None
-        return next((name for name in (self._request.goal, *self._request.limits) if name in _COMPUTING), None)
+        # With some area and some clock, only what its simulation rules out is still unknown.
+        known = trial.figures.model_copy(update=dict.fromkeys(AREAS, 1)).at_clock(1, 1)
+        names = (self._request.goal, *self._request.limits)
+        return next((name for name in names if getattr(known, name) is None), None)
 
     def cost(self, figures: Figures) -> float:
         """What is not yet known may be anything."""
@@ -77,14 +78,14 @@ class Assessor:
 
     def _stated(self, trial: Trial, name: FigureName) -> str:
         figure = f"{name} = {_number(getattr(self.at_best(trial), name))}"
-        if name in CLOCKED and not self.is_settled(trial):
+        if name in NOISY and not self.is_settled(trial):
             return f"Even at the device's limit of {self._highest_mhz:.0f} MHz it would have {figure}"
         return f"It has {figure}"
 
     def objection(self, trial: Trial) -> str | None:
         """To one that has not failed."""
         if name := self._lacking(trial):
-            return f"It works while words move, so it has no {name}."
+            return f"It works while words move, so it has no {name}." if FIGURES[name].whole else f"It has no {name}."
         figures = self.at_best(trial)
         for name, excess in self._excesses(figures).items():
             if excess > 0:

@@ -3,38 +3,19 @@
 import math
 from collections.abc import Sequence
 
-from pkbench_core.jobs.points import FigureName, Figures
-from pkbench_core.ranking.contests import MORE_IS_BETTER
+from pkbench_core.records.figures import FIGURES, FigureName, Figures
 from pkbench_core.search.records import Trial
-
-CLOCKED: frozenset[FigureName] = frozenset(
-    {"fmax_mhz", "latency_us", "compute_us", "key_and_op_us", "ops_per_s", "mbit_per_s", "lut_seconds"}
-)
-AREAS: frozenset[FigureName] = frozenset({"lut4", "lut6", "ff", "bram", "dsp"})
 
 _UNSEEN, _USUAL, _ABOVE_THE_BEST = 1.5, 0.75, 1.25
 
 
 def cost(name: FigureName, value: float) -> float:
     """Lower is better."""
-    return -value if name in MORE_IS_BETTER else value
+    return value * FIGURES[name].sense
 
 
 def at_clock(trial: Trial, mhz: float) -> Figures:
-    known = trial.figures
-    found = {"fmax_mhz": mhz}
-    if known.compute_cycles is not None:
-        found["compute_us"] = known.compute_cycles / mhz
-    if known.cycles:
-        found["latency_us"] = known.cycles / mhz
-        found["key_and_op_us"] = ((known.key_load_cycles or 0) + known.cycles) / mhz
-        if known.lut4 is not None:
-            found["lut_seconds"] = known.lut4 * known.cycles / mhz / 1e6
-    if known.interval_cycles:
-        found["ops_per_s"] = 1e6 * mhz / known.interval_cycles
-        if trial.block_bits:
-            found["mbit_per_s"] = trial.block_bits * mhz / known.interval_cycles
-    return known.model_copy(update=found)
+    return trial.figures.at_clock(mhz, trial.block_bits)
 
 
 class Clocks:

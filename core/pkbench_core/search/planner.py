@@ -4,8 +4,8 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator
 
+from pkbench_core.records.figures import AREAS, NOISY
 from pkbench_core.search.assessment import Assessor
-from pkbench_core.search.forecast import AREAS, CLOCKED
 from pkbench_core.search.records import CONFIRMING_SEEDS, Findings, Step, Trial
 from pkbench_core.search.space import Space
 from pkbench_core.targets.strategies import STRATEGIES
@@ -122,7 +122,7 @@ class Planner:
         return self._routes_left() - confirmations * ROUTES_OF["confirm"]
 
     def _is_clocked(self) -> bool:
-        return not CLOCKED.isdisjoint([self._request.goal, *self._request.limits])
+        return not NOISY.isdisjoint([self._request.goal, *self._request.limits])
 
     def _racing(self) -> Wave:
         if self._has_router and self._spare_routes() <= 0:
@@ -144,7 +144,7 @@ class Planner:
             wide = STRATEGIES[trial.strategy].wide_luts
             names = self._space.strategies(trial.architecture)
             if trial is self._assessor.leader:
-                names = names if self._request.goal in CLOCKED | AREAS else []
+                names = names if self._request.goal in NOISY | AREAS else []
             elif self._misses_narrowly(trial):
                 names = [name for name in names if STRATEGIES[name].wide_luts != wide][:1]
             else:

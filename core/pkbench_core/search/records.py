@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pkbench_core.jobs.points import FigureName, Figures
 from pkbench_core.jobs.record import Job
 from pkbench_core.jobs.request import MAX_CASES, MAX_NETLIST_CYCLES, Digest, Expected, Labels, Submission, Vectors
 from pkbench_core.records.base import Record
 from pkbench_core.records.failure import DESIGN_FAILURES, FailureKind
+from pkbench_core.records.figures import Figures, RankedName
 from pkbench_core.sweep.records import Values
 from pkbench_core.targets.devices import DEFAULT_DEVICE
 
@@ -21,7 +21,7 @@ MAX_CANDIDATES = 200
 Step = Literal["simulate", "synthesize", "route", "confirm"]
 """How far a candidate has been taken. It is routed with one seed, and confirmed with three."""
 SearchStatus = Literal["running", "finished", "cancelled", "failed"]
-_Limits = dict[FigureName, Annotated[float, Field(ge=0, allow_inf_nan=False)]]
+_Limits = dict[RankedName, Annotated[float, Field(ge=0, allow_inf_nan=False)]]
 
 
 class SearchRequest(Submission):
@@ -30,8 +30,8 @@ class SearchRequest(Submission):
     scheme: str
     operation: str
     set: str | None = Field(default=None, description="Default: the vector file's, else the scheme's.")
-    minimize: FigureName | None = Field(default=None, description="Give this or `maximize`.")
-    maximize: FigureName | None = None
+    minimize: RankedName | None = Field(default=None, description="Give this or `maximize`.")
+    maximize: RankedName | None = None
     max: _Limits = Field(default={}, description="Limits on figures of which less is better.")
     min: _Limits = Field(default={}, description="Limits on the others.")
     routes: int = Field(
@@ -57,13 +57,13 @@ class SearchRequest(Submission):
     expect: Expected = {}
 
     @property
-    def goal(self) -> FigureName:
+    def goal(self) -> RankedName:
         goal = self.minimize or self.maximize
         assert goal
         return goal
 
     @property
-    def limits(self) -> dict[FigureName, float]:
+    def limits(self) -> dict[RankedName, float]:
         return self.max | self.min
 
 

@@ -4,11 +4,9 @@ from collections.abc import Callable
 
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.errors import BadRequestError, brief
-from pkbench_core.jobs.points import Figures
 from pkbench_core.jobs.record import Job
 from pkbench_core.jobs.request import JobRequest, JobSpec
-from pkbench_core.ranking.contests import MORE_IS_BETTER
-from pkbench_core.search.forecast import AREAS, CLOCKED
+from pkbench_core.records.figures import FIGURES, Figures
 from pkbench_core.search.planner import ROUTES_OF, Planner
 from pkbench_core.search.records import CONFIRMING_SEEDS, Findings, Search, SearchRequest, Step, Trial
 from pkbench_core.search.space import Space
@@ -40,23 +38,25 @@ def _job_request(space: Space, trial: Trial, step: Step) -> JobRequest:
 def _check_directions(request: SearchRequest) -> None:
     if (request.minimize is None) == (request.maximize is None):
         raise BadRequestError("minimize", "give one figure, to minimize or to maximize")
-    for field, names in {"minimize": [request.minimize], "max": request.max}.items():
-        for name in MORE_IS_BETTER.intersection(names):
-            raise BadRequestError(field, f"more {name} is better: maximize it, or give it a min")
-    for field, names in {"maximize": [request.maximize], "min": request.min}.items():
-        for wrong in set(names) - {None, *MORE_IS_BETTER}:
-            raise BadRequestError(field, f"less {wrong} is better: minimize it, or give it a max")
+    ways = {"less": ("minimize", "max"), "more": ("maximize", "min")}
+    asked = {"minimize": [request.minimize], "max": request.max, "maximize": [request.maximize], "min": request.min}
+    for field, names in asked.items():
+        for name in filter(None, names):
+            better = FIGURES[name].better
+            if field not in ways[better]:
+                raise BadRequestError(
+                    field, "{} {} is better: {} it, or give it a {}".format(better, name, *ways[better])
+                )
 
 
 def _check_figures(space: Space) -> None:
     request, name = space.request, f"{space.request.scheme} {space.request.operation}"
     fields = {request.goal: "minimize" if request.minimize else "maximize"}
     for figure, field in (dict.fromkeys(request.max, "max") | dict.fromkeys(request.min, "min") | fields).items():
-        if figure in CLOCKED and not family_of(space.device).router:
-            raise BadRequestError(field, f"{space.device.name} has no router, so it gives no {figure}")
-        if figure == (lacking := "lut4" if space.device.family == "xc7" else "lut6"):
-            raise BadRequestError(field, f"{space.device.name} has no {lacking}")
-        if not space.operation.checked and figure not in AREAS | {"fmax_mhz"}:
+        if not family_of(space.device).gives(FIGURES[figure]):
+            lack = "no router, so it gives no" if FIGURES[figure].noisy else "no"
+            raise BadRequestError(field, f"{space.device.name} has {lack} {figure}")
+        if not space.operation.checked and FIGURES[figure].simulated:
             raise BadRequestError(field, f"{name} is not checked, so it has no {figure}")
         if figure == "mbit_per_s" and space.operation.block_bits is None:
             raise BadRequestError(field, f"{name} has no block, so it has no {figure}")

@@ -8,17 +8,14 @@ from typing import Any
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session, object_session
 
-from pkbench_core.jobs.points import Figures, PointHead, marks_of
+from pkbench_core.jobs.points import StoredPoint
 from pkbench_core.jobs.record import Result
-from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES
+from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES, Choices
 from pkbench_core.store.database import Database
 from pkbench_core.store.tables import JobRow, PointRow
 from pkbench_core.targets.strategies import PLAIN
 
-FROM_SPEC = ("scheme", "operation", "set", "architecture", "parameters", "device", "speed_grade", "target_mhz")
-WORKLOAD = ("vectors", "cases", "vector_seed")
-
-POINT_COLUMNS = [getattr(PointRow, name) for name in (*PointHead.model_fields, *Figures.model_fields)]
+POINT_COLUMNS = [getattr(PointRow, name) for name in StoredPoint.model_fields]
 UPLOAD = JobRow.spec["upload"].as_string()
 STILL_SHIPPED = PointRow.shipped & ~PointRow.stale
 
@@ -38,17 +35,14 @@ def spec_key(spec: Mapping[str, Any]) -> str:
 def update_point(job: JobRow) -> None:
     """Call it whenever the job's status or result has changed."""
     result = Result.model_validate(job.result)
-    values = {name: job.spec[name] for name in (*FROM_SPEC, *WORKLOAD, "seeds")}
-    values |= marks_of(result, job.status, job.spec.get("netlist_cycles")).model_dump()
-    values |= Figures.of(result).model_dump() | {
+    values = dict(Choices.model_validate(job.spec))
+    values |= dict(result.marked_figures(job.status, job.spec.get("netlist_cycles"))) | {
         "status": job.status,
         "failure": result.failure and result.failure.kind,
         "workload": "file" if job.spec["vectors"] else "model",
         "created_at": job.created_at,
         "spec_key": spec_key(job.spec),
         "source_hash": result.provenance.source_hash[:32],
-        "strategy": job.spec.get("strategy", PLAIN),
-        "checked": job.spec.get("checked", True),
         "implements": result.provenance.implements,
         "shipped": result.provenance.shipped,
         "stale": result.provenance.stale,

@@ -11,7 +11,6 @@ from sqlalchemy import ColumnElement, bindparam, exists, func, or_, select, upda
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session, aliased, lazyload
 
-from pkbench_core.bench.version import BENCH_VERSION
 from pkbench_core.jobs.health import QueueDepth
 from pkbench_core.jobs.merge_outcomes import add_outcome
 from pkbench_core.jobs.record import Outcome, Result, StageStatus
@@ -65,14 +64,14 @@ class Claim:
     seed: int | None
     spec: JobSpec
     source_hash: str
-    job_id: str = ""
-    copy_hash: str | None = None
-    type_name: str | None = None
-    bench_version: int = BENCH_VERSION
+    job_id: str
+    copy_hash: str | None
+    type_name: str
+    bench_version: int
 
     @property
     def type(self) -> StageType:
-        return STAGES[self.type_name or self.kind]
+        return STAGES[self.type_name]
 
 
 class StageQueue:

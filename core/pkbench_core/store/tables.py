@@ -2,13 +2,27 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, String, Text, false, true
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    String,
+    Text,
+    false,
+    true,
+)
+from sqlalchemy.orm import DeclarativeBase, InstrumentedAttribute, Mapped, mapped_column, relationship
 
 from pkbench_core.jobs.gate_mark import Standing, Verdict
 from pkbench_core.jobs.record import JobStatus, StageStatus
 from pkbench_core.jobs.stages import STAGES, StageKind, StageType
 from pkbench_core.records.failure import FailureKind
+from pkbench_core.records.figures import AREAS, FIGURES, Figure, FigureName
 
 
 class Base(DeclarativeBase):
@@ -118,7 +132,7 @@ class SearchRow(Base):
 
 
 class PointRow(Base):
-    """See ``pkbench_core.jobs.points``."""
+    """See ``pkbench_core.jobs.points``. It also has the ``FIGURE_COLUMNS``."""
 
     __tablename__ = "points"
     __table_args__ = (Index("ix_points_listing", "created_at", "id", "status", "scheme", "shipped"),)
@@ -137,25 +151,7 @@ class PointRow(Base):
     device: Mapped[str] = mapped_column(Text)
     workload: Mapped[str] = mapped_column(String(8))
     created_at: Mapped[float] = mapped_column(Double)
-    lut4: Mapped[int | None]
-    lut6: Mapped[int | None]
-    ff: Mapped[int | None]
-    bram: Mapped[int | None]
-    dsp: Mapped[int | None]
     speed_grade: Mapped[int | None]
-    cycles: Mapped[float | None] = mapped_column(Double)
-    compute_cycles: Mapped[float | None] = mapped_column(Double)
-    interval_cycles: Mapped[float | None] = mapped_column(Double)
-    fmax_mhz: Mapped[float | None] = mapped_column(Double)
-    fmax_min_mhz: Mapped[float | None] = mapped_column(Double)
-    fmax_max_mhz: Mapped[float | None] = mapped_column(Double)
-    latency_us: Mapped[float | None] = mapped_column(Double)
-    ops_per_s: Mapped[float | None] = mapped_column(Double)
-    mbit_per_s: Mapped[float | None] = mapped_column(Double)
-    lut_seconds: Mapped[float | None] = mapped_column(Double)
-    key_load_cycles: Mapped[int | None] = mapped_column(BigInteger)
-    compute_us: Mapped[float | None] = mapped_column(Double)
-    key_and_op_us: Mapped[float | None] = mapped_column(Double)
     lower_bound: Mapped[bool] = mapped_column(server_default=false())
     netlist: Mapped[str | None] = mapped_column(String(16))
     netlist_cases: Mapped[int | None] = mapped_column(BigInteger)
@@ -171,6 +167,18 @@ class PointRow(Base):
     parameters: Mapped[dict[str, int]] = mapped_column(JSON)
     spec_key: Mapped[str] = mapped_column(String(32), index=True)
     source_hash: Mapped[str] = mapped_column(String(32))
+
+
+def _add_column(figure: Figure) -> InstrumentedAttribute[Any]:
+    kinds = {"count": Integer if figure.name in AREAS else BigInteger, "real": Double, "yes_or_no": Boolean}
+    setattr(PointRow, figure.name, mapped_column(kinds[figure.type]))
+    column: InstrumentedAttribute[Any] = getattr(PointRow, figure.name)
+    return column
+
+
+FIGURE_COLUMNS: dict[FigureName, InstrumentedAttribute[Any]] = {
+    name: _add_column(figure) for name, figure in FIGURES.items()
+}
 
 
 class WorkerRow(Base):

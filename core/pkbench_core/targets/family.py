@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from pkbench_core.netlist.cell import CellModel
+from pkbench_core.records.figures import Figure, FigureName
 from pkbench_core.records.hardware import Usage, Utilization
 from pkbench_core.targets.devices import Device
 from pkbench_core.targets.nextpnr import Nextpnr
@@ -31,6 +32,8 @@ class Family(ABC):
     title: ClassVar[str]
     router: ClassVar[Nextpnr | None]
     """Without one, a job ends at synthesis."""
+    luts: ClassVar[FigureName] = "lut4"
+    """The figure that counts its LUTs."""
     resources: ClassVar[Mapping[str, str]]
     """The router's cell for each field of ``Utilization``."""
     blocks: ClassVar[Mapping[str, str]]
@@ -55,6 +58,9 @@ class Family(ABC):
     @abstractmethod
     def synth_command(self, device: Device, *, wide_luts: bool) -> str:
         """Yosys's. It must have the labels map_ram, map_ffram and check, unless the family has a ``script``."""
+
+    def gives(self, figure: Figure) -> bool:
+        return figure.name == self.luts if figure.luts else figure.stage != "route" or self.router is not None
 
     def script(self, synth: str) -> Script | None:
         return None

@@ -26,6 +26,7 @@ class Xc7(Family):
     name = "xc7"
     title = "AMD's (Xilinx) FPGAs"
     router = None
+    luts = "lut6"
     resources = {}
     blocks = {cell: resource for resource in ("bram", "dsp") for cell in _TAKES[resource]}
     lut_ram = "LUTRAM"

@@ -14,7 +14,6 @@ from pkbench_core.jobs.points import Point
 from pkbench_core.jobs.record import Job
 from pkbench_core.jobs.request import JobSpec, labels_of
 from pkbench_core.ranking.records import MAX_POINTS
-from pkbench_core.records.simulation import Simulation
 from pkbench_core.store.database import Database
 from pkbench_core.store.gate_marks import mark_of
 from pkbench_core.store.jobs import job_of
@@ -22,10 +21,10 @@ from pkbench_core.store.labels import filtered_by
 from pkbench_core.store.tables import GateJobRow, JobRow, LabelRow, PointRow
 from pkbench_core.trend.cores import NAMES, Run, cores_of
 from pkbench_core.trend.records import Trend, TrendPoint, TrendQuery
+from pkbench_core.trend.steps import add_steps
 
 _MEASURED = ("succeeded", "failed")
 _LINE = (*NAMES, "branch")
-_OF_SIMULATION = {"median_cycles", "p95_cycles", "cycles_standard_error", "constant_time", "secret_independent_time"}
 
 
 def _dated(over: str, filters: Sequence[ColumnElement[bool]]) -> Subquery:
@@ -79,7 +78,6 @@ def _points(
     query = query.outerjoin(GateJobRow).where(PointRow.id.in_(ids))
     points = {}
     for point, spec, result, gate in session.execute(query):
-        simulation = Simulation.model_validate(result["simulation"]) if point.cycles is not None else None
         points[point.id] = TrendPoint(
             **dict(Point.model_validate(point, from_attributes=True)),
             labels=spec["labels"],
@@ -87,8 +85,6 @@ def _points(
             source_hash=result["provenance"]["source_hash"],
             vectors_hash=result["artifacts"].get("vectors.json", {}).get("sha256"),
             gate=mark_of(gate) if gate else None,
-            max_cycles=simulation.cycles.max if simulation and simulation.cycles else None,
-            **(simulation.model_dump(include=_OF_SIMULATION) if simulation else {}),
             core=cores[point.id],
             unmeasured_before=unmeasured[point.id],
         )
@@ -118,7 +114,10 @@ class TrendStore:
             ids = [row.id for row in rows]
             cores = cores_of(_runs(session, [*ids, anchor.id] if anchor and anchor.id not in ids else ids), query.over)
             wanted = [each for each in ids if anchor is None or cores[each] == cores[anchor.id]]
-            return Trend(points=_points(session, wanted[-query.limit :], cores, _unmeasured(session, jobs, rows)))
+            points = _points(session, wanted[-query.limit :], cores, _unmeasured(session, jobs, rows))
+        if anchor:
+            add_steps(points, query.over)
+        return Trend(points=points)
 
     def latest(self, spec: JobSpec, labels: dict[str, str]) -> list[Job]:
         """The jobs with these labels that may be this one's baseline, the best first."""

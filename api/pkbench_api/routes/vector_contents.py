@@ -1,0 +1,41 @@
+"""Asking what a vector file holds."""
+
+from typing import IO, Annotated
+
+from fastapi import APIRouter, Query, Request
+from starlette.concurrency import run_in_threadpool
+
+from pkbench_api.access import require_upload
+from pkbench_api.body import FILE_BODY, in_intake, is_large, received
+from pkbench_api.dependencies import TheCaller
+from pkbench_api.errors import documented
+from pkbench_core.instance import Instance
+from pkbench_core.jobs.request import Digest
+from pkbench_core.vectors.contents import VectorContents, contents_of
+from pkbench_core.vectors.sources import GZIP, as_given, open_vectors
+
+router = APIRouter(tags=["jobs"], responses=documented(413, 422))
+
+
+def _read(instance: Instance, file: IO[bytes], name: str, upload: str | None) -> VectorContents:
+    vectors = open_vectors(as_given(file.read()), instance.artifacts)
+    with instance.uploads.naming_as_sent():
+        named = (each for each in instance.catalogue.all() if each.manifest.name == vectors.scheme != name)
+        scheme = next(named, None) or instance.catalogue.get(name, upload)
+        return contents_of(vectors, scheme.manifest, scheme.nist_names)
+
+
+@router.post("/vectors/contents", openapi_extra=FILE_BODY)
+async def read_vector_contents(
+    request: Request,
+    caller: TheCaller,
+    scheme: Annotated[str, Query(description="The one that the file is taken to be for, unless it names another.")],
+    upload: Annotated[Digest | None, Query(description="Take the scheme from this uploaded design.")] = None,
+) -> VectorContents:
+    """Says which core the file that is the body is for. It stores nothing, and checks no value."""
+    async with received(request) as file:
+        if upload:
+            await run_in_threadpool(require_upload, caller)
+        file.seek(0)
+        may_grow = file.read(len(GZIP)) == GZIP
+        return await in_intake(request, is_large(file) or may_grow, _read, file, scheme, upload)
