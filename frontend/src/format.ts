@@ -42,11 +42,6 @@ export function parameterList(scheme: Manifest | undefined, values: Record<strin
     .join(", ");
 }
 
-export function allChips({ utilization }: Job, resource: "lut4" | "lut6" | "ff" | "bram" | "dsp"): number | null {
-  const usage = utilization?.[resource];
-  return usage ? utilization.chips * usage.used : null;
-}
-
 export function sweepTitle({ request }: Schemas["Sweep"]): string {
   const { scheme, operation, set, architecture, device, parameters, labels } = request;
   const names = [`${String(scheme)} ${String(operation)}`, set, architecture, device, pairs(parameters), pairs(labels)];

@@ -45,7 +45,7 @@ def test_from_the_catalogue_to_a_routed_result(server, page):
     )
     for chart in ("Share of the ecp5-25f", "Fmax", "Latency", "Sustained rate"):
         expect(
-            page.get_by_role("figure", name=chart, exact=True).locator(".recharts-bar-rectangle").first
+            page.get_by_role("figure", name=chart, exact=True).locator("rect.bar").first
         ).to_be_visible()
 
     page.get_by_role("link", name="Jobs").click()

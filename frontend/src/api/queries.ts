@@ -1,6 +1,7 @@
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 
+import { setFigures } from "../figures/table";
 import { api, type HistoryQuery, isFinished, type Job, type ResultQuery, type Schemas, unwrap } from "./client";
 import { followJob } from "./follow";
 
@@ -15,6 +16,15 @@ export function useCatalogue() {
       ]);
       return { schemes, devices, strategies };
     },
+  });
+}
+
+export function useFigureTable() {
+  return useQuery({
+    queryKey: ["figures"],
+    queryFn: async () => setFigures(await unwrap(api.GET("/api/v1/figures"))),
+    structuralSharing: false,
+    staleTime: Infinity,
   });
 }
 

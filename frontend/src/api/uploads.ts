@@ -19,10 +19,14 @@ export function useUpload(digest: string | null | undefined) {
   });
 }
 
+export function asBytes(file: Blob) {
+  return { body: "", bodySerializer: () => file, headers: { "Content-Type": "application/octet-stream" } };
+}
+
 function asBody(archive: Blob) {
   if (archive.size > MAX_ARCHIVE_MIB * 2 ** 20)
     throw badField("upload", `larger than the limit of ${MAX_ARCHIVE_MIB} MiB`);
-  return { body: "", bodySerializer: () => archive, headers: { "Content-Type": "application/octet-stream" } };
+  return asBytes(archive);
 }
 
 /** Of the files that the archive only names, those that the design uses. */

@@ -1,5 +1,6 @@
 /** The API names a fault by its place in the request, and in its validator's terms. A page names it as its user would. */
 
+import { allFigures } from "../figures/table";
 import type { components } from "./schema";
 
 type Problem = components["schemas"]["Problem"];
@@ -9,10 +10,6 @@ const TITLES: Record<string, string> = {
   target_mhz: "Target, MHz",
   netlist_cycles: "Netlist check, cycles",
   vectors: "Vector file",
-  max_lut4: "LUT4 at most",
-  max_lut6: "LUT6 at most",
-  max_bram: "Block RAM at most",
-  max_dsp: "Multipliers at most",
   body: "The request",
 };
 
@@ -39,6 +36,8 @@ export interface Fault {
 export function titleOf(field: string): string {
   if (field.startsWith("parameters.")) return `Parameter ${field.slice("parameters.".length)}`;
   if (field.startsWith("limit.")) return "A limit";
+  const limited = allFigures().find(({ key }) => field === `max_${key}`);
+  if (limited) return `${limited.title} at most`;
   const words = field.replaceAll("_", " ");
   return new Map(Object.entries(TITLES)).get(field) ?? words.charAt(0).toUpperCase() + words.slice(1);
 }

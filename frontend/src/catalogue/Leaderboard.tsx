@@ -4,15 +4,12 @@ import type { Schemas } from "../api/client";
 import { Badge } from "../components/Badge";
 import { ratingOf } from "../components/Security";
 import { Table } from "../components/Table";
-import { HEADLINE, withLut6 } from "../figures/figures";
+import { headline } from "../figures/table";
 import { figureColumns, legendOf } from "../figures/marks";
 import { distinct } from "../view";
 import { pageUrl } from "./links";
 import { Peers } from "./Peers";
 import { changesOf, Result } from "./Result";
-
-/** The order's figure comes first, where a phone shows it too. */
-const FIGURES = HEADLINE.toSorted((a, b) => Number(b.key === "latency_us") - Number(a.key === "latency_us"));
 
 type Core = Schemas["Core"];
 
@@ -21,7 +18,9 @@ export function Leaderboard({ scheme, operation }: { scheme: Schemas["SchemeDeta
   const { name, manifest, device } = scheme;
   const cores = scheme.cores.filter((core) => core.operation === operation);
   const points = cores.flatMap(({ best }) => best ?? []);
-  const figures = withLut6(FIGURES, points).filter(({ key }) => points.some((point) => point[key] !== null));
+  const figures = headline(points)
+    .toSorted((a, b) => Number(b.key === "latency_us") - Number(a.key === "latency_us"))
+    .filter(({ key }) => points.some((point) => point[key] !== null));
   const peers = manifest?.published.filter(
     (entry) => entry.operation === operation && cores.some(({ set }) => set === entry.set),
   );

@@ -2,19 +2,16 @@ import { Link } from "react-router";
 
 import type { Point } from "../api/client";
 import { Rating, ratingOf } from "../components/Security";
-import { type Figure, figureOf, figureText } from "../figures/figures";
+import { figureText } from "../figures/figures";
+import { type Figure, figureOf, lutFigures } from "../figures/table";
 import { Marked } from "../figures/marks";
 import { pageUrl, schemeUrl } from "./links";
 import type { Summary } from "./queries";
 import { changesOf, Result } from "./Result";
 
-const LATENCY = figureOf("latency_us");
-
 function figuresFor(schemes: Summary[]): Figure[] {
-  const results = schemes.flatMap(({ best }) => best ?? []);
-  const luts =
-    results.some(({ lut6 }) => lut6 !== null) && results.every(({ lut4 }) => lut4 === null) ? "lut6" : "lut4";
-  return [LATENCY, ...(["cycles", "key_load_cycles", luts, "fmax_mhz"] as const).map(figureOf)];
+  const luts = lutFigures(schemes.map(({ best }) => best)).slice(0, 1);
+  return [...(["latency_us", "cycles", "key_load_cycles"] as const).map(figureOf), ...luts, figureOf("fmax_mhz")];
 }
 
 /** That of the result which the line shows, or else of the set that it offers to measure. */
@@ -32,7 +29,7 @@ function Best({ scheme: { manifest, quicker }, best }: { scheme: Summary; best: 
         <div className="muted">
           Shipped and quicker:{" "}
           <Link to={`/jobs/${quicker.id}`}>
-            {quicker.architecture}, {figureText(LATENCY, quicker)} µs
+            {quicker.architecture}, {figureText(figureOf("latency_us"), quicker)} µs
           </Link>
         </div>
       )}

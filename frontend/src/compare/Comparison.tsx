@@ -6,30 +6,13 @@ import { Bars } from "../components/Bars";
 import { Loaded } from "../components/Loaded";
 import { originOf } from "../components/Origin";
 import { type Column, type DataColumn, Table } from "../components/Table";
-import {
-  boundSign,
-  type Figure,
-  type FigureKey,
-  figureOf,
-  figuresOf,
-  figureText,
-  isLuts,
-  netlistText,
-  withLut6,
-} from "../figures/figures";
+import { boundSign, figureText, netlistText } from "../figures/figures";
+import { allFigures, type Figure, fittedTo, valueOf } from "../figures/table";
 import { legendOf, Marked } from "../figures/marks";
 import { figure, parameterText } from "../format";
 import { distinct } from "../view";
 import "./compare.css";
 import { namesOf } from "./names";
-
-const FIGURES: Figure[] = [
-  ...(["cycles", "key_load_cycles", "interval_cycles", "lut4", "ff", "bram", "dsp", "fmax_mhz"] as const).map(figureOf),
-  { ...figureOf("fmax_mhz"), key: "fmax_min_mhz", title: "Fmax of the slowest seed" },
-  { ...figureOf("fmax_mhz"), key: "fmax_max_mhz", title: "Fmax of the fastest seed" },
-  ...(["latency_us", "compute_us", "key_and_op_us", "ops_per_s", "lut_seconds"] as const).map(figureOf),
-];
-const CHARTED: FigureKey[] = ["cycles", "key_load_cycles", "lut4", "lut6", "fmax_mhz", "latency_us", "key_and_op_us"];
 
 const percent = new Intl.NumberFormat("en-US", {
   style: "percent",
@@ -67,11 +50,6 @@ function facts({ spec, provenance, status, failure }: Job, schemes: Manifest[]):
   return new Map(entries.map(([name, value]) => [name, String(value ?? "–")]));
 }
 
-/** The figures that no workload changes. */
-function isOfTheCircuit({ key }: Figure): boolean {
-  return isLuts(key) || key.startsWith("fmax") || ["ff", "bram", "dsp"].includes(key);
-}
-
 export function Comparison({ jobs, schemes }: { jobs: Job[]; schemes: Manifest[] }) {
   const rivalry = useResults({ id: jobs.map(({ id }) => id) }, null);
   const all = jobs.map((job) => facts(job, schemes));
@@ -84,19 +62,20 @@ export function Comparison({ jobs, schemes }: { jobs: Job[]; schemes: Manifest[]
   );
   const columns = jobs.map((job, i) => {
     const outcome = job.status === "succeeded" ? [] : [job.failure?.kind.replaceAll("_", " ") ?? job.status];
-    return { job, i, figures: figuresOf(job), title: [names[i], ...outcome].join(", ") };
+    return { job, i, figures: job.figures, title: [names[i], ...outcome].join(", ") };
   });
+  const rows = jobs.map(({ figures }) => figures);
   const subjects = distinct(jobs.map(({ spec }) => `${spec.scheme} ${spec.operation}`));
-  const legend = [subjects.length === 1 && `All are of ${subjects.join()}.`, legendOf(jobs.map(figuresOf))];
+  const legend = [subjects.length === 1 && `All are of ${subjects.join()}.`, legendOf(rows)];
 
   const sameWorkload = rivalry.data?.differences.every((each) => each !== "workloads" && each !== "vectors");
   const figureColumns = columns.map(({ figures, i, title }): Column<Figure> => ({
     title,
     numeric: true,
-    value: ({ key }) => figures[key],
+    value: (kind) => valueOf(kind, figures),
     cell: (kind) => {
-      const value = figures[kind.key];
-      const base = sameWorkload || isOfTheCircuit(kind) ? columns[0]?.figures[kind.key] : null;
+      const value = valueOf(kind, figures);
+      const base = sameWorkload || !kind.simulated ? valueOf(kind, columns[0]?.figures) : null;
       return (
         <>
           <Marked kind={kind} figures={figures} />{" "}
@@ -109,13 +88,18 @@ export function Comparison({ jobs, schemes }: { jobs: Job[]; schemes: Manifest[]
     title: `Mark of ${title}`,
     dataOnly: true,
     value: (kind) =>
-      isLuts(kind.key) && figures.netlist ? `netlist ${netlistText(figures) ?? ""}` : boundSign(kind, figures),
+      kind.luts && figures.netlist ? `netlist ${netlistText(figures) ?? ""}` : boundSign(kind, figures),
   }));
-  const kinds = withLut6(
-    FIGURES,
-    columns.map(({ figures }) => figures),
+  const varies = rows.some((row) => row.max_cycles !== row.cycles);
+  const kinds = fittedTo(allFigures(), rows).filter(
+    (kind) =>
+      kind.type !== "yes_or_no" &&
+      (varies || !kind.spread) &&
+      (kind.headline || rows.some((row) => row[kind.key] !== null)),
   );
-  const charted = kinds.filter(({ key }) => CHARTED.includes(key) && columns.some(({ figures }) => figures[key]));
+  const charted = kinds.filter(
+    (kind) => kind.headline && (kind.luts || kind.stage !== "synthesize") && rows.some((row) => row[kind.key]),
+  );
 
   return (
     <>
@@ -154,7 +138,7 @@ export function Comparison({ jobs, schemes }: { jobs: Job[]; schemes: Manifest[]
               unit={kind.title}
               rows={columns.map(({ figures, title }) => ({
                 label: title,
-                value: figures[kind.key] ?? 0,
+                value: valueOf(kind, figures) ?? 0,
                 text: figureText(kind, figures),
               }))}
             />

@@ -1,5 +1,6 @@
-import { Bar, BarChart, CartesianGrid, LabelList, XAxis, YAxis } from "recharts";
+import { scaleLinear, scaleLog } from "d3-scale";
 
+import { widthOf, wrapped } from "../explore/layout";
 import { figure } from "../format";
 import { Chart } from "./Chart";
 
@@ -14,7 +15,8 @@ export interface Row {
 
 const ROW_HEIGHT = 32;
 const AXIS_HEIGHT = 48;
-const CHARACTER_WIDTH = 7;
+const BAR_HEIGHT = 16;
+const GAP = 6;
 const WIDE_RATIO = 100;
 const MAX_TICKS = 4;
 const LABEL_WIDTH = 150;
@@ -29,53 +31,74 @@ function decades(values: number[]): number[] | undefined {
   return Array.from({ length: Math.ceil((high - low) / step) + 1 }, (_, i) => 10 ** (low + i * step));
 }
 
-export function Bars({ title, unit, rows, max }: { title: string; unit: string; rows: Row[]; max?: number }) {
-  const data = rows.map((row) => ({
+interface Props {
+  unit: string;
+  rows: Row[];
+  max?: number;
+}
+
+function Drawing({ unit, rows, max, width }: Props & { width: number }) {
+  const bars = rows.map((row) => ({
     ...row,
     text: row.text ?? figure(row.value),
-    fill: row.published ? "var(--published)" : "var(--accent)",
+    lines: wrapped(row.label, LABEL_WIDTH - GAP),
   }));
-  const ticks = max === undefined ? decades(rows.map(({ value }) => value)) : undefined;
-  const lines = Math.max(...rows.map(({ label }) => Math.ceil((CHARACTER_WIDTH * label.length) / LABEL_WIDTH)), 1);
-  return (
-    <Chart title={title}>
-      {(width) => (
-        <BarChart
-          width={width}
-          height={AXIS_HEIGHT + Math.max(ROW_HEIGHT, LINE_HEIGHT * (lines + 1)) * rows.length}
-          layout="vertical"
-          data={data}
-          margin={{ right: Math.max(80, ...data.map(({ text }) => CHARACTER_WIDTH * text.length)), bottom: 16 }}
-          accessibilityLayer={false}
-        >
-          <CartesianGrid horizontal={false} stroke="var(--line)" />
-          <XAxis
-            type="number"
-            {...(ticks
-              ? { scale: "log", ticks, domain: [Math.min(...ticks), Math.max(...ticks)] }
-              : { domain: [0, max ?? "auto"] })}
-            tickFormatter={figure}
-            stroke="var(--muted)"
-            label={{
-              value: ticks ? `${unit}, logarithmic` : unit,
-              position: "insideBottom",
-              offset: -8,
-              fill: "var(--muted)",
-            }}
-          />
-          <YAxis
-            type="category"
-            dataKey="label"
-            width={LABEL_WIDTH}
-            interval={0}
-            tickLine={false}
-            stroke="var(--muted)"
-          />
-          <Bar dataKey="value" barSize={16} isAnimationActive={false} minPointSize={1}>
-            <LabelList dataKey="text" position="right" fill="var(--text)" width={200} />
-          </Bar>
-        </BarChart>
-      )}
-    </Chart>
+  const values = rows.map(({ value }) => value);
+  const rowHeight = Math.max(ROW_HEIGHT, ...bars.map(({ lines }) => LINE_HEIGHT * lines.length + GAP));
+  const bottom = rowHeight * bars.length;
+  const room = Math.max(32, ...bars.map(({ text }) => widthOf(text) + 2 * GAP));
+  const right = Math.max(LABEL_WIDTH + 1, width - room);
+  const powers = max === undefined ? decades(values) : undefined;
+  const count = Math.max(
+    1,
+    Math.min(MAX_TICKS, Math.floor((right - LABEL_WIDTH) / (2 * widthOf(figure(Math.max(0, ...values)))))),
   );
+  const x = powers
+    ? scaleLog([Math.min(...powers), Math.max(...powers)], [LABEL_WIDTH, right])
+    : scaleLinear([0, max ?? (Math.max(0, ...values) || 1)], [LABEL_WIDTH, right]).nice(count);
+  return (
+    <svg width={width} height={bottom + AXIS_HEIGHT} fill="var(--muted)" className="drawing">
+      {(powers ?? x.ticks(count)).map((tick) => (
+        <g key={tick} transform={`translate(${x(tick)},0)`}>
+          <line y2={bottom + GAP} stroke="var(--line)" />
+          <text y={bottom + GAP + LINE_HEIGHT} textAnchor="middle">
+            {figure(tick)}
+          </text>
+        </g>
+      ))}
+      <path d={`M${LABEL_WIDTH},0V${bottom}H${right}`} fill="none" stroke="var(--muted)" />
+      <text x={(LABEL_WIDTH + right) / 2} y={bottom + AXIS_HEIGHT - GAP} textAnchor="middle">
+        {powers ? `${unit}, logarithmic` : unit}
+      </text>
+      {bars.map(({ value, text, lines, published }, i) => {
+        const length = Math.max(1, x(value) - LABEL_WIDTH);
+        return (
+          <g key={i} transform={`translate(${LABEL_WIDTH},${rowHeight * (i + 0.5)})`}>
+            <text textAnchor="end">
+              {lines.map((line, j) => (
+                <tspan key={j} x={-GAP} y={LINE_HEIGHT * (j - (lines.length - 1) / 2)} dy="0.35em">
+                  {j > 0 && " "}
+                  {line}
+                </tspan>
+              ))}
+            </text>
+            <rect
+              className="bar"
+              y={-BAR_HEIGHT / 2}
+              width={length}
+              height={BAR_HEIGHT}
+              fill={published ? "var(--published)" : "var(--accent)"}
+            />
+            <text x={length + GAP} dy="0.35em" fill="var(--text)">
+              {text}
+            </text>
+          </g>
+        );
+      })}
+    </svg>
+  );
+}
+
+export function Bars({ title, ...props }: Props & { title: string }) {
+  return <Chart title={title}>{(width) => <Drawing {...props} width={width} />}</Chart>;
 }

@@ -1,6 +1,6 @@
 import { createSearchParams, Link, NavLink, Outlet, useLocation } from "react-router";
 
-import { useHealth } from "../api/queries";
+import { useFigureTable, useHealth } from "../api/queries";
 import { useSession, useSignIn, useWatchedSession } from "../api/session";
 import { SignIn } from "../pages/SignInPage";
 import { Boundary } from "./Boundary";
@@ -32,6 +32,10 @@ function Account({ onSignOut }: { onSignOut: () => void }) {
       {!session.may_submit && " (read only)"} <button onClick={onSignOut}>Sign out</button>
     </span>
   );
+}
+
+function Page() {
+  return <Loaded query={useFigureTable()}>{() => <Outlet />}</Loaded>;
 }
 
 export function Layout() {
@@ -68,7 +72,7 @@ export function Layout() {
           </p>
         )}
         <Boundary place={key}>
-          <Loaded query={session}>{({ may_read: mayRead }) => (mayRead ? <Outlet /> : <SignIn />)}</Loaded>
+          <Loaded query={session}>{({ may_read: mayRead }) => (mayRead ? <Page /> : <SignIn />)}</Loaded>
         </Boundary>
       </main>
     </>

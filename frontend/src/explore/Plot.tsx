@@ -2,7 +2,7 @@ import type { Manifest, Point } from "../api/client";
 import { Chart } from "../components/Chart";
 import { Select } from "../components/Select";
 import { useView } from "../view";
-import { type Asked, type Axis, chooseAxes, FIGURES, frontBy, isBound } from "./axes";
+import { type Asked, type Axis, chooseAxes, figureAxes, frontBy, isBound } from "./axes";
 import { subjectOf, wordingOf } from "./labels";
 import type { Page } from "./queries";
 import { type Dimension, Scatter } from "./Scatter";
@@ -62,7 +62,7 @@ export function Plot({ plot: { x, y, fronts }, page, choices, schemes }: Props) 
             <Select
               label={`${name} axis`}
               value={axis.key}
-              options={[...FIGURES, ...choices].map(({ key, title }) => [key, title])}
+              options={[...figureAxes(), ...choices].map(({ key, title }) => [key, title])}
               onChange={(value) => view.set({ [name]: value, [`${name}scale`]: "" })}
             />
             <label className="nowrap">

@@ -10,17 +10,15 @@ import { Pager, usePage } from "../components/Pager";
 import { type Column, type DataColumn, Table } from "../components/Table";
 import { Workload } from "../components/Workload";
 import { CompareLink, Picks, usePicking } from "../compare/picking";
-import { ALL_FIGURES, type FigureKey, figureOf, HEADLINE } from "../figures/figures";
 import { figureColumns, legendOf } from "../figures/marks";
+import { allFigures, type Figure, figureOf, lutFigures } from "../figures/table";
 import { distinct, useView } from "../view";
-import { type Axis, choicesOf, FIGURES } from "./axes";
+import { type Axis, choicesOf } from "./axes";
 import "./explore.css";
 import { Plot, useAsked, usePlot } from "./Plot";
 import { type Page, useRanked } from "./queries";
 
 const PAGE_SIZE = 500;
-const LUT_SECONDS = figureOf("lut_seconds");
-const USUAL = [...HEADLINE, figureOf("lut6"), LUT_SECONDS].map(({ key }) => key);
 
 function choiceColumn({ title, value, show }: Axis, shown: boolean): Column<Point> | DataColumn<Point> {
   if (!shown) return { title, value, dataOnly: true };
@@ -36,7 +34,7 @@ function useSorting() {
   const key = view.get("sort") || "created_at";
   const descending = view.get("order") !== "asc";
   function choose(next: string) {
-    const best = FIGURES.find((axis) => axis.key === next)?.sense === -1 ? "" : "asc";
+    const best = allFigures().find((kind) => kind.key === next)?.better === "more" ? "" : "asc";
     view.set({ sort: next, order: next === key ? (descending ? "asc" : "") : best, page: "" });
   }
   return { key, descending, choose };
@@ -50,13 +48,16 @@ function Found({ page }: { page: Page }) {
   const best = new Set(plot.fronts.flat());
   const sorting = useSorting();
   const chosen = [plot.x.axis.key, plot.y.axis.key, sorting.key];
-  const tells = (key: FigureKey) =>
+  const tells = ({ key }: Figure) =>
     points.some((point) => point[key] && (key !== "key_and_op_us" || point.key_load_cycles));
-  const figures = ALL_FIGURES.filter(({ key }) => (USUAL.includes(key) && tells(key)) || chosen.includes(key));
+  const lutSeconds = figureOf("lut_seconds");
+  const figures = allFigures().filter(
+    (kind) => ((kind.headline || kind === lutSeconds) && tells(kind)) || chosen.includes(kind.key),
+  );
   // With both sizes of LUT there is no room for LUT-seconds, which exports still have.
-  const crowded = tells("lut4") && tells("lut6") && !chosen.includes(LUT_SECONDS.key);
+  const crowded = lutFigures(points).length > 1 && !chosen.includes(lutSeconds.key);
   const measured = figureColumns(figures, (point: Point) => point).map((column) =>
-    crowded && column.title === LUT_SECONDS.title
+    crowded && column.title === lutSeconds.title
       ? { title: column.title, value: (point: Point) => point.lut_seconds, dataOnly: true as const }
       : column,
   );

@@ -3,6 +3,7 @@ import { Link } from "react-router";
 
 import type { Point } from "../api/client";
 import { colour, legend, shape } from "../components/Legend";
+import { endsOf } from "../figures/figures";
 import { distinct } from "../view";
 import { type Axis, isBound, textOf } from "./axes";
 import type { Wording } from "./labels";
@@ -31,12 +32,12 @@ export const CROSS = "M-4,-4l8,8m0,-8l-8,8";
 
 /** `room` is what a tick's text takes along the axis. */
 function place({ axis, log }: Dimension, points: Point[], from: number, to: number, room: (text: string) => number) {
-  const values = points.flatMap((point) => [axis.value(point) ?? 0, ...(axis.range?.(point) ?? [])]);
+  const values = points.flatMap((point) => [axis.value(point) ?? 0, ...endsOf(axis.range?.(point))]);
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const [pad, factor] = [(most - least || most || 1) / 15, Math.max(1.1, (most / least) ** (1 / 15))];
   const domain: [number, number] = log ? [least / factor, most * factor] : [Math.max(0, least - pad), most + pad];
   const scale = (log ? scaleLog() : scaleLinear()).domain(domain).range([from, to]);
-  const counted = !axis.sense || values.every(Number.isInteger);
+  const counted = !axis.better || values.every(Number.isInteger);
   const choices = tickChoices(domain, log, Math.max(3, Math.abs(to - from) / 80)).map((ticks) =>
     ticks.filter((tick) => !counted || Number.isInteger(tick)),
   );
@@ -75,8 +76,8 @@ export function Scatter({ points, fronts, x, y, wording, subject, footnote, widt
 
   function bars(point: Point): string {
     const [wide, high] = [x.axis.range?.(point), y.axis.range?.(point)];
-    const horizontal = wide ? `M${across.scale(wide[0])},${up.at(point)}H${across.scale(wide[1])}` : "";
-    return horizontal + (high ? `M${across.at(point)},${up.scale(high[0])}V${up.scale(high[1])}` : "");
+    const horizontal = wide ? `M${across.scale(wide.slowest)},${up.at(point)}H${across.scale(wide.fastest)}` : "";
+    return horizontal + (high ? `M${across.at(point)},${up.scale(high.slowest)}V${up.scale(high.fastest)}` : "");
   }
 
   return (

@@ -1,7 +1,8 @@
 /** What can be plotted of a result, and what is plotted unless the URL says. */
 
 import type { Manifest, Point, Schemas } from "../api/client";
-import { ALL_FIGURES, type Figure, figureOf, figureText, lutsOf } from "../figures/figures";
+import { figureText, hasArea } from "../figures/figures";
+import { type Figure, figureOf, lutFigures, rankedFigures, valueOf } from "../figures/table";
 import { figure, parameterText } from "../format";
 import { distinct } from "../view";
 
@@ -10,9 +11,9 @@ export interface Axis {
   title: string;
   value: (point: Point) => number | null;
   /** From the slowest seed to the fastest, for a figure that depends on the clock. */
-  range?: (point: Point) => [number, number] | null;
-  /** 1 if less is better, -1 if more is; a parameter has none. */
-  sense?: 1 | -1;
+  range?: (point: Point) => Schemas["SeedRange"] | undefined;
+  /** No value of a parameter is better. */
+  better?: Figure["better"];
   show: (value: number) => string;
   text?: (point: Point) => string;
   /** A parameter that differs only because the sets do. */
@@ -20,18 +21,15 @@ export interface Axis {
 }
 
 function measured(kind: Figure): Axis {
-  const { key, title, sense, clocked } = kind;
-  function range(point: Point): [number, number] | null {
-    const { [key]: value, fmax_mhz: median, fmax_min_mhz: min, fmax_max_mhz: max } = point;
-    if (value === null || !median || !min || !max) return null;
-    return [value * (median / min) ** sense, value * (median / max) ** sense];
-  }
+  const { key, title, better, noisy } = kind;
+  const range = noisy ? (point: Point) => point.seed_ranges[key] : undefined;
   const text = (point: Point) => figureText(kind, point);
-  return { key, title, sense, value: (point) => point[key], range: clocked ? range : undefined, show: figure, text };
+  return { key, title, better, value: (point) => valueOf(kind, point), range, show: figure, text };
 }
 
-export const CYCLES = measured(figureOf("cycles"));
-export const FIGURES = ALL_FIGURES.map(measured);
+export function figureAxes(): Axis[] {
+  return rankedFigures().map(measured);
+}
 
 /** Only the figures that follow from the clock have a range. */
 export function isBound(axis: Axis, point: Point): boolean {
@@ -71,27 +69,26 @@ export function choicesOf({ points, differences }: Schemas["PointPage"], schemes
 /** The keys of the axes in the URL. One that is empty is left open. */
 export type Asked = Record<"x" | "y", string>;
 
-const LUTS = ["lut4", "lut6"];
-
 /** Those asked for; else area against time, or what the points have of it. */
 export function chooseAxes(points: Point[], choices: Axis[], asked: Asked): Record<keyof Asked, Axis> {
-  const axes = [...FIGURES, ...choices];
+  const axes = [...figureAxes(), ...choices];
+  const luts = lutFigures(points).map(({ key }) => key);
   const has = (axis: Axis) => points.some((point) => axis.value(point) !== null);
   function choose(wanted: string, ...defaults: string[]): Axis {
     const fallbacks = defaults.flatMap((key) => axes.filter((axis) => axis.key === key && has(axis)));
-    return axes.find(({ key }) => key === wanted) ?? fallbacks[0] ?? CYCLES;
+    return axes.find(({ key }) => key === wanted) ?? fallbacks[0] ?? measured(figureOf("cycles"));
   }
 
   const swept = choices.map(({ key }) => key);
   // Without a clock, and with equal cycles, only the area tells the choices apart.
   const onlyArea =
     swept.length > 0 &&
-    points.some(lutsOf) &&
+    points.some(hasArea) &&
     !points.some(({ latency_us: time }) => time) &&
-    distinct(points.map(CYCLES.value).filter(Boolean)).length === 1;
+    distinct(points.map(({ cycles }) => cycles).filter(Boolean)).length === 1;
   return {
-    x: choose(asked.x, ...(onlyArea ? swept : [...LUTS, ...swept])),
-    y: onlyArea ? choose(asked.y, ...LUTS) : choose(asked.y, "latency_us", "cycles", "fmax_mhz", ...LUTS),
+    x: choose(asked.x, ...(onlyArea ? swept : [...luts, ...swept])),
+    y: onlyArea ? choose(asked.y, ...luts) : choose(asked.y, "latency_us", "cycles", "fmax_mhz", ...luts),
   };
 }
 
@@ -99,5 +96,5 @@ type Ranked = Schemas["PointPage"]["front"];
 
 /** The figures by which to ask the server for fronts. There are none along a parameter, of which no value is better. */
 export function frontBy(...axes: (Axis | undefined)[]): Ranked {
-  return axes.every((axis) => axis?.sense) ? (axes.map((axis) => axis?.key) as Ranked) : [];
+  return axes.every((axis) => axis?.better) ? (axes.map((axis) => axis?.key) as Ranked) : [];
 }

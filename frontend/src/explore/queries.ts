@@ -2,13 +2,16 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 
 import type { ResultQuery, Schemas } from "../api/client";
 import { getResults } from "../api/queries";
-import { type Asked, chooseAxes, choicesOf, FIGURES, frontBy } from "./axes";
+import { lutFigures } from "../figures/table";
+import { type Asked, chooseAxes, choicesOf, figureAxes, frontBy } from "./axes";
 
 export type Page = Schemas["PointPage"];
 
 /** With the fronts for the plot's axes. Those that the URL leaves open depend on the results, so it may ask twice. */
 async function getRanked(query: ResultQuery, asked: Asked): Promise<Page> {
-  const likely = [asked.x || "lut4", asked.y || "latency_us"].map((key) => FIGURES.find((axis) => axis.key === key));
+  const likely = [asked.x || lutFigures([])[0]?.key, asked.y || "latency_us"].map((key) =>
+    figureAxes().find((axis) => axis.key === key),
+  );
   const page = await getResults({ ...query, front: frontBy(...likely) });
   const { x, y } = chooseAxes(page.points, choicesOf(page, []), asked);
   const front = frontBy(x, y);

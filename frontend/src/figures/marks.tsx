@@ -1,21 +1,20 @@
 /** Figures in tables, with their marks. A mark goes first, so that a column's digits stay aligned. */
 
 import type { Column, DataColumn } from "../components/Table";
-import { figure } from "../format";
 import {
   BOUND,
   boundSign,
   coverageOf,
-  type Figure,
   type Figures,
-  isLuts,
+  hasArea,
   isUnchecked,
-  lutsOf,
   netlistText,
   shownAs,
+  valueText,
   WITH_IO,
 } from "./figures";
 import "./marks.css";
+import { type Figure, valueOf } from "./table";
 
 export function Mark({ sign, title }: { sign: string; title: string }) {
   return (
@@ -39,13 +38,13 @@ export function NetlistMark({ figures }: { figures: Figures | undefined }) {
 
 export function Marked({ kind, figures }: { kind: Figure; figures: Figures | undefined }) {
   const shown = shownAs(kind, figures);
-  const [value, sign] = [figures?.[shown.key], figures && boundSign(shown, figures)];
+  const [value, sign] = [valueOf(shown, figures), figures && boundSign(shown, figures)];
   return (
     <>
-      {isLuts(kind.key) && value != null && <NetlistMark figures={figures} />}
+      {kind.luts && value !== null && <NetlistMark figures={figures} />}
       {shown !== kind && <Mark sign="with I/O" title={WITH_IO} />}
       {sign && <Mark sign={sign} title={BOUND} />}
-      {figure(value)}
+      {valueText(shown, value)}
     </>
   );
 }
@@ -67,7 +66,7 @@ export function figureColumns<Row>(kinds: Figure[], of: Read<Row>): (Column<Row>
     title: kind.title,
     numeric: true,
     sortKey: kind.key,
-    value: (row) => of(row)?.[kind.key],
+    value: (row) => valueOf(kind, of(row)),
     cell: (row) => <Marked kind={kind} figures={of(row)} />,
   }));
   return columns.length > 0 ? [...columns, ...markColumns(of)] : [];
@@ -75,7 +74,7 @@ export function figureColumns<Row>(kinds: Figure[], of: Read<Row>): (Column<Row>
 
 /** Explains the marks that these rows have. */
 export function legendOf(rows: (Figures | undefined)[]): string {
-  const sized = rows.flatMap((figures) => (figures && lutsOf(figures) !== null ? figures : []));
+  const sized = rows.flatMap((figures) => (figures && hasArea(figures) ? figures : []));
   return [
     sized.some(isUnchecked) && "† The netlist that was measured has not passed a check against the RTL.",
     sized.some(coverageOf) && "(n of m) The netlist was compared with the RTL on only n of the job's m cases.",

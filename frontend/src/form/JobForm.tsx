@@ -27,7 +27,10 @@ export function JobForm({ catalogue, sweep }: { catalogue: Catalogue; sweep: boo
 
   const read = () => requestOf(draft, search);
   const job = useMutation<string, Error, string>({ mutationFn: () => submit(read(), file, sweep) });
-  const reading = useMutation({ mutationFn: (picked: File[]) => readAttachment(...picked) });
+  const reading = useMutation({
+    mutationFn: (picked: File[]) =>
+      readAttachment(picked, { scheme: scheme.name, upload: search.get("upload") || undefined }),
+  });
   // An error is about the form as it was sent.
   const error = job.variables === form ? job.error : null;
   const faults = error instanceof ApiError ? error.problems.map(faultOf) : [];
@@ -59,7 +62,7 @@ export function JobForm({ catalogue, sweep }: { catalogue: Catalogue; sweep: boo
 
   const allowed = search.get("upload") ? session?.may_upload : session?.may_submit;
   const ready = allowed === true && unknown.length === 0;
-  const ofFile = file?.states.get("set") === draft.choices.set.chosen.join();
+  const ofFile = file?.contents?.set === draft.choices.set.chosen.join();
   // A set's rating says nothing of other parameters.
   const atPresets = draft.parameters.every(
     ({ name, preset }) => !(name in scheme.parameters) || ["", preset].includes(search.get(PARAMETER + name) ?? ""),
@@ -86,10 +89,7 @@ export function JobForm({ catalogue, sweep }: { catalogue: Catalogue; sweep: boo
         <fieldset>
           <legend>Parameters</legend>
           {draft.parameters.map((field) =>
-            parameterField(
-              field,
-              field.name in scheme.parameters ? file?.states.get(field.name.toLowerCase()) : undefined,
-            ),
+            parameterField(field, field.name in scheme.parameters ? file?.contents?.parameters[field.name] : undefined),
           )}
         </fieldset>
       )}

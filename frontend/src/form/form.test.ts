@@ -1,6 +1,7 @@
 import { gzipSync, strToU8 } from "fflate";
 import { expect, test } from "vitest";
 
+import type { Schemas } from "../api/client";
 import { attachmentOf, readAttachment, withAttachment } from "./attachment";
 import { type Catalogue, readDraft } from "./draft";
 import { edited, withoutUnknown } from "./edits";
@@ -76,44 +77,42 @@ test("unticking a scheme takes its operations with it", () => {
   expect(next.toString()).toBe("scheme=two&operation=two-op");
 });
 
-test.each([
-  '{"Scheme": "TWO", "operation": "two-op", "set": " small", "parameters": {"N": 9}}',
-  "[scheme = two]\r\n[set = Small, n = 9] # a comment\r\n# [set = big]\r\nn = 1\r\n",
-])("the form turns to the core that a file is for", async (text) => {
-  const next = withAttachment(
-    form("set=big&vectors=abc"),
-    await readAttachment(new File([text], "a")),
-    CATALOGUE,
-    false,
-  );
+function attached(query: string, found: Partial<Schemas["VectorContents"]>) {
+  const contents = {
+    format: "json" as const,
+    scheme: null,
+    operation: null,
+    set: null,
+    parameters: {},
+    sets: [],
+    ...found,
+  };
+  return withAttachment(form(query), { name: "a", paths: ["a"], json: "{}", contents }, CATALOGUE, false);
+}
+
+test("the form turns to the core that a file is for", () => {
+  const next = attached("set=big&vectors=abc", { scheme: "two", set: "small", parameters: { n: "9" } });
   expect(sent(next)).toMatchObject({ scheme: "two", set: "small" });
   expect(sent(next)).not.toHaveProperty("vectors");
-  expect(attachmentOf(next)?.states.get("n")).toBe("9");
+  expect(attachmentOf(next)?.contents?.parameters).toEqual({ n: "9" });
 });
 
-test("a file for an unknown set is sent with the set that is shown, for the server to refuse", async () => {
-  const file = await readAttachment(new File(['{"set": "huge"}'], "a.json"));
-  expect(sent(withAttachment(form(""), file, CATALOGUE, false))).toMatchObject({ set: "big" });
+test("a file for an unknown set is sent with the set that is shown, for the server to refuse", () => {
+  expect(sent(attached("", { set: "huge" }))).toMatchObject({ set: "big" });
 });
 
-const acvp = (...sets: string[]) => JSON.stringify({ n: 3, testGroups: sets.map((set) => ({ parameterSet: set })) });
+test.each([
+  [["small"], "small"],
+  [["small", "big"], "big"],
+])("the form turns to the only set that NIST's files have tests for", (sets, set) => {
+  expect(sent(attached("", { sets }))).toMatchObject({ set });
+});
+
 const gzipped = (text: string) => new File([gzipSync(strToU8(text))], "a.gz");
 
 test.each([
-  [[new File(["[P-384]\n[Small, SHA-256]\n"], "a.rsp")], "small"],
-  [[gzipped(acvp("SMALL", "huge"))], "small"],
-  [[new File([acvp("small", "big")], "a.json")], "big"],
-  [[new File([acvp("small")], "prompt.json"), gzipped(acvp())], "small"],
-])("the form turns to the only set that NIST's files have tests for", async (files, set) => {
-  const file = await readAttachment(...files);
-  expect([file.fault, file.states.size]).toEqual([undefined, 0]);
-  expect(sent(withAttachment(form(""), file, CATALOGUE, false))).toMatchObject({ set });
-});
-
-test.each([
-  [[gzipped(" ".repeat(2 ** 24 + 1))], "larger than the limit of 16 MiB"],
-  [[new File([gzipped(acvp()).slice(0, 20)], "a.gz")], "it cannot be unpacked"],
-  [[gzipped(acvp()), new File(["x = 1"], "a.rsp")], "only ACVP's JSON files"],
-])("files that cannot be sent say why", async (files, fault) => {
-  expect((await readAttachment(...files)).fault).toContain(fault);
+  [gzipped(" ".repeat(2 ** 24 + 1)), "larger than the limit of 16 MiB"],
+  [new File([gzipped("[set = small]\nx = 1234567890").slice(0, 20)], "a.gz"), "it cannot be unpacked"],
+])("files that cannot be sent say why", async (file, fault) => {
+  expect((await readAttachment([file], { scheme: "one" })).fault).toContain(fault);
 });

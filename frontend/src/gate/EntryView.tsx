@@ -5,12 +5,11 @@ import { Badge } from "../components/Badge";
 import { type Column, type DataColumn, Table } from "../components/Table";
 import { pairs, shortLabel } from "../format";
 import { trendUrl } from "../trend/links";
-import { changeOf, limitOf, reasonOf, titleOf } from "./checks";
-import { valueText } from "./measures";
+import { amountText, changeOf, limitOf, reasonOf, titleOf } from "./checks";
 import type { Check, Entry, Gate } from "./queries";
 
 function amount(title: string, value: (check: Check) => number | null): Column<Check> {
-  const cell = (check: Check) => (value(check) === null ? "" : valueText(check.figure, value(check)));
+  const cell = (check: Check) => (value(check) === null ? "" : amountText(check.figure, value(check)));
   return { title, numeric: true, value, cell };
 }
 

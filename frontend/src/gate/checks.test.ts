@@ -1,7 +1,16 @@
 import { expect, test } from "vitest";
 
+import type { Schemas } from "../api/client";
+import { setFigures } from "../figures/table";
 import { limitOf, objections } from "./checks";
 import type { Check } from "./queries";
+
+setFigures([
+  { name: "lut4", title: "LUT4" },
+  { name: "ff", title: "Flip-flops" },
+  { name: "bram", title: "Block RAM" },
+  { name: "constant_time", title: "Constant time", type: "yes_or_no" },
+] as Schemas["ListedFigure"][]);
 
 function check(fields: Partial<Check>): Check {
   const none = { baseline: null, value: null, delta: null, delta_percent: null, allowed_percent: null };

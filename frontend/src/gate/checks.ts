@@ -1,20 +1,35 @@
 /** A gate's checks in words. */
 
-import { change, signedPercent } from "../format";
-import { isYesOrNo, measureOf, valueText } from "./measures";
+import { valueText } from "../figures/figures";
+import { allFigures } from "../figures/table";
+import { change, figure as number, signedPercent } from "../format";
 import type { Check } from "./queries";
+
+/** Undefined for a check of the job, its netlist or its baseline. */
+function kindOf(figure: Check["figure"]) {
+  return allFigures().find(({ key }) => key === figure);
+}
+
+function isYesOrNo(figure: Check["figure"]): boolean {
+  return kindOf(figure)?.type === "yes_or_no";
+}
+
+export function amountText(figure: Check["figure"], value: number | null): string {
+  const kind = kindOf(figure);
+  return kind ? valueText(kind, value) : number(value);
+}
 
 export function titleOf({ figure }: Check): string {
   if (figure === "job") return "The job";
   if (figure === "netlist") return "The netlist";
-  return figure === "baseline" ? "A baseline" : measureOf(figure).title;
+  return kindOf(figure)?.title ?? "A baseline";
 }
 
 /** What the value had to keep to. */
 export function limitOf({ figure, against, baseline, allowed_percent: allowed }: Check): string {
   if (isYesOrNo(figure) && against === "min" && baseline === 1) return "yes";
   if (against === "max" || against === "min")
-    return `${against === "max" ? "at most" : "at least"} ${valueText(figure, baseline)}`;
+    return `${against === "max" ? "at most" : "at least"} ${amountText(figure, baseline)}`;
   if (allowed === null) return "";
   return allowed === 0 ? "no worse" : `within ${signedPercent(allowed)}`;
 }
@@ -41,7 +56,7 @@ export function objections(checks: Check[]): string[] {
 }
 
 function failure(check: Check): string {
-  const [before, now] = [check.baseline, check.value].map((value) => valueText(check.figure, value));
+  const [before, now] = [check.baseline, check.value].map((value) => amountText(check.figure, value));
   const isLeak = check.figure === "secret_independent_time" && check.against === "min";
   if (check.against === null || isLeak) return `${titleOf(check)}: ${reasonOf(check)}`;
   if (check.against !== "baseline") return `${titleOf(check)}: ${now}, where the limit is ${limitOf(check)}`;

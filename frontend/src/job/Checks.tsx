@@ -1,7 +1,7 @@
 import type { Job, Schemas } from "../api/client";
 import { Badge } from "../components/Badge";
 import { Facts } from "../components/Table";
-import { figuresOf, NETLIST_STATES, type NetlistState } from "../figures/figures";
+import { NETLIST_STATES, type NetlistState } from "../figures/figures";
 import { figure } from "../format";
 
 const TONES: Partial<Record<NetlistState, Schemas["Stage"]["status"]>> = {
@@ -52,7 +52,7 @@ function Skipped({ skipped }: { skipped: Schemas["Simulation"]["skipped"] }) {
 /** What the figures rest on. */
 export function Checks({ job }: { job: Job }) {
   const { simulation, netlist_check: check } = job;
-  const { netlist } = figuresOf(job);
+  const { netlist } = job.figures;
   const rows: Parameters<typeof Facts>[0]["rows"] = [
     ["Function", !job.spec.checked && <Badge state="skipped" text="unchecked" />],
     ["Judged by", job.provenance.implements && `the bundled model of ${job.provenance.implements}`],

@@ -1,15 +1,15 @@
 import type { ReactNode } from "react";
 
 import type { Job } from "../api/client";
-import { type Figure, figureOf, figuresOf } from "../figures/figures";
+import { type Figure, figureOf, lutFigures } from "../figures/table";
 import { Marked } from "../figures/marks";
 import { figure } from "../format";
+import { usageOf } from "./Utilization";
 
 type Tile = [name: string, value: ReactNode, unit: string];
 
 export function Headline({ job }: { job: Job }) {
-  const { simulation, utilization } = job;
-  const figures = figuresOf(job);
+  const { simulation, utilization, figures } = job;
   const tile = (name: string, kind: Figure, unit: string): Tile => [
     name,
     <Marked kind={kind} figures={figures} />,
@@ -24,11 +24,11 @@ export function Headline({ job }: { job: Job }) {
   const tiles: Tile[] = [
     ["Cases passed", figure(simulation?.passed), outOf],
     tile("Cycles", figureOf("cycles"), ""),
-    [
-      utilization?.lut6 ? "LUT6" : "LUT4",
-      figure((utilization?.lut6 ?? utilization?.lut4)?.used),
+    ...lutFigures([figures]).map((kind): Tile => [
+      kind.label,
+      figure(utilization && usageOf(kind, utilization)?.used),
       besides?.filter(Boolean).join(" ") ?? "",
-    ],
+    ]),
     tile("Fmax", figureOf("fmax_mhz"), "MHz"),
     tile("Latency", figureOf("latency_us"), "µs"),
     tile("Key load", figureOf("key_load_cycles"), "cycles"),

@@ -1,12 +1,11 @@
 import type { Job } from "../api/client";
 import { Table } from "../components/Table";
-import { figuresOf } from "../figures/figures";
 import { legendOf } from "../figures/marks";
 import { devices } from "../format";
 import { howToCompare, Notes, paperColumns, type PaperRow } from "../paper/columns";
 
 export function Published({ job }: { job: Job }) {
-  const ours = figuresOf(job);
+  const ours = job.figures;
   const rows: PaperRow[] = [
     { name: `This job: ${job.spec.architecture}`, device: devices(job), ours },
     ...job.published.map((cited) => ({ name: `${cited.design} (${cited.source})`, device: cited.device, cited })),

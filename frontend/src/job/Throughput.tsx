@@ -1,7 +1,8 @@
 import type { Job, Schemas } from "../api/client";
 import { Bars, type Row } from "../components/Bars";
 import { Facts } from "../components/Table";
-import { figureOf, figuresOf, figureText } from "../figures/figures";
+import { figureText } from "../figures/figures";
+import { type FigureKey, figureOf, valueOf } from "../figures/table";
 import { devices, figure } from "../format";
 import { hasPeers } from "../paper/columns";
 import { paperLabel, publishedRows } from "./citations";
@@ -54,13 +55,12 @@ interface Props {
 }
 
 export function Throughput({ job, simulation, notes }: Props) {
-  const { performance } = job;
+  const { performance, figures } = job;
   // Other designs for a standard are compared by the whole operation.
   const compute = simulation.compute_cycles && !hasPeers(job.published);
-  const figures = figuresOf(job);
-  const text = (key: Parameters<typeof figureOf>[0]) => figureText(figureOf(key), figures);
-  const ours = (key: Parameters<typeof figureOf>[0], label = `This job, ${devices(job)}`): Row => {
-    return { label, value: figures[key] ?? 0, text: text(key) };
+  const text = (key: FigureKey) => figureText(figureOf(key), figures);
+  const ours = (key: FigureKey, label = `This job, ${devices(job)}`): Row => {
+    return { label, value: valueOf(figureOf(key), figures) ?? 0, text: text(key) };
   };
   return (
     <section>

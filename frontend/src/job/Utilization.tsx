@@ -1,15 +1,24 @@
 import type { Schemas } from "../api/client";
+import { useCatalogue } from "../api/queries";
 import { Bars } from "../components/Bars";
 import { numberColumn, Table } from "../components/Table";
+import { allFigures, type Figure } from "../figures/table";
 
-export function Utilization({ utilization, device }: { utilization: Schemas["Utilization"]; device: string }) {
-  const rows = [
-    ...(utilization.lut4 ? [{ label: "LUT4", ...utilization.lut4 }] : []),
-    ...(utilization.lut6 ? [{ label: "LUT6", ...utilization.lut6 }] : []),
-    { label: "Flip-flops", ...utilization.ff },
-    { label: "Block RAM", ...utilization.bram },
-    { label: "Multipliers", ...utilization.dsp },
-  ];
+type Use = Schemas["Utilization"];
+type Module = Schemas["ModuleUse"];
+
+/** Of one chip. */
+export function usageOf({ key, stage }: Figure, utilization: Use): Schemas["Usage"] | null {
+  return stage === "synthesize" ? utilization[key as Extract<keyof Use, Figure["key"]>] : null;
+}
+
+export function Utilization({ utilization, device }: { utilization: Use; device: string }) {
+  const hasRouter = useCatalogue().data?.devices.find(({ name }) => name === device)?.has_router ?? true;
+  const rows = allFigures().flatMap((kind) => {
+    const usage = usageOf(kind, utilization);
+    return usage ? { label: kind.label, ...usage } : [];
+  });
+  const byModule = allFigures().filter(({ key }) => utilization.modules.some((module) => key in module));
   const shares = rows
     .filter(({ available }) => available > 0)
     .map(({ label, used, available }) => ({ label, value: (100 * used) / available }));
@@ -34,8 +43,7 @@ export function Utilization({ utilization, device }: { utilization: Schemas["Uti
             ]}
           />
           <p className="muted">
-            {utilization.lut6 ? "As Yosys maps it, in block RAMs of 18 kbit" : "After packing"}, with the measuring
-            shell.
+            {hasRouter ? "After packing" : "As Yosys maps it, in block RAMs of 18 kbit"}, with the measuring shell.
             {utilization.chips > 1 && ` For each of ${utilization.chips} chips.`}
           </p>
         </div>
@@ -48,10 +56,9 @@ export function Utilization({ utilization, device }: { utilization: Schemas["Uti
             rows={utilization.modules}
             columns={[
               { title: "Instance", cell: (row) => <code>{row.name}</code> },
-              numberColumn("LUT4", (row: Schemas["ModuleUse"]) => row.lut4),
-              numberColumn("Flip-flops", (row: Schemas["ModuleUse"]) => row.ff),
-              numberColumn("Block RAM", (row: Schemas["ModuleUse"]) => row.bram),
-              numberColumn("Multipliers", (row: Schemas["ModuleUse"]) => row.dsp),
+              ...byModule.map(({ key, label }) =>
+                numberColumn(label, (row: Module) => row[key as Extract<keyof Module, typeof key>]),
+              ),
             ]}
           />
           <p className="muted">

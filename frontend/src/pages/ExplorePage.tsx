@@ -7,10 +7,9 @@ import { useOverview } from "../catalogue/queries";
 import { Loaded } from "../components/Loaded";
 import { ANY, Select } from "../components/Select";
 import { Results } from "../explore/Results";
-import { figuresOn } from "../figures/figures";
+import { allFigures, figuresOn } from "../figures/table";
 import { distinct, useView } from "../view";
 
-const BUDGETS = { max_lut4: "LUT4", max_lut6: "LUT6", max_bram: "Block RAM", max_dsp: "Multipliers" };
 /** An address without a query opens on one comparison, so "every scheme" has to be spelt out. */
 const ALL = "all";
 
@@ -33,9 +32,14 @@ function Explorer() {
     ["Status", "status", ["succeeded", "failed"]],
     ["Vectors", "workload", ["model", "file"]],
   ];
-  const given = figuresOn(devices.find(({ name }) => name === view.get("device"))).map(({ key }) => `max_${key}`);
-  const budgets = Object.entries(BUDGETS).filter(([name]) => given.includes(name) || view.get(name));
-  const names = [...filters.map(([, name]) => name), ...Object.keys(BUDGETS)].filter(view.get);
+  const device = devices.find(({ name }) => name === view.get("device"));
+  const given = figuresOn(device ?? devices[0]);
+  const budgets = allFigures()
+    .filter(
+      (kind) => kind.stage === "synthesize" && ((kind.headline && given.includes(kind)) || view.get(`max_${kind.key}`)),
+    )
+    .map(({ key, title }) => [`max_${key}`, title] as const);
+  const names = [...filters.map(([, name]) => name), ...budgets.map(([name]) => name)].filter(view.get);
   const query: ResultQuery = Object.fromEntries(names.map((name) => [name, view.get(name)]));
   query.scheme = scheme || undefined;
   query.rivals = true;

@@ -10,7 +10,7 @@ import { Pager, usePage } from "../components/Pager";
 import { SearchBox, useSearch } from "../components/SearchBox";
 import { ANY, Select } from "../components/Select";
 import { type Column, type DataColumn, Table } from "../components/Table";
-import { figuresOf, HEADLINE, withLut6 } from "../figures/figures";
+import { headline } from "../figures/table";
 import { figureColumns, legendOf } from "../figures/marks";
 import { dateTime, devices, labelList, pairs } from "../format";
 import { VERDICTS } from "../gate/queries";
@@ -48,7 +48,7 @@ const columnsOf = (jobs: Job[]): (Column<Job> | DataColumn<Job>)[] => [
       <JobStatus status={status} text={cancelling ? "cancelling" : failure?.kind.replaceAll("_", " ")} gate={gate} />
     ),
   },
-  ...figureColumns(withLut6(HEADLINE, jobs.map(figuresOf)), figuresOf),
+  ...figureColumns(headline(jobs.map(({ figures }) => figures)), ({ figures }: Job) => figures),
   { title: "Submitted", cell: (job) => <span className="nowrap">{dateTime(job.created_at)}</span> },
   { title: "Id", dataOnly: true, value: (job) => job.id },
   { title: "Labels", dataOnly: true, value: (job) => pairs(job.spec.labels) },
@@ -100,7 +100,7 @@ export function JobListPage() {
                 name="Jobs"
                 columns={[picking, ...columnsOf(jobs)]}
                 rows={jobs}
-                legend={legendOf(jobs.map(figuresOf))}
+                legend={legendOf(jobs.map(({ figures }) => figures))}
               />
               <Pager size={PAGE_SIZE} total={total} />
             </section>

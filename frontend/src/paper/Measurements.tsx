@@ -9,7 +9,8 @@ import { Loaded } from "../components/Loaded";
 import { Origin } from "../components/Origin";
 import { Rating, ratingOf } from "../components/Security";
 import { Table } from "../components/Table";
-import { type Figure, figureOf, figureText, lutsOf, shownAs } from "../figures/figures";
+import { figureText, hasArea, shownAs } from "../figures/figures";
+import { type Figure, figureOf, valueOf } from "../figures/table";
 import { legendOf } from "../figures/marks";
 import { citedText } from "../job/citations";
 import { hasPeers, Notes, paperColumns, type PaperRow } from "./columns";
@@ -55,7 +56,7 @@ function Run({ measurement, refresh }: { measurement: Measurement; refresh: () =
 function Source({ row: { measurement } }: { row: Row }) {
   const point = measurement?.result;
   if (!point) return <span className="muted">{measurement ? "not measured" : "cited"}</span>;
-  const reached = point.fmax_mhz ? "routed" : lutsOf(point) ? "synthesized" : "simulated";
+  const reached = point.fmax_mhz ? "routed" : hasArea(point) ? "synthesized" : "simulated";
   return (
     <>
       <Link to={`/jobs/${point.id}`}>
@@ -72,7 +73,7 @@ function measuredRow(measurement: Measurement): Row {
 }
 
 function cyclesBar(kind: Figure, { name: label, cited, ours }: Row): Bar[] {
-  const value = cited ? cited.compute_cycles : ours?.[shownAs(kind, ours).key];
+  const value = cited ? cited.compute_cycles : valueOf(shownAs(kind, ours), ours);
   const text = cited ? citedText(cited, "compute_cycles") : ours && figureText(kind, ours);
   return value ? [{ label, value, text, published: !ours }] : [];
 }

@@ -4,7 +4,8 @@ import { Fragment } from "react";
 
 import type { Schemas } from "../api/client";
 import type { Column, DataColumn } from "../components/Table";
-import { type Figure, figureOf, type Figures, lutsOf } from "../figures/figures";
+import { type Figures, hasArea } from "../figures/figures";
+import { allFigures, type Figure, figureOf, valueOf } from "../figures/table";
 import { Mark, markColumns, Marked, NetlistMark } from "../figures/marks";
 import { figure } from "../format";
 import { distinct } from "../view";
@@ -25,7 +26,7 @@ export function Derived({ entry, field }: { entry: Published | undefined; field:
 
 /** `cite` gives the like figure of a paper, if papers have one. */
 function column(kind: Figure, cite?: (entry: Published) => number | null): Column<PaperRow> {
-  const value = ({ cited, ours }: PaperRow) => (cited ? cite?.(cited) : ours?.[kind.key]);
+  const value = ({ cited, ours }: PaperRow) => (cited ? cite?.(cited) : valueOf(kind, ours));
   return {
     title: kind.title,
     numeric: true,
@@ -45,23 +46,26 @@ function column(kind: Figure, cite?: (entry: Published) => number | null): Colum
   };
 }
 
+/** The peers' LUTs are Vivado's, so those of a family that is only synthesized say whose they are. */
+function areaUnit({ label, luts, families }: Figure): string {
+  if (!luts) return label.charAt(0).toLowerCase() + label.slice(1);
+  return families.some((family) => figureOf("fmax_mhz").families.includes(family)) ? label : `${label} by Yosys`;
+}
+
 function areas({ cited, ours }: PaperRow): string[] {
-  const measured = { LUT4: ours?.lut4, "LUT6 by Yosys": ours?.lut6, "block RAM": ours?.bram, multipliers: ours?.dsp };
-  const parts = cited?.area ?? Object.entries(measured).map(([unit, value]) => ({ unit, value }));
+  const measured = allFigures().filter(({ stage, headline }) => stage === "synthesize" && headline);
+  const parts = cited?.area ?? measured.map((kind) => ({ unit: areaUnit(kind), value: valueOf(kind, ours) }));
   return parts.flatMap(({ value, unit }) => (value == null ? [] : `${figure(value)} ${unit}`));
 }
 
-const KEYED = [figureOf("key_load_cycles").title, figureOf("key_and_op_us").title];
-const RATE = figureOf("mbit_per_s").title;
-
-const BESIDE_A_PAPER = [
+const besideAPaper = () => [
   column(figureOf("compute_cycles"), (entry) => entry.compute_cycles),
   column({ ...figureOf("cycles"), title: "Cycles with I/O" }),
   column(figureOf("fmax_mhz"), (entry) => entry.fmax_mhz),
   column(figureOf("compute_us"), (entry) => entry.latency_us),
   column({ ...figureOf("latency_us"), title: "Latency with I/O, µs" }),
 ];
-const BESIDE_PEERS = [
+const besidePeers = () => [
   column(figureOf("cycles"), (entry) => entry.compute_cycles),
   column(figureOf("fmax_mhz"), (entry) => entry.fmax_mhz),
   column(figureOf("latency_us"), (entry) => entry.latency_us),
@@ -80,7 +84,7 @@ const columnsWith = (times: Column<PaperRow>[]): (Column<PaperRow> | DataColumn<
     cell: (row) => (
       <>
         <Derived entry={row.cited} field="area" />
-        {row.ours && lutsOf(row.ours) !== null && <NetlistMark figures={row.ours} />}
+        {row.ours && hasArea(row.ours) && <NetlistMark figures={row.ours} />}
         {areas(row).map((text, i) => (
           <Fragment key={i}>
             {i > 0 && ", "}
@@ -104,9 +108,10 @@ export function hasPeers(entries: (Published | undefined)[]): boolean {
 /** Those about the key only if the operation has one, and the rate only if it has a block. */
 export function paperColumns(rows: PaperRow[]) {
   const keyed = rows.some(({ ours }) => ours?.key_load_cycles);
-  const times = hasPeers(rows.map(({ cited }) => cited)) ? BESIDE_PEERS : BESIDE_A_PAPER;
+  const times = hasPeers(rows.map(({ cited }) => cited)) ? besidePeers() : besideAPaper();
+  const ofTheKey = [figureOf("key_load_cycles").title, figureOf("key_and_op_us").title];
   return columnsWith(times).filter(({ title, value }) =>
-    KEYED.includes(title) ? keyed : title !== RATE || rows.some((row) => value?.(row)),
+    ofTheKey.includes(title) ? keyed : title !== figureOf("mbit_per_s").title || rows.some((row) => value?.(row)),
   );
 }
 

@@ -1,7 +1,7 @@
 /** Which of our results stands beside a paper's: that of an architecture with all its defaults. */
 
 import type { Device, Manifest, Point, Schemas } from "../api/client";
-import { isUnchecked, lutsOf } from "../figures/figures";
+import { hasArea, isUnchecked } from "../figures/figures";
 import { presetsOf } from "../form/draft";
 
 type Names = "scheme" | "operation" | "set" | "architecture" | "device" | "strategy";
@@ -50,7 +50,7 @@ function seedsOf({ seeds }: Point): number {
 function byEvidence(a: Point, b: Point): number {
   const aspects = [
     (point: Point) => (point.fmax_mhz ? seedsOf(point) : 0),
-    (point: Point) => Number(lutsOf(point) !== null),
+    (point: Point) => Number(hasArea(point)),
     (point: Point) => Number(!isUnchecked(point)),
     (point: Point) => Number(!point.shipped),
   ];

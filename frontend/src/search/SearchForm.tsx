@@ -4,14 +4,12 @@ import { useNavigate, useSearchParams } from "react-router";
 import { api, ApiError, unwrap } from "../api/client";
 import { useSession } from "../api/session";
 import { faultOf } from "../api/wording";
-import { ALL_FIGURES, figuresOn } from "../figures/figures";
+import { figuresOn, rankedFigures } from "../figures/table";
 import type { Catalogue } from "../form/draft";
 import { Field } from "../form/Field";
 import { UnknownScheme } from "../form/UnknownNames";
 import { useView } from "../view";
 import { goalIn, LIMIT, PARAMETER, requestOf, unmeasuredOn } from "./request";
-
-const USUAL_LIMITS = ["lut4", "lut6", "bram", "dsp", "cycles", "latency_us", "fmax_mhz"];
 
 export function SearchForm({ catalogue }: { catalogue: Catalogue }) {
   const [form] = useSearchParams();
@@ -37,8 +35,8 @@ export function SearchForm({ catalogue }: { catalogue: Catalogue }) {
   const errorOf = (name: string) => faults.find(({ field }) => field === name)?.text;
   const architectures = scheme.operations[operation]?.architectures ?? {};
   const chosen = Object.entries(architectures).filter(([name]) => [name, ""].includes(get("architecture")));
-  const limits = ALL_FIGURES.filter(
-    (kind) => (figures.includes(kind) && USUAL_LIMITS.includes(kind.key)) || form.has(LIMIT + kind.key),
+  const limits = rankedFigures().filter(
+    (kind) => (figures.includes(kind) && kind.headline) || form.has(LIMIT + kind.key),
   );
   const knobs = new Map(chosen.flatMap(([, { parameters }]) => Object.entries(parameters)));
   const without = (...names: string[]) =>
@@ -109,13 +107,13 @@ export function SearchForm({ catalogue }: { catalogue: Catalogue }) {
           "Goal",
           "goal",
           goal,
-          figures.map(({ key, title, sense }) => [key, `${sense === 1 ? "Least" : "Most"}: ${title}`]),
+          figures.map(({ key, title, better }) => [key, `${better === "less" ? "Least" : "Most"}: ${title}`]),
         )}
       </fieldset>
       <fieldset>
         <legend>Limits</legend>
-        {limits.map(({ key, title, sense }) =>
-          input(`${title}, at ${sense === 1 ? "most" : "least"}`, LIMIT + key, "any"),
+        {limits.map(({ key, title, better }) =>
+          input(`${title}, at ${better === "less" ? "most" : "least"}`, LIMIT + key, "any"),
         )}
       </fieldset>
       <fieldset>

@@ -3,7 +3,7 @@ import { Link } from "react-router";
 import type { Schemas } from "../api/client";
 import { Badge } from "../components/Badge";
 import { numberColumn, Table } from "../components/Table";
-import { ALL_FIGURES } from "../figures/figures";
+import { lutFigures, rankedFigures, valueOf } from "../figures/table";
 import { pairs } from "../format";
 import { goalOf, limitsOf } from "./request";
 
@@ -24,7 +24,7 @@ function Outcome({ trial }: { trial: Trial }) {
 export function Trials({ search: { request, trials } }: { search: Schemas["Search"] }) {
   const wanted = [
     "cycles",
-    trials.some(({ figures }) => figures.lut6) ? "lut6" : "lut4",
+    ...lutFigures(trials.map(({ figures }) => figures)).map(({ key }) => key),
     "fmax_mhz",
     goalOf(request)?.key,
     ...limitsOf(request).map(({ kind }) => kind.key),
@@ -42,9 +42,9 @@ export function Trials({ search: { request, trials } }: { search: Schemas["Searc
         },
         { title: "Strategy", cell: (trial) => <span className="nowrap">{trial.strategy}</span> },
         { title: "Taken to", cell: ({ step }) => <span className="nowrap">{step && STEPS[step]}</span> },
-        ...ALL_FIGURES.filter(({ key }) => wanted.includes(key)).map(({ key, title }) =>
-          numberColumn<Trial>(title, ({ figures }) => figures[key]),
-        ),
+        ...rankedFigures()
+          .filter(({ key }) => wanted.includes(key))
+          .map((kind) => numberColumn<Trial>(kind.title, ({ figures }) => valueOf(kind, figures))),
         { title: "Outcome", cell: (trial) => <Outcome trial={trial} /> },
       ]}
     />

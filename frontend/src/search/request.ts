@@ -1,7 +1,7 @@
 /** A search's request, as the form keeps it in its query string and as a page words it. */
 
 import { badField, type Device, type Schemas } from "../api/client";
-import { ALL_FIGURES, figuresOn } from "../figures/figures";
+import { figuresOn, rankedFigures } from "../figures/table";
 import { figure, pairs } from "../format";
 
 type Asked = Schemas["SearchRequest-Output"];
@@ -27,16 +27,16 @@ export function goalIn(form: URLSearchParams, device: Device | undefined): strin
 /** The fields of the form that name a figure which this device does not give. */
 export function unmeasuredOn(form: URLSearchParams, device: Device | undefined): string[] {
   const given = figuresOn(device);
-  const lacking = ALL_FIGURES.filter((kind) => !given.includes(kind));
+  const lacking = rankedFigures().filter((kind) => !given.includes(kind));
   return lacking.flatMap(({ key }) => [LIMIT + key, ...(form.get("goal") === key ? ["goal"] : [])]);
 }
 
 export function goalOf({ minimize, maximize }: Asked) {
-  return ALL_FIGURES.find(({ key }) => key === (minimize ?? maximize));
+  return rankedFigures().find(({ key }) => key === (minimize ?? maximize));
 }
 
 export function limitsOf({ max, min }: Asked) {
-  return ALL_FIGURES.flatMap((kind) => {
+  return rankedFigures().flatMap((kind) => {
     const limit = { ...max, ...min }[kind.key];
     return limit === undefined ? [] : [{ kind, limit }];
   });
@@ -44,7 +44,7 @@ export function limitsOf({ max, min }: Asked) {
 
 export function questionOf(asked: Asked): string {
   const limits = limitsOf(asked).map(
-    ({ kind, limit }) => `${kind.title} ${kind.sense === 1 ? "≤" : "≥"} ${figure(limit)}`,
+    ({ kind, limit }) => `${kind.title} ${kind.better === "less" ? "≤" : "≥"} ${figure(limit)}`,
   );
   const goal = `${asked.minimize ? "least" : "most"} ${goalOf(asked)?.title ?? ""}`;
   const core = [
@@ -76,20 +76,19 @@ export function requestOf(form: URLSearchParams, scheme: string, operation: stri
     if (!Number.isFinite(Number(text(name)))) throw badField(name, "must be a number");
     return Number(text(name));
   };
-  const limits = (sense: number) =>
+  const limits = (better: "less" | "more") =>
     Object.fromEntries(
-      ALL_FIGURES.filter((kind) => kind.sense === sense && text(LIMIT + kind.key)).map(({ key }) => [
-        key,
-        number(LIMIT + key),
-      ]),
+      rankedFigures()
+        .filter((kind) => kind.better === better && text(LIMIT + kind.key))
+        .map(({ key }) => [key, number(LIMIT + key)]),
     );
   const parameters = [...form.keys()].filter((name) => name.startsWith(PARAMETER) && text(name));
   return {
     scheme,
     operation,
-    [ALL_FIGURES.find(({ key }) => key === goal)?.sense === -1 ? "maximize" : "minimize"]: goal,
-    max: limits(1),
-    min: limits(-1),
+    [rankedFigures().find(({ key }) => key === goal)?.better === "more" ? "maximize" : "minimize"]: goal,
+    max: limits("less"),
+    min: limits("more"),
     parameters: Object.fromEntries(parameters.map((name) => [name.slice(PARAMETER.length), text(name)])),
     ...Object.fromEntries(NAMES.filter(text).map((name) => [name, text(name)])),
     ...Object.fromEntries(NUMBERS.filter(text).map((name) => [name, number(name)])),

@@ -3,13 +3,13 @@ import { Link } from "react-router";
 import type { Manifest } from "../api/client";
 import { usePicking } from "../compare/picking";
 import { type Column, type DataColumn, Table } from "../components/Table";
-import { isLuts } from "../figures/figures";
+import { valueText } from "../figures/figures";
+import { type Figure, figureOf, valueOf } from "../figures/table";
 import { legendOf, markColumns, NetlistMark } from "../figures/marks";
 import { dateTime, labelList, pairs, shortLabel, signed, signedPercent } from "../format";
-import { isYesOrNo, type Measure, valueText } from "../gate/measures";
 import { JobStatus } from "../gate/Status";
-import { costOf, costText, textOf, valueOf } from "./costs";
-import { type Commit, conditionChanges, parameterChanges, type Result } from "./steps";
+import { costOf, costText, textOf, toneOf } from "./changes";
+import { ancestor, type Commit, conditionChanges, parameterChanges, type Result } from "./steps";
 
 interface Row {
   id: string;
@@ -20,25 +20,27 @@ interface Row {
 const DOUBT =
   "~ The tools, the vectors or the settings changed too, a commit in between was not measured, or the seeds' ranges overlap.";
 
-function Amount({ measure, commit, result }: Row & { measure: Measure }) {
-  const cost = costOf(measure, commit, result);
-  const since = cost && `${valueText(measure.key, cost.before)} at ${shortLabel(cost.since.label)}`;
+function Amount({ measure, commit, result }: Row & { measure: Figure }) {
+  const cost = costOf(measure, result);
+  const since = cost && `${valueText(measure, cost.before)} at ${shortLabel(ancestor(commit, cost.since).label)}`;
   return (
     <>
-      {isLuts(measure.key) && valueOf(measure, result) !== null && <NetlistMark figures={result} />}
+      {measure.luts && valueOf(measure, result) !== null && <NetlistMark figures={result} />}
       {textOf(measure, result)}
       {cost && cost.delta !== 0 && (
-        <div className={`cost ${cost.tone}`} title={[`It was ${since}`, cost.doubt].filter(Boolean).join("; ")}>
+        <div className={`cost ${toneOf(cost)}`} title={[`It was ${since}`, cost.doubt].filter(Boolean).join("; ")}>
           {cost.doubt && "~ "}
-          {isYesOrNo(measure.key) ? costText(measure, cost) : signed(cost.delta)}
-          {!isYesOrNo(measure.key) && cost.percent !== null && <div>({signedPercent(cost.percent)})</div>}
+          {measure.type === "yes_or_no" ? costText(measure, cost) : signed(cost.delta)}
+          {measure.type !== "yes_or_no" && cost.delta_percent !== null && (
+            <div>({signedPercent(cost.delta_percent)})</div>
+          )}
         </div>
       )}
     </>
   );
 }
 
-function measureColumns(measure: Measure): (Column<Row> | DataColumn<Row>)[] {
+function measureColumns(measure: Figure): (Column<Row> | DataColumn<Row>)[] {
   const { title } = measure;
   return [
     {
@@ -50,14 +52,14 @@ function measureColumns(measure: Measure): (Column<Row> | DataColumn<Row>)[] {
     {
       title: `Change in ${title}`,
       dataOnly: true,
-      value: ({ commit, result }) => costOf(measure, commit, result)?.delta,
+      value: ({ result }) => costOf(measure, result)?.delta,
     },
   ];
 }
 
 interface Props {
   commits: Commit[];
-  measures: Measure[];
+  measures: Figure[];
   over: string;
   manifest: Manifest | undefined;
 }
@@ -69,7 +71,7 @@ export function HistoryTable({ commits, measures, over, manifest }: Props) {
     Object.fromEntries(Object.entries(result.labels).filter(([name]) => name !== over));
   const changes = ({ commit, result }: Row) => [
     ...parameterChanges(commit, result, manifest),
-    ...conditionChanges(commit, result),
+    ...conditionChanges(result),
   ];
   const data = (title: string, value: DataColumn<Row>["value"]): DataColumn<Row> => ({ title, dataOnly: true, value });
   const columns: (Column<Row> | DataColumn<Row>)[] = [
@@ -110,11 +112,11 @@ export function HistoryTable({ commits, measures, over, manifest }: Props) {
     data("Submitted", ({ result }) => result.created_at),
     data("Changes", (row) => changes(row).join("; ")),
     ...measures.flatMap(measureColumns),
-    data("Standard error of cycles", ({ result }) => result.cycles_standard_error),
+    data(figureOf("cycles_standard_error").title, ({ result }) => result.cycles_standard_error),
     ...markColumns(({ result }: Row) => result),
   ];
-  const hasDoubt = rows.some(({ commit, result }) =>
-    measures.map((measure) => costOf(measure, commit, result)).some((cost) => cost?.doubt && cost.delta !== 0),
+  const hasDoubt = rows.some(({ result }) =>
+    measures.map((measure) => costOf(measure, result)).some((cost) => cost?.doubt && cost.delta !== 0),
   );
   const legend = [legendOf(rows.map(({ result }) => result)), hasDoubt && DOUBT].filter(Boolean).join(" ");
   return <Table name="History" {...{ columns, rows, legend }} />;

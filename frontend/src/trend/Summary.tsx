@@ -1,19 +1,20 @@
 import { Link } from "react-router";
 
+import { valueText } from "../figures/figures";
+import type { Figure } from "../figures/table";
 import { dateTime, shortLabel } from "../format";
-import { type Measure, valueText } from "../gate/measures";
 import { JobStatus } from "../gate/Status";
-import { costOf, costText, textOf } from "./costs";
-import type { Commit, Result } from "./steps";
+import { costOf, costText, textOf, toneOf } from "./changes";
+import { ancestor, type Commit, type Result } from "./steps";
 
 function nameOf({ label, branch }: Commit): string {
   return `${shortLabel(label) || "(empty)"}${branch && ` on ${branch}`}`;
 }
 
 /** What one commit cost, in words. */
-export function Summary({ commit, result, measures }: { commit: Commit; result: Result; measures: Measure[] }) {
+export function Summary({ commit, result, measures }: { commit: Commit; result: Result; measures: Figure[] }) {
   const costs = measures.flatMap((measure) => {
-    const cost = costOf(measure, commit, result);
+    const cost = costOf(measure, result);
     return cost ? { measure, cost } : [];
   });
   const moved = costs.filter(({ cost }) => cost.delta !== 0);
@@ -35,10 +36,10 @@ export function Summary({ commit, result, measures }: { commit: Commit; result: 
             <div key={measure.key}>
               <dt>{measure.title}</dt>
               <dd>
-                <strong className={`cost ${cost.tone}`}>{costText(measure, cost)}</strong>
+                <strong className={`cost ${toneOf(cost)}`}>{costText(measure, cost)}</strong>
                 <div className="muted">
-                  {valueText(measure.key, cost.before)} → {textOf(measure, result)}
-                  {cost.since !== commit.parent && `, since ${nameOf(cost.since)}`}
+                  {valueText(measure, cost.before)} → {textOf(measure, result)}
+                  {cost.since !== commit.parent?.index && `, since ${nameOf(ancestor(commit, cost.since))}`}
                   {cost.doubt && `; ${cost.doubt}`}
                 </div>
               </dd>

@@ -1,9 +1,10 @@
 import type { Manifest } from "../api/client";
 import { CompareLink } from "../compare/picking";
 import { Chart } from "../components/Chart";
-import { type Measure, type MeasureKey, valueText } from "../gate/measures";
+import { valueText } from "../figures/figures";
+import { type Figure, valueOf } from "../figures/table";
 import { distinct } from "../view";
-import { measuresOf, valueOf } from "./costs";
+import { measuresOf } from "./changes";
 import { HistoryTable } from "./HistoryTable";
 import { branchesOf, commitsOf, type Result } from "./steps";
 import { Summary } from "./Summary";
@@ -12,7 +13,7 @@ import { TrendChart } from "./TrendChart";
 
 /** As many as there are colours. */
 const MAX_LINES = 8;
-const ALWAYS_DRAWN: MeasureKey[] = ["cycles", "lut4", "lut6", "fmax_mhz"];
+const ALWAYS_DRAWN = ["cycles", "fmax_mhz"];
 
 interface Props {
   /** Of one core, the oldest first. */
@@ -34,11 +35,13 @@ export function Trend({ results, job, over, manifest }: Props) {
   const branches = all.filter((branch) => kept.slice(0, MAX_LINES).includes(branch));
   const drawn = commits.filter(({ branch }) => branches.includes(branch));
   const measures = measuresOf(results);
-  const valuesOf = (measure: Measure) => distinct(results.flatMap((each) => valueOf(measure, each) ?? []));
-  const charted = measures.filter((measure) => ALWAYS_DRAWN.includes(measure.key) || valuesOf(measure).length > 1);
+  const valuesOf = (measure: Figure) => distinct(results.flatMap((each) => valueOf(measure, each) ?? []));
+  const charted = measures.filter(
+    (measure) => measure.luts || ALWAYS_DRAWN.includes(measure.key) || valuesOf(measure).length > 1,
+  );
   const steady = measures
     .filter((measure) => !charted.includes(measure))
-    .map((measure) => `${measure.title}: ${valueText(measure.key, valuesOf(measure)[0] ?? null)}`);
+    .map((measure) => `${measure.title}: ${valueText(measure, valuesOf(measure)[0] ?? null)}`);
   return (
     <>
       <Summary commit={commit} result={result} measures={measures} />

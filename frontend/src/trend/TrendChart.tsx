@@ -3,10 +3,11 @@ import { Link } from "react-router";
 
 import { colour, legend, shape } from "../components/Legend";
 import { CROSS } from "../explore/Scatter";
+import { endsOf, valueText } from "../figures/figures";
+import { type Figure, valueOf } from "../figures/table";
 import { shortLabel } from "../format";
-import { isYesOrNo, type Measure, valueText } from "../gate/measures";
-import { costOf, costText, rangeOf, textOf, valueOf } from "./costs";
-import { type Commit, conditionChanges, earlier, type Result } from "./steps";
+import { costOf, costText, textOf } from "./changes";
+import { ancestor, type Commit, conditionChanges, type Result } from "./steps";
 import { tickLabels } from "./ticks";
 
 const [PLOT_HEIGHT, RIGHT, CHARACTER, LINE] = [110, 12, 7, 18];
@@ -16,34 +17,36 @@ interface Props {
   commits: Commit[];
   /** In the order of their colours. */
   branches: string[];
-  measure: Measure;
+  measure: Figure;
   over: string;
   width: number;
 }
 
-function describe(measure: Measure, commit: Commit, result: Result): string {
-  const cost = costOf(measure, commit, result);
+function describe(measure: Figure, commit: Commit, result: Result): string {
+  const cost = costOf(measure, result);
   const value = valueOf(measure, result) === null ? "not measured" : textOf(measure, result);
   return [
     `${commit.label}${commit.branch && ` on ${commit.branch}`}: ${value}`,
-    cost && `${costText(measure, cost)} since ${shortLabel(cost.since.label)}`,
+    cost && `${costText(measure, cost)} since ${shortLabel(ancestor(commit, cost.since).label)}`,
     result.failure?.replaceAll("_", " "),
     result.gate?.job_verdict === "fail" && "failed its gate",
-    ...conditionChanges(commit, result),
+    ...conditionChanges(result),
   ]
     .filter(Boolean)
     .join("; ");
 }
 
-function verticalAxis(measure: Measure, results: Result[], top: number) {
-  const values = results.flatMap((result) => [valueOf(measure, result) ?? [], rangeOf(measure, result) ?? []].flat());
+function verticalAxis(measure: Figure, results: Result[], top: number) {
+  const values = results.flatMap((result) =>
+    [valueOf(measure, result) ?? [], endsOf(result.seed_ranges[measure.key])].flat(),
+  );
   const [least, most] = values.length > 0 ? [Math.min(...values), Math.max(...values)] : [0, 0];
   const pad = (most - least) / 5 || most / 10 || 1;
-  const yesOrNo = isYesOrNo(measure.key);
+  const yesOrNo = measure.type === "yes_or_no";
   const y = scaleLinear(yesOrNo ? [-0.3, 1.3] : [Math.max(0, least - pad), most + pad], [top + PLOT_HEIGHT, top]);
   const ticks = y.ticks(4).filter((tick) => !values.every(Number.isInteger) || Number.isInteger(tick));
   const format = y.tickFormat(4, ticks.every(Number.isInteger) ? ",.0f" : ",f");
-  return { y, ticks: ticks.map((tick) => [tick, yesOrNo ? valueText(measure.key, tick) : format(tick)] as const) };
+  return { y, ticks: ticks.map((tick) => [tick, yesOrNo ? valueText(measure, tick) : format(tick)] as const) };
 }
 
 export function TrendChart({ commits, branches, measure, over, width }: Props) {
@@ -75,12 +78,13 @@ export function TrendChart({ commits, branches, measure, over, width }: Props) {
   const every = isSlanted ? Math.ceil((LINE + 4) / place.step()) : 1;
   const series = (commit: Commit) => branches.indexOf(commit.branch);
 
-  const isMeasured = (result: Result) => valueOf(measure, result) !== null;
   const lines = commits.flatMap((commit) => {
-    const [result, found] = [commit.results.findLast(isMeasured), earlier(commit, isMeasured)];
-    if (!result || !found || place(found[0].index) === undefined) return [];
-    const at = (each: Commit, its: Result) => `${place(each.index) ?? 0},${y(valueOf(measure, its) ?? 0)}`;
-    return { commit, path: `M${at(...found)}L${at(commit, result)}`, forks: found[0].branch !== commit.branch };
+    const result = commit.results.findLast((each) => valueOf(measure, each) !== null);
+    const cost = result && costOf(measure, result);
+    if (!result || !cost || place(cost.since) === undefined) return [];
+    const at = (index: number, value: number | null) => `${place(index) ?? 0},${y(value ?? 0)}`;
+    const path = `M${at(cost.since, cost.before)}L${at(commit.index, valueOf(measure, result))}`;
+    return { commit, path, forks: ancestor(commit, cost.since).branch !== commit.branch };
   });
 
   return (
@@ -116,7 +120,7 @@ export function TrendChart({ commits, branches, measure, over, width }: Props) {
       )}
       {commits.map((commit, order) => (
         <g key={commit.index} transform={`translate(${place(commit.index) ?? 0},0)`}>
-          {commit.results.some((result) => conditionChanges(commit, result).length > 0) && (
+          {commit.results.some((result) => conditionChanges(result).length > 0) && (
             <path
               className="change"
               d={`M${-place.step() / 2},${top}V${bottom}`}
@@ -133,7 +137,7 @@ export function TrendChart({ commits, branches, measure, over, width }: Props) {
             </text>
           )}
           {commit.results.map((result) => {
-            const [value, range] = [valueOf(measure, result), rangeOf(measure, result)];
+            const [value, range] = [valueOf(measure, result), result.seed_ranges[measure.key]];
             const [failed, text] = [result.status === "failed", describe(measure, commit, result)];
             const level = value === null ? bottom : y(value);
             return (
@@ -141,7 +145,7 @@ export function TrendChart({ commits, branches, measure, over, width }: Props) {
                 // The table has the same links, for the keyboard.
                 <Link key={result.id} to={`/jobs/${result.id}`} tabIndex={-1} aria-label={text}>
                   <title>{text}</title>
-                  {range && <path d={`M0,${y(range[0])}V${y(range[1])}`} stroke={colour(series(commit))} />}
+                  {range && <path d={`M0,${y(range.slowest)}V${y(range.fastest)}`} stroke={colour(series(commit))} />}
                   {!failed && result.gate?.job_verdict === "fail" && (
                     <circle cy={level} r={8} fill="none" stroke="var(--bad)" strokeWidth={1.5} />
                   )}

@@ -1,7 +1,6 @@
 /** One core's history, as commits on branches. */
 
 import type { Manifest, Schemas } from "../api/client";
-import { lutsOf } from "../figures/figures";
 import { parameterList, parameterText } from "../format";
 import { distinct } from "../view";
 
@@ -26,70 +25,34 @@ export function coreOf(core: Result, manifest: Manifest | undefined): string {
     .join(" · ");
 }
 
-/** The trunk first: main or master, or else the oldest branch. */
-export function branchesOf(commits: { branch: string }[]): string[] {
-  const names = distinct(commits.map(({ branch }) => branch));
-  return distinct([...["main", "master"].filter((name) => names.includes(name)), ...names]);
+/** The trunk first. */
+export function branchesOf(commits: Commit[]): string[] {
+  const trunk = commits.filter(({ results }) => results[0]?.step?.on_trunk);
+  return distinct([...trunk, ...commits].map(({ branch }) => branch));
 }
 
-/** The server gives the results in the order of their commits. */
+/** Each at its own index. The server numbers them. */
 export function commitsOf(results: Result[], over: string): Commit[] {
-  const found = new Map<string, Commit>();
+  const commits: Commit[] = [];
   for (const result of results) {
-    const [label, branch] = [result.labels[over] ?? "", over === "branch" ? "" : (result.labels.branch ?? "")];
-    const key = JSON.stringify([label, branch, result.source_hash]);
-    const commit = found.get(key) ?? { label, branch, index: found.size, results: [], parent: undefined };
-    commit.results.push(result);
-    found.set(key, commit);
-  }
-  const commits = [...found.values()];
-  const [trunk = ""] = branchesOf(commits);
-  const heads = new Map<string, Commit>();
-  for (const commit of commits) {
-    commit.parent = heads.get(commit.branch) ?? heads.get(trunk);
-    heads.set(commit.branch, commit);
+    const { labels, step } = result;
+    if (!step) continue;
+    const [label, branch] = [labels[over] ?? "", over === "branch" ? "" : (labels.branch ?? "")];
+    const parent = step.parent === null ? undefined : commits[step.parent];
+    (commits[step.commit] ??= { label, branch, index: step.commit, results: [], parent }).results.push(result);
   }
   return commits;
 }
 
-/** The nearest result before a commit that has what is wanted, and its commit. */
-export function earlier(commit: Commit, has: (result: Result) => boolean): [Commit, Result] | undefined {
-  for (let each = commit.parent; each; each = each.parent) {
-    const result = each.results.findLast(has);
-    if (result) return [each, result];
-  }
-  return undefined;
+/** The commit of this index among those that led to another. */
+export function ancestor(commit: Commit, index: number): Commit {
+  let found = commit;
+  while (found.index > index && found.parent) found = found.parent;
+  return found;
 }
 
-/** The commits between these two that lack what is wanted, or have no result at all. The oldest first. */
-export function passedOver(since: Commit, commit: Commit): string[] {
-  const cancelled = commit.results[0]?.unmeasured_before ?? [];
-  const { parent } = commit;
-  return !parent || parent === since ? cancelled : [...passedOver(since, parent), parent.label, ...cancelled];
-}
-
-type Conditions = Record<string, string | number | null>;
-
-/** What has a say in the figures, apart from the design. Null where the job stopped before it mattered. */
-export function conditionsOf(result: Result): Record<"cycles" | "area" | "clock", Conditions> {
-  const tools = (ofArea: boolean) =>
-    Object.fromEntries(Object.entries(result.tools).filter(([name]) => /^(yosys|nextpnr)/.test(name) === ofArea));
-  return {
-    cycles: { ...tools(false), vectors: result.vectors_hash?.slice(0, 7) ?? null },
-    area: { ...tools(true), strategy: lutsOf(result) === null ? null : result.strategy },
-    clock: result.fmax_mhz === null ? {} : { "target MHz": result.target_mhz, "speed grade": result.speed_grade },
-  };
-}
-
-/** The conditions that are not as before. A job that stops early has only some, so each is compared with its last use. */
-export function conditionChanges(commit: Commit, result: Result): string[] {
-  const all = (each: Result): Conditions =>
-    Object.fromEntries(Object.values(conditionsOf(each)).flatMap(Object.entries));
-  return Object.entries(all(result)).flatMap(([name, value]) => {
-    const found = value === null ? undefined : earlier(commit, (each) => all(each)[name] != null);
-    const before = found && all(found[1])[name];
-    return before == null || before === value ? [] : [`${name} ${before} → ${String(value)}`];
-  });
+export function conditionChanges({ step }: Result): string[] {
+  return step?.conditions ?? [];
 }
 
 export function parameterChanges({ parent }: Commit, result: Result, manifest: Manifest | undefined): string[] {
