@@ -1,9 +1,10 @@
 """Reads the numbers and the packed structs of a SystemVerilog package, so that an assembler need not repeat them."""
 
 from pathlib import Path
+from typing import Any
 
 from pyslang import DiagnosticEngine
-from pyslang.ast import Compilation, PackedStructType, ParameterSymbol, TransparentMemberSymbol, TypeAliasType
+from pyslang.ast import Compilation, SymbolKind
 from pyslang.syntax import SyntaxTree
 
 
@@ -22,14 +23,15 @@ class RtlPackage:
         """The bits of each field. The first is the highest."""
         self.widths: dict[str, int] = {}
         """Of its types."""
-        for member in compilation.getPackage(file.stem):
-            if isinstance(member, ParameterSymbol) and member.type.isIntegral:
+        members: Any = compilation.getPackage(file.stem)
+        for member in members:
+            if member.kind == SymbolKind.Parameter and member.type.isIntegral:
                 self.numbers[member.name] = int(member.value.value)
-            elif isinstance(member, TransparentMemberSymbol):
+            elif member.kind == SymbolKind.TransparentMember:
                 self.numbers[member.name] = int(member.wrapped.value.value)
-            elif isinstance(member, TypeAliasType):
+            elif member.kind == SymbolKind.TypeAlias:
                 self.widths[member.name] = member.bitWidth
-                if isinstance(struct := member.canonicalType, PackedStructType):
+                if (struct := member.canonicalType).kind == SymbolKind.PackedStructType:
                     self.structs[member.name] = {field.name: field.type.bitWidth for field in struct}
 
     def packed(self, struct: str, /, **fields: int) -> int:
