@@ -6,18 +6,17 @@ from fastapi import APIRouter, Query, Response
 from starlette.concurrency import run_in_threadpool
 
 from pkbench_api import pages, submissions
-from pkbench_api.access import NOBODY
 from pkbench_api.addresses import TheBaseUrl
 from pkbench_api.answers import Writer, in_turn, more_rows_than, paged
-from pkbench_api.body import SuiteRoute, TheUnread, carry_out
 from pkbench_api.dependencies import TheBroker, TheCaller, TheGate, TheInstance, TheSender, TheWatcher, Wait
 from pkbench_api.errors import documented
+from pkbench_api.json_body import Body, submitted
 from pkbench_core.gate.records import Gate, GateRequest
 from pkbench_core.gate.reports import MEDIA_TYPES, Format, report
 from pkbench_core.jobs.request import Digest, LabelFilter
 from pkbench_core.trend.records import Trend, TrendQuery
 
-router = APIRouter(tags=["gates"], route_class=SuiteRoute, responses=documented(422))
+router = APIRouter(tags=["gates"], responses=documented(422))
 
 _Format = Annotated[Format, Query(alias="format")]
 _ANSWER: dict[str, Any] = {
@@ -35,28 +34,26 @@ async def _answer(gate: Gate, kind: Format, status: int = 200) -> Response:
 
 @router.post("/gates", responses={200: _ANSWER, 202: _ANSWER, **documented(413)})
 async def submit_gate(
-    request: GateRequest,
+    body: Annotated[Body[GateRequest], submitted(GateRequest, ("json", "toml"))],
     instance: TheInstance,
     broker: TheBroker,
     watcher: TheWatcher,
     sender: TheSender,
+    caller: TheCaller,
     baseline: Annotated[list[LabelFilter], Query(default_factory=list, description="NAME=VALUE: `baseline.labels`.")],
     label: Annotated[list[LabelFilter], Query(default_factory=list, description="NAME=VALUE, added to `labels`.")],
     wait: Wait = 0,
     kind: _Format = "json",
     upload: Annotated[Digest | None, Query(description="Every job of this upload's scheme measures it.")] = None,
-    caller: TheCaller = NOBODY,
     base_url: TheBaseUrl = None,
-    unread: TheUnread = None,
 ) -> Response:
     """Runs a suite and judges it: 200 with a verdict, or 202 without.
 
     With `Content-Type: application/toml` the body is a suite file.
     """
     asked = (caller, sender.key, label, baseline, upload)
-    gate = await run_in_threadpool(lambda: carry_out(submissions.gate, instance, request, unread, *asked))
-    if unread:
-        await unread.release()
+    gate = await run_in_threadpool(lambda: body.carry_out(submissions.gate, *asked))
+    await body.release()
     await run_in_threadpool(broker.dispatch)
     gate = await watcher.finished(gate, instance.gates.refresh, wait)
     return await _answer(gate.served_at(base_url), kind, 200 if gate.verdict else 202)

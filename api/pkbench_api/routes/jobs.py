@@ -9,11 +9,10 @@ from fastapi import APIRouter, Query, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from pkbench_api import pages, submissions
-from pkbench_api.access import NOBODY
 from pkbench_api.answers import Writer, in_turn, more_rows_than, paged
-from pkbench_api.body import JsonRoute, TheUnread, carry_out
 from pkbench_api.dependencies import TheBroker, TheCaller, TheInstance, TheJob, TheSender, TheWatcher, Wait
 from pkbench_api.errors import RevokedError, documented
+from pkbench_api.json_body import Body, submitted
 from pkbench_core.instance import Instance
 from pkbench_core.jobs.design_notes import DesignNotes, design_notes
 from pkbench_core.jobs.gate_mark import Verdict
@@ -23,21 +22,19 @@ from pkbench_core.store.database import AWAY
 
 CANCEL_S = 5
 
-router = APIRouter(prefix="/jobs", tags=["jobs"], route_class=JsonRoute, responses=documented(422))
+router = APIRouter(prefix="/jobs", tags=["jobs"], responses=documented(422))
 
 
 @router.post("", status_code=202, responses=documented(413))
 def submit_job(
-    request: JobRequest,
-    instance: TheInstance,
+    body: Annotated[Body[JobRequest], submitted(JobRequest)],
     broker: TheBroker,
     sender: TheSender,
+    caller: TheCaller,
     response: Response,
-    caller: TheCaller = NOBODY,
-    unread: TheUnread = None,
 ) -> Job:
     """Checks the request against the scheme's manifest and queues it. A repeated job may be finished at once."""
-    job = carry_out(submissions.job, instance, request, unread, caller, sender.key)
+    job = body.carry_out(submissions.job, caller, sender.key)
     if job.status not in FINISHED:
         broker.dispatch()
     response.headers["Location"] = f"/api/v1/jobs/{job.id}"

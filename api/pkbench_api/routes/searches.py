@@ -5,28 +5,25 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from pkbench_api import submissions
-from pkbench_api.access import NOBODY
 from pkbench_api.answers import in_turn
-from pkbench_api.body import JsonRoute, TheUnread, carry_out
 from pkbench_api.dependencies import TheBroker, TheCaller, TheInstance, TheSearch, TheSender
 from pkbench_api.errors import documented
+from pkbench_api.json_body import Body, submitted
 from pkbench_core.search.records import Search, SearchPage, SearchRequest
 
-router = APIRouter(tags=["searches"], route_class=JsonRoute, responses=documented(422))
+router = APIRouter(tags=["searches"], responses=documented(422))
 
 
 @router.post("/searches", status_code=202, responses=documented(413))
 def submit_search(
-    request: SearchRequest,
-    instance: TheInstance,
+    body: Annotated[Body[SearchRequest], submitted(SearchRequest)],
     broker: TheBroker,
     sender: TheSender,
+    caller: TheCaller,
     response: Response,
-    caller: TheCaller = NOBODY,
-    unread: TheUnread = None,
 ) -> Search:
     """Queues its first jobs; the server adds the others as those finish. `/results?sweep=ID` lists them all."""
-    search = carry_out(submissions.search, instance, request, unread, caller, sender.key)
+    search = body.carry_out(submissions.search, caller, sender.key)
     broker.dispatch()
     response.headers["Location"] = f"/api/v1/searches/{search.id}"
     return search

@@ -6,14 +6,14 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field, StringConstraints
 
 from pkbench_api.access import cookie_name, refuse_token
-from pkbench_api.body import SmallRoute
 from pkbench_api.dependencies import TheCaller, TheInstance
 from pkbench_api.errors import documented
+from pkbench_api.json_body import small
 from pkbench_core.records.base import Record, StrictRecord
 
 _MAX_AGE_S = 30 * 24 * 3600
 
-router = APIRouter(prefix="/session", tags=["service"], route_class=SmallRoute)
+router = APIRouter(prefix="/session", tags=["service"])
 
 
 class Session(Record):
@@ -36,7 +36,7 @@ def get_session(caller: TheCaller) -> Session:
 
 
 @router.post("", status_code=204, responses=documented(413, 422))
-def sign_in(body: SignIn, request: Request, instance: TheInstance) -> Response:
+def sign_in(body: Annotated[SignIn, small(SignIn)], request: Request, instance: TheInstance) -> Response:
     if instance.tokens.find(body.token) is None:
         return refuse_token(401, "it is unknown here, or has been revoked")
     response = Response(status_code=204)

@@ -5,15 +5,16 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from pkbench_api import pages, submissions
-from pkbench_api.access import NOBODY
 from pkbench_api.answers import Writer, file_response, in_turn, more_rows_than, paged
-from pkbench_api.body import JsonRoute, TheUnread, carry_out
 from pkbench_api.dependencies import TheBroker, TheCaller, TheInstance, TheSender, TheSweep
 from pkbench_api.errors import documented
+from pkbench_api.json_body import Body, submitted
 from pkbench_core.ranking.records import PointPage, PointQuery
 from pkbench_core.sweep.records import Sweep, SweepPage, SweepPlan, SweepRequest
 
-router = APIRouter(tags=["sweeps"], route_class=JsonRoute, responses=documented(422))
+router = APIRouter(tags=["sweeps"], responses=documented(422))
+
+_SweepBody = Annotated[Body[SweepRequest], submitted(SweepRequest)]
 
 
 @router.get("/results", response_model=PointPage)
@@ -30,25 +31,21 @@ def list_results(
 
 
 @router.post("/sweeps/preview", responses=documented(413))
-def preview_sweep(
-    request: SweepRequest, instance: TheInstance, caller: TheCaller = NOBODY, unread: TheUnread = None
-) -> SweepPlan:
+def preview_sweep(body: _SweepBody, caller: TheCaller) -> SweepPlan:
     """What submitting it would do. Nothing is queued."""
-    return carry_out(submissions.preview, instance, request, unread, caller)
+    return body.carry_out(submissions.preview, caller)
 
 
 @router.post("/sweeps", status_code=202, responses=documented(413))
 def submit_sweep(
-    request: SweepRequest,
-    instance: TheInstance,
+    body: _SweepBody,
     broker: TheBroker,
     sender: TheSender,
+    caller: TheCaller,
     response: Response,
-    caller: TheCaller = NOBODY,
-    unread: TheUnread = None,
 ) -> Sweep:
     """Queues a job for each possible combination, behind any single job. `/results?sweep=ID` lists them."""
-    sweep = carry_out(submissions.sweep, instance, request, unread, caller, sender.key)
+    sweep = body.carry_out(submissions.sweep, caller, sender.key)
     broker.dispatch()
     response.headers["Location"] = f"/api/v1/sweeps/{sweep.id}"
     return sweep

@@ -6,9 +6,9 @@ from fastapi import APIRouter, Query, Request
 from starlette.concurrency import run_in_threadpool
 
 from pkbench_api import submissions
-from pkbench_api.access import NOBODY, require_upload
+from pkbench_api.access import require_upload
 from pkbench_api.body import FILE_BODY, in_intake, is_large, received
-from pkbench_api.dependencies import TheCaller, TheInstance
+from pkbench_api.dependencies import TheCaller
 from pkbench_api.errors import documented
 from pkbench_api.submissions import Upload
 from pkbench_core.jobs.request import Digest, LabelFilter, labels_of
@@ -20,13 +20,12 @@ router = APIRouter(tags=["jobs"], responses=documented(413, 422))
 @router.post("/vectors", status_code=201, openapi_extra=FILE_BODY)
 async def upload_vectors(
     request: Request,
-    instance: TheInstance,
+    caller: TheCaller,
     scheme: str,
     operation: str,
     parameter: Annotated[list[LabelFilter], Query(default_factory=list, description="NAME=VALUE.")],
     set_name: Annotated[str | None, Query(alias="set")] = None,
     upload: Annotated[Digest | None, Query(description="Take the scheme from this uploaded design.")] = None,
-    caller: TheCaller = NOBODY,
 ) -> Upload:
     """Checks and stores a JSON, ACVP or `.rsp` file, gzipped or not, whose bytes are the body."""
     async with received(request) as file:
