@@ -6,7 +6,7 @@ import sqlite3
 import pytest
 
 from tests.support.instances import PROBE
-from tests.support.stored_results import unit
+from tests.support.stored_results import PMI, frozen
 from tests.support.vector_files import file_of
 
 pytestmark = pytest.mark.xdist_group("server")
@@ -26,8 +26,9 @@ def test_a_failure_that_an_earlier_release_stored_is_run_again(server):
 
 
 def test_a_shipped_result_never_answers_a_job(server):
-    assert server.http.get(f"/jobs/{unit().id}").json()["provenance"]["shipped"]
-    job = server.submit(**unit().spec.model_dump())
+    shipped = frozen(*PMI)
+    assert server.http.get(f"/jobs/{shipped.id}").json()["provenance"]["shipped"]
+    job = server.submit(**shipped.spec.model_dump())
     server.http.post(f"/jobs/{job['id']}/cancel")
     assert (job["status"], job["timing"]) == ("queued", None)
 

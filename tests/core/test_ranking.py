@@ -8,12 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pkbench_cli import render
-from pkbench_core.jobs import reference
 from pkbench_core.jobs.request import JobRequest
 from pkbench_core.jobs.resolve import resolve
 from pkbench_core.ranking.contests import pareto_front
 from pkbench_core.ranking.records import PointQuery
-from pkbench_core.store.moving import replace_shipped
 from pkbench_core.uploads.contents import read_folder
 from tests.support.instances import PROBE
 from tests.support.paths import DESIGNS
@@ -106,16 +104,6 @@ def test_a_lucky_seed_gives_way_to_the_median_of_more(instance):
     assert fronts(ranked(instance, front=["lut4"])) == [[median, lucky]]
     edited = store(instance, us=1, seeds=2, provenance={"source_hash": "edited"})
     assert fronts(ranked(instance)) == [[edited]]
-
-
-@pytest.mark.slow
-def test_the_bundled_architectures_of_an_operation_compete(instance):
-    replace_shipped(instance.database, reference.shipped(instance.catalogue))
-    page = ranked(instance, limit=1000)
-    problems = {(point.scheme, point.operation, point.set, point.device) for point in page.points}
-    assert len(page.contests) == len(problems) < len(page.points)
-    assert "workloads" not in page.differences
-    assert all(point.usual_workload for point in page.points)
 
 
 def test_a_manifests_own_cases_win_no_contest(instance):

@@ -25,25 +25,20 @@ from pkbench_core.store.moving import import_job
 from pkbench_core.store.tables import JobRow, PointRow
 from tests.support.cores import bundled_cores
 from tests.support.instances import design_of, open_instance, released_instance, restore
+from tests.support.stored_results import all_frozen, frozen
 from tests.support.terminal import printed
 
 
-@pytest.fixture(scope="module")
-def shipped():
-    """A copy of a shipped job, as if it had been measured here before netlists were checked."""
-    jobs = {reference.name_of(job.spec): job for job in reference.shipped(Catalogue())}
-
-    def find(*name):
-        job = jobs[*name, "ecp5-85f"].model_copy(deep=True)
-        job.provenance.shipped, job.netlist_check, job.spec.netlist_cycles = False, None, None
-        job.timing.lower_bound = False
-        return job
-
-    return find
+def earlier(*name):
+    """As if it had been measured here before netlists were checked."""
+    job = frozen(*name, "ecp5-85f")
+    job.provenance.shipped, job.netlist_check, job.spec.netlist_cycles = False, None, None
+    job.timing.lower_bound = False
+    return job
 
 
-def test_a_result_stored_without_the_times_gets_them(shipped):
-    stored = shipped("pmi-plus", "encrypt", "n84", "paper").model_dump()
+def test_a_result_stored_without_the_times_gets_them():
+    stored = earlier("pmi-plus", "encrypt", "n84", "paper").model_dump()
     del stored["performance"]["compute_us"], stored["performance"]["key_and_op_us"]
     job = Job.model_validate(stored)
     simulation, fmax = job.simulation, job.timing.fmax_mhz.median
@@ -61,14 +56,14 @@ def test_the_upgrade_fills_the_new_columns(tmp_path):
     assert all(point.netlist == ("unchecked" if point.lut4 else None) for point in points)
 
 
-def test_the_quicker_core_is_the_slower_with_its_key(instance, shipped):
+def test_the_quicker_core_is_the_slower_with_its_key(instance):
     for architecture in ("paper", "fast"):
-        import_job(instance.database, shipped("pmi-plus", "encrypt", "n84", architecture))
+        import_job(instance.database, earlier("pmi-plus", "encrypt", "n84", architecture))
     for name, best in (("latency_us", "fast"), ("key_load_cycles", "paper"), ("key_and_op_us", "paper")):
         points = instance.points.page(PointQuery(sort=name, order="asc")).points
         assert points[0].architecture == best
     table = printed(render.show_points, points)
-    assert "Cycles Key load LUT4 Block RAM Multipliers MHz µs Key + op, µs" in table
+    assert "Cycles Key load, cycles LUT4 Block RAM Multipliers Fmax, MHz Latency, µs Key + one op, µs" in table
     assert f" {points[1].key_load_cycles:,} † {points[1].lut4:,} " in table
     assert "† The netlist" in table
 
@@ -93,8 +88,8 @@ def test_the_quicker_core_is_the_slower_with_its_key(instance, shipped):
         (None, None, "unchecked", "not checked"),
     ],
 )
-def test_the_netlist_check_is_in_the_row_and_in_the_output(instance, shipped, check, budget, state, text):
-    job = shipped("rainbow", "multiply", "n42", "paper")
+def test_the_netlist_check_is_in_the_row_and_in_the_output(instance, check, budget, state, text):
+    job = earlier("rainbow", "multiply", "n42", "paper")
     job.netlist_check, job.spec.netlist_cycles = check, budget
     import_job(instance.database, job)
     [point] = instance.points.page(PointQuery()).points
@@ -103,8 +98,8 @@ def test_the_netlist_check_is_in_the_row_and_in_the_output(instance, shipped, ch
     assert f"Netlist check {text}\n" in printed(render.show_job, job)
 
 
-def test_a_check_of_some_cases_says_how_many(instance, shipped):
-    job = shipped("rainbow", "multiply", "n42", "paper")
+def test_a_check_of_some_cases_says_how_many(instance):
+    job = earlier("rainbow", "multiply", "n42", "paper")
     job.netlist_check = NetlistCheck(passed=True, cases=1, total=8, cycles=9)
     import_job(instance.database, job)
     [point] = instance.points.page(PointQuery()).points
@@ -135,8 +130,8 @@ def test_the_upgrade_counts_the_cases_of_stored_checks(tmp_path):
     assert found == {part: ("partial", 1, total, None), whole: ("passed", total, total, "a" * 64)}
 
 
-def test_a_core_without_compute_cycles_keeps_its_whole_figures(instance, shipped):
-    job = shipped("rainbow", "sign", "n42", "fast")
+def test_a_core_without_compute_cycles_keeps_its_whole_figures(instance):
+    job = earlier("rainbow", "sign", "n42", "fast")
     job.simulation.compute_cycles = job.performance.compute_us = None
     import_job(instance.database, job)
     [point] = instance.points.page(PointQuery()).points
@@ -146,8 +141,8 @@ def test_a_core_without_compute_cycles_keeps_its_whole_figures(instance, shipped
     assert figure(job, "compute_us") == f"{figure(job, 'latency_us')} (with I/O)"
 
 
-def test_the_readme_names_every_peer_that_beats_us(shipped):
-    keygen, ladder = shipped("ml-dsa", "keygen", "ml-dsa-44", "fast"), shipped("x25519", "multiply", "x25519", "fast")
+def test_the_readme_names_every_peer_that_beats_us():
+    keygen, ladder = earlier("ml-dsa", "keygen", "ml-dsa-44", "fast"), earlier("x25519", "multiply", "x25519", "fast")
     manifests = [scheme.manifest for scheme in Catalogue().all()]
     keygen.simulation.cycles.mean, ladder.performance.latency_us = 4876, 101
     text = "\n".join(against_peers([keygen, ladder], manifests))
@@ -157,16 +152,16 @@ def test_the_readme_names_every_peer_that_beats_us(shipped):
     assert against_peers([keygen], manifests) == []
 
 
-def test_a_running_job_waits_for_its_check_and_a_simulation_has_none(shipped):
-    job = shipped("rainbow", "multiply", "n42", "paper")
+def test_a_running_job_waits_for_its_check_and_a_simulation_has_none():
+    job = earlier("rainbow", "multiply", "n42", "paper")
     job.status = "running"
     assert "Netlist check pending" in printed(render.show_job, job)
     job.utilization = None
     assert "Netlist check" not in printed(render.show_job, job)
 
 
-def test_a_lower_bound_marks_all_that_follows_from_the_clock(instance, shipped):
-    job = shipped("pmi-plus", "encrypt", "n84", "fast")
+def test_a_lower_bound_marks_all_that_follows_from_the_clock(instance):
+    job = earlier("pmi-plus", "encrypt", "n84", "fast")
     assert not re.search("[≤≥]", printed(render.show_job, job))
     job.timing.lower_bound = True
     text = printed(render.show_job, job)
@@ -186,8 +181,8 @@ def test_a_lower_bound_marks_all_that_follows_from_the_clock(instance, shipped):
     )
 
 
-def test_the_output_says_what_the_simulation_could_tell(shipped):
-    job = shipped("ceilidh", "exponentiate", "p170q160", "fast")
+def test_the_output_says_what_the_simulation_could_tell():
+    job = earlier("ceilidh", "exponentiate", "p170q160", "fast")
     job.simulation.constant_time, job.simulation.zero_start, job.simulation.start_states = None, True, ["zeros"]
     job.published = [entry.model_copy(update={"derived": []}) for entry in job.published]  # As it used to be stored.
     text = printed(render.show_job, job)
@@ -199,8 +194,8 @@ def test_the_output_says_what_the_simulation_could_tell(shipped):
     assert "The paper gives no exponent length" in text
 
 
-def test_a_core_that_is_gone_keeps_its_citations(shipped):
-    job = shipped("rsa", "exponentiate", "rsa1024", "fast")
+def test_a_core_that_is_gone_keeps_its_citations():
+    job = earlier("rsa", "exponentiate", "rsa1024", "fast")
     job.spec.architecture = "gone"
     notes = design_notes(job, Catalogue())
     assert (notes.host_prepares, notes.pipelined, notes.published) == ("", {}, job.published)
@@ -227,10 +222,11 @@ def test_derived_cycles_are_a_time_at_a_clock_and_have_a_note():
         assert entry.note
 
 
-def test_the_docs_show_the_costs(shipped):
+def test_the_docs_show_the_costs(monkeypatch):
+    monkeypatch.setattr(reference, "shipped", lambda _: all_frozen())
     written = pages()
     results, readme = written[ROOT / "docs/results.md"], written[ROOT / "README.md"]
-    key_load = shipped("pmi-plus", "encrypt", "n84", "fast").simulation.key_load_cycles
+    key_load = earlier("pmi-plus", "encrypt", "n84", "fast").simulation.key_load_cycles
     assert f"| {key_load:,} |" in results
     assert f"| {key_load:,} |" in readme
     assert "| Type-B: 193 | 26 (by design) | 11 (by design) |" in results

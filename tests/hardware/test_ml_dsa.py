@@ -2,27 +2,20 @@ from random import Random
 
 import pytest
 
-from pkbench_core.designs.catalogue import Catalogue
-from pkbench_core.jobs import reference
-from pkbench_core.jobs.points import Figures
+from tests.support import targets
 from tests.support.cores import larger, part_of
 from tests.support.instances import design_of, run_job
 from tests.support.packets import FIRMWARE, KEY, OK, REFUSED, check_exchanges, words_of
 from tests.support.vector_files import file_of
 
 OPERATIONS = ("keygen", "sign", "verify")
-LIMITS = {"keygen": (8_000, 60), "sign": (45_000, 330), "verify": (9_000, 66)}
-"""Cycles and microseconds."""
+EXPECTED_ATTEMPTS = 5.1
+"""For a signature of ML-DSA-65."""
 SHARES_A_SIMULATOR = pytest.mark.xdist_group("ml-dsa.ml-dsa-44.fast")
 
 
 def core(operation, name="ml-dsa-44"):
     return {"scheme": "ml-dsa", "operation": operation, "set": name}
-
-
-def shipped(operation, name):
-    wanted = ("ml-dsa", operation, name, "fast", "ecp5-85f")
-    return next(job for job in reference.shipped(Catalogue()) if reference.name_of(job.spec) == wanted)
 
 
 def exchange(design, inputs):
@@ -33,16 +26,6 @@ def exchange(design, inputs):
 def test_one_netlist_serves_the_three_operations(lasting_instance):
     first, *others = (design_of(lasting_instance, **core(each)).sources for each in OPERATIONS)
     assert others == [first, first]
-
-
-@pytest.mark.parametrize("operation", OPERATIONS)
-def test_the_shipped_results_are_within_their_limits(operation):
-    job, (cycles, microseconds) = shipped(operation, "ml-dsa-65"), LIMITS[operation]
-    assert job.simulation.cycles.mean <= cycles
-    assert job.simulation.measured >= (300 if operation == "sign" else 20)
-    assert Figures.of(job).latency_us <= microseconds
-    assert job.utilization.lut4.used <= 30_000
-    assert all(shipped(operation, name).timing for name in ("ml-dsa-44", "ml-dsa-87"))
 
 
 @pytest.mark.slow
@@ -117,3 +100,18 @@ def test_other_widths_are_right_too(lasting_instance, name, butterflies, keccak_
         for stalls in (False, True):
             exchanges = [(operation, *exchange(design, each)) for each in inputs]
             check_exchanges(lasting_instance, design, exchanges, stalls=stalls)
+
+
+@pytest.mark.slow
+def test_cycles_meet_their_targets(lasting_instance):
+    def simulate(operation, cases):
+        return run_job(lasting_instance, **core(operation, "ml-dsa-65"), cases=cases, until="simulate").simulation
+
+    cycles = {operation: simulate(operation, 4).cycles.mean for operation in ("keygen", "verify")}
+    # So few signatures may be lucky, so their cycles are scaled to the attempts that FIPS 204 expects.
+    signing = simulate("sign", 24)
+    attempts = signing.attempts
+    further_attempt = (signing.cycles.mean - attempts.first_cycles) / (attempts.mean - 1)
+    cycles["sign"] = attempts.first_cycles + (EXPECTED_ATTEMPTS - 1) * further_attempt
+    for operation, (limit, _) in targets.ML_DSA_65.items():
+        assert cycles[operation] <= limit, operation

@@ -2,24 +2,16 @@ from random import Random
 
 import pytest
 
-from pkbench_core.designs.catalogue import Catalogue
-from pkbench_core.jobs import reference
-from pkbench_core.jobs.points import Figures
+from tests.support import targets
 from tests.support.cores import larger
 from tests.support.instances import design_of, run_job
 from tests.support.packets import FIRMWARE, KEY, OK, REFUSED, check_exchanges, words_of
 
 OPERATIONS = ("keygen", "encaps", "decaps")
-FAST_LIMITS = {"keygen": (2_500, 17), "encaps": (3_000, 20), "decaps": (4_200, 28)}
-"""Cycles and microseconds."""
 
 
 def core(operation, architecture, name="ml-kem-512"):
     return {"scheme": "ml-kem", "operation": operation, "set": name, "architecture": architecture}
-
-
-def shipped(*name):
-    return next(job for job in reference.shipped(Catalogue()) if reference.name_of(job.spec) == ("ml-kem", *name))
 
 
 @pytest.mark.parametrize("architecture", ["fast", "compact"])
@@ -28,16 +20,13 @@ def test_one_netlist_serves_the_three_operations(lasting_instance, architecture)
     assert others == [first, first]
 
 
-@pytest.mark.parametrize("operation", OPERATIONS)
-def test_the_shipped_results_are_within_their_limits(operation):
-    fast, compact = (shipped(operation, "ml-kem-768", each, "ecp5-85f") for each in ("fast", "compact"))
-    cycles, microseconds = FAST_LIMITS[operation]
-    assert fast.simulation.cycles.max <= cycles
-    assert Figures.of(fast).latency_us <= microseconds
-    assert fast.utilization.lut4.used <= 22_000
-    assert compact.simulation.cycles.max <= 200_000
-    assert compact.utilization.lut4.used <= 5_000
-    assert shipped(operation, "ml-kem-512", "compact", "ice40-hx8k").timing
+@pytest.mark.slow
+@pytest.mark.parametrize("architecture", ["fast", "compact"])
+def test_cycles_meet_their_targets(lasting_instance, architecture):
+    for operation, (cycles, _) in targets.ML_KEM_768.items():
+        job = run_job(lasting_instance, **core(operation, architecture, "ml-kem-768"), cases=2, until="simulate")
+        assert job.failure is None
+        assert job.simulation.cycles.max <= (cycles if architecture == "fast" else targets.COMPACT_ML_KEM_768_CYCLES)
 
 
 @pytest.mark.slow

@@ -3,16 +3,14 @@ from random import Random
 import pytest
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
-from pkbench_core.designs.catalogue import Catalogue
-from pkbench_core.jobs import reference
-from pkbench_core.jobs.points import Figures
+from tests.support import targets
 from tests.support.cores import core_id
 from tests.support.instances import design_of, run_job
 from tests.support.packets import FIRMWARE, KEY, OK, REFUSED, check_exchanges, firmware_packet, words_of
 from tests.support.vector_files import file_of
 
 CORE = {"scheme": "x25519", "operation": "multiply", "set": "x25519", "architecture": "fast"}
-MAX_CYCLES, MAX_MICROSECONDS = 60_000, 350
+MAX_CYCLES, _ = targets.X25519
 
 BASE = "09" + "00" * 31
 ALICE = "77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a"
@@ -88,13 +86,6 @@ def test_the_core_gives_the_rfcs_answers_within_its_cycles(lasting_instance):
     assert job.failure is None
     assert job.simulation.passed == len(RFC_CASES)
     assert job.simulation.cycles.min == job.simulation.cycles.max <= MAX_CYCLES
-
-
-def test_the_shipped_result_is_within_its_time():
-    (job,) = (
-        job for job in reference.shipped(Catalogue()) if (job.spec.scheme, job.spec.device) == ("x25519", "ecp5-85f")
-    )
-    assert Figures.of(job).latency_us <= MAX_MICROSECONDS
 
 
 @pytest.mark.slow

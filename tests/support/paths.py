@@ -4,6 +4,7 @@ from pathlib import Path
 
 TESTS = Path(__file__).parents[1]
 DESIGNS = TESTS / "designs"
+FROZEN_RESULTS = TESTS / "support/frozen_results.jsonl"
 VECTORS = TESTS / "vectors"
 
 

@@ -4,6 +4,7 @@ import contextlib
 import re
 import signal
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,17 @@ import httpx
 
 from pkbench_api import parts
 from tests.support.instances import open_instance
-from tests.support.processes import PKBENCH, environment, wait_for
+from tests.support.paths import FROZEN_RESULTS
+from tests.support.processes import environment, wait_for
+
+_WITH_FROZEN_RESULTS = f"""
+import functools, pathlib, runpy
+from pkbench_core.jobs import reference
+reference.shipped = functools.partial(reference.shipped, path=pathlib.Path({str(FROZEN_RESULTS)!r}))
+runpy.run_module("pkbench_cli", run_name="__main__")
+"""
+FROZEN_PKBENCH = [sys.executable, "-c", _WITH_FROZEN_RESULTS]
+"""The command, as if it shipped the frozen results."""
 
 
 @dataclass
@@ -33,8 +44,14 @@ class Server:
         return wait_for(lambda: (now := self.job(job))["status"] not in ("queued", "running") and now, 300)
 
 
+def _address(process, log):
+    found = wait_for(lambda: re.search(r"http://\S+:\d+", log.read_text()) or process.poll() is not None, 600)
+    assert process.poll() is None, log.read_text()
+    return found[0]
+
+
 @contextlib.contextmanager
-def serving(home, command=PKBENCH, **settings):
+def serving(home, command=FROZEN_PKBENCH, **settings):
     """A real `pkbench serve`, on a free port."""
     log = home / "serve.log"
     with log.open("w") as output:
@@ -47,24 +64,23 @@ def serving(home, command=PKBENCH, **settings):
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
     try:
-        found = wait_for(lambda: re.search(r"http://\S+:\d+", log.read_text()) or process.poll() is not None, 600)
-        assert process.poll() is None, log.read_text()
-        with httpx.Client(base_url=f"{found[0]}/api/v1", timeout=60) as http:
+        url = _address(process, log)
+        with httpx.Client(base_url=f"{url}/api/v1", timeout=60) as http:
             wait_for(lambda: http.get("/health").json()["status"] == "ok")
-            yield Server(process, found[0], http, home)
+            yield Server(process, url, http, home)
     finally:
         process.send_signal(signal.SIGINT)
         process.wait(30)
 
 
 @contextlib.contextmanager
-def api(home, command=PKBENCH, **settings):
+def api(home, command=FROZEN_PKBENCH, **settings):
     """A client of it, with a token that may submit."""
     _, token = open_instance(home).tokens.create("tests", "submit")
     log, env = home / "api.log", environment(home, broker_url=f"redis+socket://{home}/absent", **settings)
     with log.open("w") as output, subprocess.Popen([*command, "api", "--port", "0"], env=env, stderr=output) as process:
         try:
-            [url] = wait_for(lambda: re.findall(r"http://127.0.0.1:\d+", log.read_text()))
+            url = _address(process, log)
             with httpx.Client(base_url=f"{url}/api/v1", headers=bearer(token), timeout=60) as http:
                 yield http
         finally:

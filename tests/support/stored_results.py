@@ -1,20 +1,34 @@
-"""Results for tests of tables and plots: copies of shipped ones, changed, and stored as if measured here."""
+"""Results for tests of tables and plots: copies of frozen ones, changed, and stored as if measured here.
+
+`frozen_results.jsonl` has some results that were once shipped, less their steps. Remeasuring leaves it as it is.
+"""
 
 import functools
 import secrets
 from datetime import UTC, datetime
 
+from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.jobs import reference
 from pkbench_core.records.failure import Failure
 from pkbench_core.store.moving import import_job
+from tests.support.paths import FROZEN_RESULTS
 
 PMI = ("pmi-plus", "encrypt", "n20", "fast", "ice40-hx8k")
 ARTIX = ("pmi-plus", "encrypt", "n84", "fast", "xc7a100t")
 
 
 @functools.cache
-def _shipped():
-    return {reference.name_of(job.spec): job for job in reference.read()}
+def _frozen():
+    return {reference.name_of(job.spec): job for job in reference.shipped(Catalogue(), FROZEN_RESULTS)}
+
+
+def frozen(*name):
+    """As if it were shipped."""
+    return _frozen()[name].model_copy(deep=True)
+
+
+def all_frozen():
+    return [frozen(*name) for name in _frozen()]
 
 
 def result(
@@ -30,7 +44,8 @@ def result(
     netlist=None,
     **spec,
 ):
-    job = _shipped()[name].model_copy(deep=True)
+    job = frozen(*name)
+    job.published, job.provenance.shipped = [], False
     job.id, job.created_at, job.finished_at = secrets.token_hex(8), datetime.now(UTC), datetime.now(UTC)
     job.spec = job.spec.model_copy(update=spec | {"parameters": job.spec.parameters | (parameters or {})})
     job.provenance = job.provenance.model_copy(update=provenance)
@@ -67,4 +82,5 @@ UNIT = ("rainbow", "multiply", "n8", "paper", "ice40-hx8k")
 
 
 def unit():
+    """A shipped result that is quick to repeat."""
     return next(job for job in reference.read() if reference.name_of(job.spec) == UNIT)

@@ -1,4 +1,4 @@
-"""Costs and caveats on the web, in Chromium. It runs no job: the shipped results serve, some of them edited."""
+"""Costs and caveats on the web, in Chromium. It runs no job: the frozen results serve, some of them edited."""
 
 import csv
 import json
@@ -22,8 +22,8 @@ def test_key_load_is_an_axis_a_column_and_an_order(server, page):
     fast = shipped(server, **ENCRYPT, architecture="fast")
     load = f"{fast['simulation']['key_load_cycles']:,}"
     page.goto("/")
-    page.get_by_role("link", name="ENCRYPT+").click()
-    expect(page.get_by_role("group", name="Cores of ENCRYPT+ encrypt")).to_contain_text(load)
+    page.get_by_role("link", name="PMI+").click()
+    expect(page.get_by_role("group", name="Cores of PMI+ encrypt")).to_contain_text(load)
 
     page.goto("/explore?scheme=pmi-plus&operation=encrypt&set=n84&device=ecp5-85f&shipped=only")
     page.get_by_label("x axis").select_option("Key load, cycles")
