@@ -17,12 +17,14 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from pkbench_api import access, errors, metrics, storage_errors, submissions
 from pkbench_api.answers import in_turn
+from pkbench_api.described import DescribedApi
 from pkbench_api.intake import Intake
 from pkbench_api.parts import Parts
 from pkbench_api.routes import (
     artifacts,
     catalogue,
     designs,
+    figures,
     gates,
     health,
     jobs,
@@ -30,6 +32,7 @@ from pkbench_api.routes import (
     searches,
     session,
     sweeps,
+    vector_contents,
     vectors,
     verdicts,
 )
@@ -108,7 +111,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 
 def create_app() -> FastAPI:
-    app = FastAPI(
+    app = DescribedApi(
         title="pkbench",
         summary="Simulates, synthesizes and routes public-key cores for FPGAs.",
         version=VERSION,
@@ -125,7 +128,8 @@ def create_app() -> FastAPI:
     # This only describes the token; the guard checks it.
     bearer = [Depends(HTTPBearer(auto_error=False, description="From `pkbench token create`."))]
     refusals = errors.documented(401, 403, 429, 503)
-    for module in (catalogue, designs, jobs, artifacts, vectors, sweeps, searches, gates, verdicts, parts):
+    guarded = (catalogue, figures, designs, jobs, artifacts, vectors, vector_contents, sweeps, searches)
+    for module in (*guarded, gates, verdicts, parts):
         app.include_router(module.router, prefix="/api/v1", dependencies=bearer, responses=refusals)
     for module in (health, session):
         app.include_router(module.router, prefix="/api/v1", responses=refusals)
