@@ -129,7 +129,6 @@ class Toolchain:
     def environment(self, scratch: Path) -> dict[str, str]:
         return base_environment(scratch) | {
             "PATH": f"{self.prefix / 'bin'}{os.pathsep}{os.defpath}",
-            "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # Huge pages for Yosys's heap.
             "CCACHE_DIR": str(self.settings.toolchain / "ccache").replace("$", "$$"),  # It expands variables.
             "CCACHE_MAXSIZE": "1G",
             "ZIG_GLOBAL_CACHE_DIR": str(self.settings.toolchain / "zig"),
@@ -150,7 +149,9 @@ class Toolchain:
         if native := self._native_nextpnr(program):
             return [str(native)]
         finding = ["env", f"PYTHONPATH={self._folder_of(program)}"] if program in _FETCHED else []
-        return [*finding, sys.executable, "-P", "-m", "pkbench_worker.flow.tools.yowasp", program]
+        name = program.replace("-", "_")
+        main = f"import sys, yowasp_{name} as tool; sys.exit(tool.run_{name}(sys.argv[2:]))"
+        return [*finding, sys.executable, "-P", "-c", main, program]  # The name is for a list of processes.
 
     def installations(self, tools: Sequence[str]) -> list[Path]:
         """What a sandbox must open for these tools, besides the system and Python."""
