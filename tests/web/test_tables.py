@@ -7,6 +7,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from pkbench_core.jobs.record import Job
 from tests.support.browsers import check_access, saved, show
 from tests.support.stored_results import ENCRYPT
 
@@ -89,6 +90,10 @@ def test_a_paper_stands_beside_the_like_figures(server, page):
     assert paper["Derived"] == "compute_cycles"
 
 
+def show_with_figures(page, job):
+    show(page, Job.model_validate(job).model_dump(mode="json"))
+
+
 def test_a_job_shows_what_was_checked(server, page):
     job = shipped(server, **ENCRYPT, architecture="fast") | {"netlist_check": None}
     checks = page.get_by_role("region", name="Checks")
@@ -104,19 +109,21 @@ def test_a_job_shows_what_was_checked(server, page):
         ({"status": "running"}, "pending"),
         ({}, "not checked"),
     ):
-        show(page, job | changes)
+        show_with_figures(page, job | changes)
         expect(checks).to_contain_text(text)
 
     job["simulation"] |= {"constant_time": None, "start_states": ["zeros"], "zero_start": True}
     job["timing"]["lower_bound"] = True
-    show(page, job)
+    show_with_figures(page, job)
     expect(checks).to_contain_text(re.compile("zeros.*starting at zero.*unknown: fewer than 8 distinct cases"))
     expect(page.locator(".tiles")).to_contain_text(re.compile("Fmax≥ .*Latency≤ .*Throughput≥ "))
     expect(page.get_by_text("It is a lower bound.")).to_be_visible()
 
     failure = {"kind": "wrong_result", "message": "The netlist differs in cycle 9.", "mismatch": None, "exceeded": {}}
     gone = dict.fromkeys(("utilization", "timing", "performance"))
-    show(page, job | gone | {"status": "failed", "failure": failure, "netlist_check": check | {"passed": False}})
+    show_with_figures(
+        page, job | gone | {"status": "failed", "failure": failure, "netlist_check": check | {"passed": False}}
+    )
     expect(page.get_by_role("alert")).to_have_text("Wrong result. The netlist differs in cycle 9.")
     expect(checks).to_contain_text("failed It differs from the RTL. A note.")
     expect(page.locator("main")).not_to_contain_text("LUT4,")

@@ -44,7 +44,7 @@ class Figures(Record):
     """Areas are those of all the chips together. A figure that was not measured is null."""
 
     cycles: Annotated[_Real, _cycles("Cycles", "cycles.mean", gate="exact", headline=True)] = None
-    max_cycles: Annotated[_Count, _cycles("Most cycles", "cycles.max", gate="exact")] = None
+    max_cycles: Annotated[_Count, _cycles("Most cycles", "cycles.max", gate="exact", spread=True)] = None
     median_cycles: Annotated[_Real, _cycles("Median cycles", "median_cycles", spread=True)] = None
     p95_cycles: Annotated[_Count, _cycles("Cycles, 95th percentile", "p95_cycles", spread=True)] = None
     cycles_standard_error: Annotated[

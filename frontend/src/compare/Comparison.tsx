@@ -95,7 +95,7 @@ export function Comparison({ jobs, schemes }: { jobs: Job[]; schemes: Manifest[]
     (kind) =>
       kind.type !== "yes_or_no" &&
       (varies || !kind.spread) &&
-      (kind.headline || rows.some((row) => row[kind.key] !== null)),
+      (kind.headline || kind.whole !== null || rows.some((row) => row[kind.key] !== null)),
   );
   const charted = kinds.filter(
     (kind) => kind.headline && (kind.luts || kind.stage !== "synthesize") && rows.some((row) => row[kind.key]),
