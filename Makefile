@@ -5,21 +5,27 @@ PORT ?= 8000
 
 BIN := .venv/bin
 NPM := $(BIN)/python hatch_build.py
-# The tests start many interpreters, which should not each compile their imports.
-PYTEST := env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest --dist loadgroup
+PYTEST := $(BIN)/pytest --dist loadgroup
 INSTALLED := .venv/installed
 # A scheme's Python files are a package, but mypy wants a package's folder to have no hyphen in its name.
 SCHEMES := .venv/schemes
 FRONTEND := api/pkbench_api/static/index.html
 
-.PHONY: run test test-slow test-image test-frontend programs programs-slow tools lint format vectors reference reference-check wheel install
+# The tests start many interpreters, which should not each compile their imports.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-quick test-slow test-image test-frontend programs programs-slow tools lint format vectors reference reference-check wheel install
 
 run: install
 	exec $(BIN)/pkbench serve --port $(PORT)
 
-# Three processes keep two cores busy, since tests spend some of their time waiting.
+# The tests compile the modules that they import, which are a small part of those that pip would.
+test: PIP_OPTIONS = --no-compile
 test: install
-	$(MAKE) --jobs 3 lint test-frontend programs tools
+	$(MAKE) --jobs 4 lint test-frontend test-quick
+
+# Three processes keep two cores busy, since tests spend some of their time waiting.
+test-quick: programs tools
 	$(PYTEST) --numprocesses 3
 
 # The published cores, faults, hosting, installs and odd sizes.
@@ -84,7 +90,7 @@ install: $(FRONTEND)
 $(INSTALLED): pyproject.toml constraints.txt frontend/package-lock.json
 	@$(PYTHON) -c 'import sys; sys.exit("pkbench needs Python 3.11 or later" if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --disable-pip-version-check $(PIP_OPTIONS) --constraint constraints.txt --editable '.[dev]'
 	touch $@ $(FRONTEND)
 
 $(FRONTEND): $(INSTALLED) $(shell find frontend -type f ! -path '*/node_modules/*' ! -name schema.d.ts ! -name openapi.json)

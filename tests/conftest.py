@@ -1,4 +1,5 @@
 import functools
+import gc
 import gzip
 import json
 from collections import Counter
@@ -8,7 +9,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.archives import under, written
-from tests.support.instances import PROBE, open_instance, released_instance
+from tests.support.instances import PROBE, new_instance, open_instance, released_instance
 from tests.support.nist_files import ecdsa_key_gen, halves
 from tests.support.paths import DESIGNS
 from tests.support.servers import api, serving
@@ -25,10 +26,18 @@ def pytest_collection_modifyitems(items):
         raise pytest.UsageError(f"Several tests have the same id: {', '.join(shared)}")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _frozen_imports():
+    """Else each full collection of garbage looks at all that has been imported."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
+
+
 @pytest.fixture
 def instance(tmp_path):
     """With an empty cache."""
-    return open_instance(tmp_path / "home")
+    return new_instance(tmp_path / "home")
 
 
 @pytest.fixture(scope="session")

@@ -3,8 +3,12 @@
 import json
 import subprocess
 
+import pytest
+
 from tests.support.instances import PROBE
 from tests.support.processes import PKBENCH, environment
+
+pytestmark = pytest.mark.xdist_group("server")
 
 
 def test_a_failed_gate_is_accepted_and_saved(server, tmp_path):

@@ -4,7 +4,10 @@ import socket
 import subprocess
 
 import pytest
+from typer.testing import CliRunner
 
+from pkbench_cli.main import app
+from tests.support.cores import with_its_simulator
 from tests.support.instances import open_instance
 from tests.support.paths import VECTORS
 from tests.support.processes import PKBENCH, descendants, environment, living, wait_for
@@ -24,6 +27,7 @@ def test_list(pkbench):
     assert "security broken" in pkbench("list").stdout
 
 
+@pytest.mark.xdist_group("routed probe")
 def test_run_shows_progress_and_a_summary(pkbench):
     result = pkbench("run probe add --seeds 1")
     assert result.returncode == 0
@@ -32,11 +36,13 @@ def test_run_shows_progress_and_a_summary(pkbench):
         assert label in result.stdout
 
 
-def test_json_is_the_job_and_nothing_else(pkbench):
+@with_its_simulator({"scheme": "rainbow", "set": "n8", "architecture": "fast"})
+def test_json_is_the_job_and_a_summary_shows_a_hex_parameter_in_hex(pkbench):
+    line = "run rainbow sign --arch fast --until simulate --label a=b=[red] --vectors"
     file = VECTORS / "rainbow.sign.n8.json"
-    result = pkbench("run rainbow sign --until simulate --label a=b=[red] --json --vectors", file)
-    job = json.loads(result.stdout)
+    job = json.loads(pkbench(line, file, "--json").stdout)
     assert (job["spec"]["set"], job["spec"]["labels"], job["simulation"]["passed"]) == ("n8", {"a": "b=[red]"}, 88)
+    assert "polynomial=0x14d" in pkbench(line, file).stdout
 
 
 @pytest.mark.parametrize(
@@ -45,13 +51,6 @@ def test_json_is_the_job_and_nothing_else(pkbench):
         ("run probe add --param fault=1", 1, "wrong_result"),
         pytest.param("run probe add --param depth=8192 --device ice40-hx8k", 1, "does_not_fit", marks=pytest.mark.slow),
         ("run probe add --param fault=4", 3, "timeout"),
-        ("run probe subtract", 2, "operation: unknown name 'subtract'; allowed: add"),
-        ("run probe add --param wait", 2, "expected NAME=VALUE"),
-        ("run probe add --param wait=1 --param wait=2", 2, "given twice"),
-        ("run probe add --param wait=0", 2, "parameters.wait: out of range; allowed: 1 to 200"),
-        ("run probe add --seeds 0", 2, "seeds"),
-        ("run probe add --vectors absent.json", 2, "cannot read absent.json"),
-        ("run probe add --server localhost", 2, "expected a URL"),
         ("serve --host 0.0.0.0", 2, "loopback only"),
     ],
 )
@@ -60,6 +59,25 @@ def test_exit_statuses(pkbench, line, status, words):
     assert result.returncode == status
     assert words in result.stdout + result.stderr
     assert "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("run probe subtract", "operation: unknown name 'subtract'; allowed: add"),
+        ("run probe add --param wait", "expected NAME=VALUE"),
+        ("run probe add --param wait=1 --param wait=2", "given twice"),
+        ("run probe add --param wait=0", "parameters.wait: out of range; allowed: 1 to 200"),
+        ("run probe add --seeds 0", "seeds"),
+        ("run probe add --vectors absent.json", "cannot read absent.json"),
+        ("run probe add --server localhost", "expected a URL"),
+    ],
+)
+def test_a_bad_request_is_explained(instance, monkeypatch, line, words):
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    result = CliRunner().invoke(app, line, env=environment(instance.settings.home), catch_exceptions=False)
+    assert result.exit_code == 2
+    assert words in result.stderr
 
 
 def test_a_bad_request_installs_nothing(pkbench, tmp_path):
@@ -92,10 +110,6 @@ def test_an_interrupted_run_cancels_its_job_and_kills_its_tool(tmp_path):
     assert process.returncode == 130
     assert not living(tools)
     assert open_instance(tmp_path).jobs.page(status="cancelled", scheme=None, limit=1, offset=0).total == 1
-
-
-def test_a_hex_parameter_is_shown_in_hex(pkbench):
-    assert "polynomial=0x14d" in pkbench("run rainbow multiply --set n8 --until simulate").stdout
 
 
 @pytest.mark.slow

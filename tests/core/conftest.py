@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from pkbench_core.records.hardware import NetlistCheck
@@ -20,5 +22,8 @@ def routed(stored):
 
 
 @pytest.fixture
-def team(tmp_path, stored, routed):
-    return Team(tmp_path, routed, stored.inspector)
+def team(tmp_path_factory, stored, routed):
+    """Always in the same folder, so that the inspector has to ask about its model only once."""
+    folder = tmp_path_factory.getbasetemp() / "team"
+    shutil.rmtree(folder, ignore_errors=True)
+    return Team(folder, routed, stored.inspector)

@@ -61,8 +61,8 @@ def test_a_core_that_was_checked_passes_unchecked_only_once_that_is_accepted(che
     assert gate(unchecked, accepted, checked).verdict == "pass"
 
 
-def test_a_manifest_that_stops_checking_and_starts_again(team, tmp_path):
-    manifest = tmp_path / "probe/manifest.toml"
+def test_a_manifest_that_stops_checking_and_starts_again(team):
+    manifest = team.design / "manifest.toml"
     original = manifest.read_text()
     team.gate("a")
     manifest.write_text(re.sub(r"(?s)block_bits.*?\n\n", "checked = false\n\n", original, count=1))

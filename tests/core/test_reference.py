@@ -1,5 +1,6 @@
 """Shipping results, and keeping them when the sources change."""
 
+import json
 import shutil
 import threading
 
@@ -15,7 +16,7 @@ from pkbench_core.ranking.records import PointQuery
 from pkbench_core.store.moving import finished_jobs, replace_shipped
 from pkbench_core.sweep.records import SweepRequest
 from tests.support.instances import run_job
-from tests.support.stored_results import unit
+from tests.support.stored_results import PMI, all_frozen, frozen, unit
 
 
 def test_the_docs_have_the_shipped_figures():
@@ -23,42 +24,54 @@ def test_the_docs_have_the_shipped_figures():
 
 
 def test_shipped_results_are_marked_and_are_not_this_instances_own(instance):
+    jobs, one = all_frozen(), frozen(*PMI)
     for _ in range(2):
-        replace_shipped(instance.database, reference.shipped(instance.catalogue))
+        replace_shipped(instance.database, jobs)
     points = instance.points.page(PointQuery(shipped="include", limit=1000)).points
-    assert [point.shipped for point in points] == [True] * len(reference.read())
-    assert instance.jobs.get(unit().id).timing == unit().timing
+    assert [point.shipped for point in points] == [True] * len(jobs)
+    assert instance.jobs.get(one.id).timing == one.timing
     assert instance.points.page(PointQuery()).total == 0
     assert instance.jobs.page(status=None, scheme=None, limit=1, offset=0).total == 0
     assert list(finished_jobs(instance.database, None, {})) == []
-    assert instance.plan_sweep(SweepRequest(**unit().spec.model_dump())).cached == 0
+    assert instance.plan_sweep(SweepRequest(**one.spec.model_dump())).cached == 0
 
 
-def hashes(catalogue):
-    specs = (job.spec for job in reference.read() if job.spec.scheme == "rainbow")
+@pytest.fixture(scope="module")
+def rainbow(tmp_path_factory):
+    """A file of just its shipped results."""
+    lines = reference.FILE.read_bytes().splitlines(keepends=True)
+    path = tmp_path_factory.mktemp("rainbow") / reference.FILE.name
+    path.write_bytes(b"".join(line for line in lines if json.loads(line)["spec"]["scheme"] == "rainbow"))
+    return path
+
+
+def hashes(catalogue, path):
+    specs = (job.spec for job in reference.read(path))
     return {reference.name_of(spec): Design.of(spec, catalogue).source_hash for spec in specs}
 
 
-def test_an_edit_changes_the_hashes_of_that_sources_results(tmp_path):
+def test_an_edit_changes_the_hashes_of_that_sources_results(tmp_path, rainbow):
     source = shutil.copytree(HDL / "rainbow", tmp_path / "rainbow") / "rtl/rainbow_unit.sv"
     source.write_text(source.read_text().replace("endmodule", "wire edited;\nendmodule"))
-    changed = {name[1] for name, _ in hashes(Catalogue(tmp_path)).items() - hashes(Catalogue()).items()}
+    changed = {
+        name[1] for name, _ in hashes(Catalogue(tmp_path), rainbow).items() - hashes(Catalogue(), rainbow).items()
+    }
     assert changed == {"multiply", "multiply3", "partial-invert"}
-    assert not any(job.provenance.stale for job in reference.shipped(Catalogue(tmp_path)))
+    assert not any(job.provenance.stale for job in reference.shipped(Catalogue(tmp_path), rainbow))
 
 
 def test_a_result_that_is_measured_again_keeps_its_id_only_with_its_figures():
-    again = unit().model_copy(update={"id": "new"})
+    again = frozen(*PMI).model_copy(update={"id": "new"})
     again.provenance.source_hash = "0" * 64
-    assert with_earlier_id(again, unit()).id == unit().id
+    assert with_earlier_id(again, frozen(*PMI)).id == frozen(*PMI).id
     again.utilization.ff.used += 1
-    assert with_earlier_id(again, unit()).id == "new"
+    assert with_earlier_id(again, frozen(*PMI)).id == "new"
 
 
-def test_comments_and_moves_change_no_hash_and_the_cited_lines_follow(tmp_path):
+def test_comments_and_moves_change_no_hash_and_the_cited_lines_follow(tmp_path, rainbow):
     def cited(catalogue):
         lines = []
-        for job in (job for job in reference.shipped(catalogue) if job.spec.scheme == "rainbow"):
+        for job in reference.shipped(catalogue, rainbow):
             files = {file.name: file.content.splitlines() for file in Design.of(job.spec, catalogue).rtl}
             places = (
                 step.source.split(":") for step in (job.timing.critical_path if job.timing else []) if step.source
@@ -75,7 +88,7 @@ def test_comments_and_moves_change_no_hash_and_the_cited_lines_follow(tmp_path):
     (folder / "rtl").mkdir()
     (folder / "moved").rename(folder / "rtl/moved")
     assert cited(Catalogue(tmp_path)) == cited(Catalogue()) != []
-    assert hashes(Catalogue(tmp_path)) == hashes(Catalogue())
+    assert hashes(Catalogue(tmp_path), rainbow) == hashes(Catalogue(), rainbow)
 
 
 @pytest.mark.slow

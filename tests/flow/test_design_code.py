@@ -40,6 +40,7 @@ def with_model(lasting_instance, folder):
     return make
 
 
+@pytest.mark.xdist_group("routed probe")
 def test_neither_a_submission_nor_a_worker_imports_it(with_model, folder, tmp_path):
     note = f"import os\nopen({str(tmp_path / 'ids')!r}, 'a').write(f'{{os.getpid()}} ')\n"
     (folder / "driver.py").write_text(

@@ -35,7 +35,7 @@ def edited(tmp_path):
 @pytest.mark.parametrize(
     "device",
     [
-        pytest.param(name, marks=[pytest.mark.slow] * (name != "ice40-hx8k"))
+        pytest.param(name, marks=pytest.mark.xdist_group("routed probe") if name == "ice40-hx8k" else pytest.mark.slow)
         for name, device in DEVICES.items()
         if device.has_router
     ],
@@ -52,6 +52,7 @@ def test_routes_on_every_device_with_its_memory_in_block_ram(lasting_instance, d
     assert 1000 / period_ns == pytest.approx(job.timing.fmax_mhz.median, rel=0.01)
 
 
+@pytest.mark.xdist_group("routed probe")
 def test_derived_figures_use_the_median_seed(lasting_instance):
     job = run_job(lasting_instance, **PROBE)
     rates = {seed.seed: seed.fmax_mhz for seed in job.timing.seeds}

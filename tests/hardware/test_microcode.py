@@ -63,7 +63,9 @@ def test_steps_assign_all_at_once_even_in_place(operations, chosen):
 
 
 @pytest.mark.parametrize("cores", [1, 2, 4])
-@pytest.mark.parametrize("max_bits", [256, 512, 1024, pytest.param(2048, marks=pytest.mark.vectors)])
+@pytest.mark.parametrize(
+    "max_bits", [256, 512, pytest.param(1024, marks=pytest.mark.slow), pytest.param(2048, marks=pytest.mark.vectors)]
+)
 def test_the_longest_operands_fit_the_microcode_memory(cores, max_bits):
     geometry = Geometry(cores, max_bits)
     assert assemble(geometry, max_bits // 32, sums=False).entries == {"multiply": 0}

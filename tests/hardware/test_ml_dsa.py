@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from tests.support import targets
-from tests.support.cores import larger, part_of
+from tests.support.cores import larger, part_of, with_its_simulator
 from tests.support.instances import design_of, run_job
 from tests.support.packets import FIRMWARE, KEY, OK, REFUSED, check_exchanges, words_of
 from tests.support.vector_files import file_of
@@ -11,7 +11,7 @@ from tests.support.vector_files import file_of
 OPERATIONS = ("keygen", "sign", "verify")
 EXPECTED_ATTEMPTS = 5.1
 """For a signature of ML-DSA-65."""
-SHARES_A_SIMULATOR = pytest.mark.xdist_group("ml-dsa.ml-dsa-44.fast")
+SHARES_A_SIMULATOR = with_its_simulator({"scheme": "ml-dsa", "set": "ml-dsa-44", "architecture": "fast"})
 
 
 def core(operation, name="ml-dsa-44"):

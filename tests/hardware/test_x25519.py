@@ -4,7 +4,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
 from tests.support import targets
-from tests.support.cores import core_id
+from tests.support.cores import with_its_simulator
 from tests.support.instances import design_of, run_job
 from tests.support.packets import FIRMWARE, KEY, OK, REFUSED, check_exchanges, firmware_packet, words_of
 from tests.support.vector_files import file_of
@@ -40,7 +40,7 @@ RFC_CASES = [
     ]
 ]
 
-pytestmark = pytest.mark.xdist_group(core_id(CORE))
+pytestmark = with_its_simulator(CORE)
 
 
 @pytest.fixture

@@ -40,9 +40,9 @@ def has_pairing_cpu(core):
 
 
 def is_not_a_main_core(core):
-    """The main ones are our `fast` designs, for the operations that their schemes are known for. ML-DSA is large."""
+    """The main ones are our `fast` designs, for the operations that their schemes are known for."""
     is_side_operation = core["operation"] in ("ibe-encrypt", "ibe-decrypt", "agree", "encaps", *ML_KEM_UNITS)
-    return core["architecture"] != "fast" or is_side_operation or core["scheme"] == "ml-dsa"
+    return core["architecture"] != "fast" or is_side_operation
 
 
 def every_core(cores=None, later=is_slow_encryption, slow=is_not_a_main_core):
@@ -53,14 +53,14 @@ def every_core(cores=None, later=is_slow_encryption, slow=is_not_a_main_core):
         return [pytest.mark.slow] * slow(core) if core in small else [pytest.mark.vectors]
 
     return [
-        # A core's tests share a process, so that the later ones find its simulator built.
-        pytest.param(
-            core,
-            id=core_id(core),
-            marks=[pytest.mark.xdist_group(core_id(core)), *tier(core)],
-        )
+        pytest.param(core, id=core_id(core), marks=[with_its_simulator(core), *tier(core)])
         for core in cores or bundled_cores(every_set=True)
     ]
+
+
+def with_its_simulator(core):
+    """A mark for tests that share a process, so that the later ones find it built. Operations may share a simulator."""
+    return pytest.mark.xdist_group("{scheme}.{set}.{architecture}".format(**core))
 
 
 def core_id(core):

@@ -2,14 +2,18 @@
 
 import contextlib
 import dataclasses
+import functools
 import json
 import sqlite3
+import tempfile
+from pathlib import Path
 
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.instance import Instance
 from pkbench_core.jobs.request import JobRequest
 from pkbench_core.jobs.resolve import resolve
 from pkbench_core.settings import Settings
+from pkbench_core.store.database import SQLITE_FILE
 from pkbench_worker.local import run_locally
 from tests.support.paths import DESIGNS, TESTS
 
@@ -18,6 +22,20 @@ PROBE = {"scheme": "probe", "operation": "add"}
 
 def open_instance(home, **settings):
     return Instance(Settings(**{"home": home, "designs": DESIGNS, **settings}))
+
+
+@functools.cache
+def _empty_database():
+    with tempfile.TemporaryDirectory() as home:
+        open_instance(home).database.engine.dispose()
+        return (Path(home) / SQLITE_FILE).read_bytes()
+
+
+def new_instance(home, **settings):
+    """With a copy of an empty database, since the migrations take longer than most tests."""
+    home.mkdir(parents=True, exist_ok=True)
+    (home / SQLITE_FILE).write_bytes(_empty_database())
+    return open_instance(home, **settings)
 
 
 def restore(home, revision):

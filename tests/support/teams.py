@@ -8,7 +8,7 @@ from pkbench_core.jobs.record import Outcome
 from pkbench_core.jobs.request import JobRequest
 from pkbench_core.records.failure import Failure
 from pkbench_core.records.hardware import Fmax, NetlistCheck, Route, SeedTiming
-from tests.support.instances import PROBE, open_instance
+from tests.support.instances import PROBE, new_instance
 from tests.support.paths import DESIGNS
 
 MAIN = {"branch": "main"}
@@ -18,9 +18,10 @@ class Team:
     """`measured` is a routed job of the probe."""
 
     def __init__(self, folder, measured, inspector, **settings):
-        self._source = shutil.copytree(DESIGNS / "probe", folder / "probe") / "probe.sv"
+        self.design = shutil.copytree(DESIGNS / "probe", folder / "probe")
+        self._source = self.design / "probe.sv"
         self._original, self._measured = self._source.read_text(), measured
-        self.instance = open_instance(folder / "home", designs=folder / "probe", **settings)
+        self.instance = new_instance(folder / "home", designs=folder / "probe", **settings)
         self.instance.inspector = inspector
 
     def start(self, commit, lut4=1000, *, branch="main", jobs=({},), baseline=MAIN):

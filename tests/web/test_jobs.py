@@ -44,9 +44,7 @@ def test_from_the_catalogue_to_a_routed_result(server, page):
         f"{int(job['timing']['fmax_mhz']['median'])}"
     )
     for chart in ("Share of the ecp5-25f", "Fmax", "Latency", "Sustained rate"):
-        expect(
-            page.get_by_role("figure", name=chart, exact=True).locator("rect.bar").first
-        ).to_be_visible()
+        expect(page.get_by_role("figure", name=chart, exact=True).locator("rect.bar").first).to_be_visible()
 
     page.get_by_role("link", name="Jobs").click()
     expect(page.get_by_role("row").nth(1)).to_contain_text(re.compile("rainbow sign.*n8.*succeeded"))
@@ -76,6 +74,7 @@ def test_an_uploaded_file_with_three_wrong_answers(server, page, tmp_path):
     assert [re.search(r"index (\d+)", text)[1] for text in facts[-3:]] == ["1", "2", "4"]
 
 
+@pytest.mark.slow
 def test_the_papers_figures_stand_beside_ours(server, page):
     job = server.submit(scheme="pmi-plus", operation="encrypt", until="simulate")
     page.goto(f"/jobs/{job['id']}")

@@ -1,24 +1,21 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsers import check_access
-from tests.support.instances import open_instance
-from tests.support.servers import serving
+from tests.support.browsers import browsing, check_access
+from tests.support.servers import origin_of
+
+pytestmark = pytest.mark.xdist_group("idle")
 
 
 @pytest.fixture
-def tokens(tmp_path):
-    return open_instance(tmp_path).tokens
+def page(idle):
+    """Not signed in."""
+    with browsing(origin_of(idle)) as opened:
+        yield opened
 
 
-@pytest.fixture
-def server(tmp_path):
-    with serving(tmp_path) as running:
-        yield running
-
-
-def test_signing_in_and_being_signed_out_by_revocation(tokens, page):
-    _, secret = tokens.create("reviewer", "read")
+def test_signing_in_and_being_signed_out_by_revocation(idle_instance, page):
+    _, secret = idle_instance.tokens.create("reviewer", "read")
     page.goto("/jobs?status=failed")
     page.get_by_label("Token").fill("pkb_wrong")
     page.get_by_role("button", name="Sign in").click()
@@ -32,5 +29,5 @@ def test_signing_in_and_being_signed_out_by_revocation(tokens, page):
     expect(page.get_by_text("reviewer (read only)")).to_be_visible()
     assert page.evaluate("document.cookie") == ""
 
-    tokens.revoke("reviewer")
+    idle_instance.tokens.revoke("reviewer")
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
