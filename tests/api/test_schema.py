@@ -11,7 +11,7 @@ from pkbench_api.app import create_app
 from tests.support.instances import PROBE, restore
 from tests.support.servers import api
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("schema")]
 
 
 @pytest.fixture(scope="module")
@@ -19,11 +19,6 @@ def http(tmp_path_factory):
     restore(home := tmp_path_factory.mktemp("home"), "0002")
     with api(home, requests_per_minute=100_000) as client:
         yield client
-
-
-@pytest.fixture(scope="module")
-def document():
-    return schemathesis.openapi.from_dict(create_app().openapi())
 
 
 @pytest.fixture(scope="module")
@@ -57,10 +52,11 @@ CONFORMANCE = [
 ]
 
 
-# From a fixture, since making the cases takes longer than collecting all other tests.
-@schemathesis.pytest.from_fixture("document").parametrize()
+# Without a parameter of pytest's own, pytest 9.2 leaves the route out of the test's id.
+@pytest.mark.parametrize("wanted", [CONFORMANCE], ids=["conformance"])
+@schemathesis.openapi.from_dict(create_app().openapi()).parametrize()
 @settings(max_examples=10, suppress_health_check=list(HealthCheck))
-def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(http, known_ids, case):
+def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(http, known_ids, case, wanted):
     make_plausible(case, known_ids)
     url = str(http.base_url.copy_with(path=None))
-    case.call_and_validate(base_url=url, headers={"Authorization": http.headers["authorization"]}, checks=CONFORMANCE)
+    case.call_and_validate(base_url=url, headers={"Authorization": http.headers["authorization"]}, checks=wanted)
