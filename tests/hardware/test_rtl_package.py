@@ -9,6 +9,7 @@ from pkbench_core.paths import HDL
 from pkbench_hdl.rtl_package import RtlPackage
 from tests.support.instances import run_job
 
+NTT = {"scheme": "ml-kem", "operation": "ntt", "set": "ml-kem-512", "architecture": "compact"}
 PACKAGE = """
 package order_pkg;
   localparam int CountBits = 2 * 3;
@@ -57,12 +58,22 @@ def test_a_broken_package_is_refused_with_its_line(tmp_path):
 def test_cached_programs_follow_an_edit_of_the_package_alone(lasting_instance, tmp_path):
     folder = shutil.copytree(HDL / "ml-kem", tmp_path / "ml-kem")
     instance = Instance(lasting_instance.settings.model_copy(update={"designs": folder}))
-    core = {"scheme": "ml-kem", "operation": "ntt", "set": "ml-kem-512", "architecture": "compact"}
     package, keys = folder / "rtl/ml_kem_pkg.sv", set()
     for text in (package.read_text(), package.read_text().replace("PassButterfly,", "PassButterfly = 3,", 1)):
         package.write_text(text)
-        job = run_job(instance, **core, until="simulate", cases=1)
+        job = run_job(instance, **NTT, until="simulate", cases=1)
         assert job.failure is None
         assert all(step.repeatable for step in job.provenance.steps)
         keys |= {step.key for step in job.provenance.steps if step.name == "driver"}
     assert len(keys) == 2
+
+
+@pytest.mark.slow
+def test_an_upload_reads_its_packages_in_the_sandbox(lasting_instance):
+    """Its model also names secrets, but not for this operation."""
+    folder = HDL / "ml-kem"
+    paths = [*folder.glob("*.py"), *folder.glob("*.toml"), *folder.glob("rtl/*")]
+    files = {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+    files["manifest.toml"] = files["manifest.toml"].replace(b'name = "ml-kem"', b'name = "own-kem"', 1)
+    core = NTT | {"scheme": "own-kem", "upload": lasting_instance.uploads.add(files).upload}
+    assert run_job(lasting_instance, **core, until="simulate", cases=1).failure is None

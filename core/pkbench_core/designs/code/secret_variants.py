@@ -48,7 +48,7 @@ def make_variants(task: Task, scratch: Path) -> JsonValue:
     model = loading.model(task.folder, contract)
     if not isinstance(model, SecretModel):
         for name in (VECTORS, STIMULUS, EXPECTED):
-            (scratch / name).touch()
+            (scratch / name).write_bytes(b"")  # In the sandbox, `touch` makes no file.
         return None
     groups, sets = _draw(model, contract.signature, asked)
     with (scratch / VECTORS).open("wb") as file:
