@@ -44,9 +44,6 @@ class Caller:
     may_upload: bool = False
 
 
-NOBODY = Caller(tokens_required=True, token=None, may_read=False, may_submit=False)
-
-
 def is_loopback(host: str) -> bool:
     try:
         return host.lower() == "localhost" or ipaddress.ip_address(host).is_loopback
