@@ -12,7 +12,7 @@ from pkbench_core.records.failure import WrongCases
 from pkbench_core.records.figures import FIGURES, MarkedFigures
 from pkbench_core.records.hardware import Timing, Utilization
 from pkbench_core.records.manifest import Published
-from pkbench_core.records.simulation import Attempts, Cycles, SecretComparison, Simulation
+from pkbench_core.records.simulation import PACKETS, Attempts, Cycles, SecretComparison, Simulation
 
 Facts = Iterator[tuple[str, str]]
 
@@ -34,6 +34,13 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if value >= 1000 else f"{value:.4g}"
 
 
+def verdict_facts(job: Job) -> Facts:
+    if failure := job.failure:
+        yield "Failure", f"{failure.kind}: {failure.message}"
+        if job.wrong_cases and (job.wrong_cases.count > 1 or not failure.mismatch):
+            yield from _wrong_cases(job.wrong_cases)
+
+
 def job_facts(job: Job, notes: DesignNotes) -> Facts:
     if job.provenance.implements:
         yield "Judged by", f"the model of {job.provenance.implements}"
@@ -51,10 +58,6 @@ def job_facts(job: Job, notes: DesignNotes) -> Facts:
     for entry in notes.published:
         yield from _published(entry)
     yield from (("Warning", warning) for warning in job.warnings)
-    if failure := job.failure:
-        yield "Failure", f"{failure.kind}: {failure.message}"
-        if job.wrong_cases and (job.wrong_cases.count > 1 or not failure.mismatch):
-            yield from _wrong_cases(job.wrong_cases)
 
 
 def _wrong_cases(wrong: WrongCases) -> Facts:
@@ -104,6 +107,11 @@ def _simulation(simulation: Simulation, notes: DesignNotes) -> Facts:
     reliance = "the core relies on the FPGA's zero start" if simulation.zero_start else ""
     if states or reliance:
         yield "Start states", "; ".join(filter(None, (states, reliance)))
+    if simulation.bus != PACKETS:
+        yield "Bus", simulation.bus
+    if passing := simulation.passing:
+        cases = f"the {passing.cases:,} measured {'case' if passing.cases == 1 else 'cases'} that passed"
+        yield "Cycles (failed)", f"{_cycles(passing.cycles)}, on only {cases}; never ranked"
     if not (simulation.cycles and simulation.interval_cycles):
         return
     yield "Cycles", _cycles(simulation.cycles)
@@ -112,7 +120,11 @@ def _simulation(simulation: Simulation, notes: DesignNotes) -> Facts:
     if simulation.attempts:
         yield "Attempts", _attempts(simulation.attempts)
     compute = simulation.compute_cycles
-    yield "Compute cycles", _cycles(compute) if compute else "none: the core works while words move"
+    phases = {"writing": simulation.write_cycles, "waiting": simulation.wait_cycles, "reading": simulation.read_cycles}
+    if shares := [f"{number(cycles)} {phase}" for phase, cycles in phases.items() if cycles is not None]:
+        yield "", ", ".join(shares)
+    else:
+        yield "Compute cycles", _cycles(compute) if compute else "none: the core works while words move"
     yield "Constant time", _CONSTANT_TIME[simulation.constant_time]
     if simulation.secret_comparison:
         yield "Secret timing", _secrets(simulation.secret_independent_time, simulation.secret_comparison)
@@ -127,11 +139,15 @@ def _simulation(simulation: Simulation, notes: DesignNotes) -> Facts:
 def _utilization(use: Utilization) -> Facts:
     chips = f" on each of {use.chips} chips" if use.chips > 1 else ""
     for name, usage in use.usages.items():
-        yield FIGURES[name].label, f"{usage.used:,} of {usage.available:,}{chips}"
+        parts = f": {use.core[name]:,} in the core, {use.shell[name]:,} in its shell" if use.core and use.shell else ""
+        yield FIGURES[name].label, f"{usage.used:,} of {usage.available:,}{chips}{parts if usage.used else ''}"
 
 
 def _netlist_check(job: Job) -> Facts:
-    if check := job.netlist_check:
+    if (check := job.netlist_check) and not job.spec.checked:
+        verdict = {True: f"passed: {check.cycles:,} cycles", False: "failed", None: "no verdict"}[check.passed]
+        yield "Netlist check", f"{verdict}. {check.note}" if check.passed else verdict
+    elif check:
         part = f"{check.cases:,} of " if check.cases < check.total else ""
         verdict = {
             True: f"passed: {part}{check.total:,} {'case' if check.total == 1 else 'cases'}, {check.cycles:,} cycles",
@@ -139,7 +155,7 @@ def _netlist_check(job: Job) -> Facts:
             None: f"only a prefix of {check.cycles:,} cycles; no output was compared",
         }[check.passed]
         yield "Netlist check", f"{verdict}. {check.note}" if check.note else verdict
-    elif job.spec.checked and (state := job.figures.netlist):
+    elif state := job.figures.netlist:
         yield "Netlist check", _NOT_RUN[state]
 
 

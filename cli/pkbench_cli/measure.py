@@ -33,6 +33,9 @@ def measure(
     strategy: Strategy = None,
     until: Annotated[str | None, typer.Option(help="synthesize or route (the default).")] = None,
     seeds: Seeds = None,
+    netlist_cycles: Annotated[
+        int | None, typer.Option(help="Of random inputs, on which the netlist is compared with the RTL; 0 for none.")
+    ] = None,
     label: Labels = None,
     server: Server = None,
     upload: Annotated[bool, typer.Option("--upload", help="Send the files to --server, which implies it.")] = False,
@@ -41,11 +44,11 @@ def measure(
 ) -> None:
     """Give the area and Fmax of any module, with all its ports registered. Its function is not checked.
 
-    Exit status: 0 measured; 1 does not fit; 2 bad request; 3 no verdict.
+    Exit status: 0 measured; 1 does not fit, or the netlist differs from the RTL; 2 bad request; 3 no verdict.
     """
     with exit_statuses(), scratch_folder() as scratch:
         options = {"device": device, "speed_grade": speed_grade, "target_mhz": target_mhz, "strategy": strategy}
-        options |= {"until": until, "seeds": seeds}
+        options |= {"until": until, "seeds": seeds, "netlist_cycles": netlist_cycles}
         given = {"parameters": pairs("parameters", param), "labels": pairs("labels", label)}
         request = request_of({"scheme": "", "operation": OPERATION, **options, **given})
         macros = pairs("define", [each if "=" in each else f"{each}=1" for each in define or []])

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from pkbench_cli.job_facts import job_facts, number
+from pkbench_cli.job_facts import job_facts, number, verdict_facts
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.errors import BadRequestError
 from pkbench_core.jobs.design_notes import design_notes
@@ -88,6 +88,7 @@ def _parameters(scheme: str, values: Mapping[str, int]) -> dict[str, str]:
 
 
 def _rows(job: Job) -> Iterator[tuple[str, str]]:
+    yield from verdict_facts(job)
     yield "Job", job.id
     if job.provenance.shipped:
         yield "Origin", ", ".join(filter(None, ("shipped", supersession(job.provenance))))

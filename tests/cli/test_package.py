@@ -13,6 +13,7 @@ from pkbench_core.jobs.bundle import make_bundle
 from pkbench_core.packaging.package import make_package
 from pkbench_worker.flow.tools.toolchain import Toolchain
 from tests.support.instances import PROBE, run_job
+from tests.support.own_ports import ADDER_FIELDS, ADDER_MODEL, ADDER_STEPS, OWN, own_ports, sampler
 from tests.support.processes import PKBENCH, environment
 from tests.support.small_core import CORE, write_files
 
@@ -114,3 +115,19 @@ def test_a_core_that_failed_gets_none(lasting_instance):
     job = run_job(lasting_instance, **PROBE, parameters={"fault": 1}, until="simulate")
     with pytest.raises(BadRequestError, match="has passed its simulation"):
         make_package(job, lasting_instance.artifacts, lasting_instance.catalogue)
+
+
+def test_a_core_with_ports_of_its_own_takes_its_host_along(lasting_instance, fusesoc, tmp_path):
+    instance = own_ports(lasting_instance, tmp_path / "own", sampler() + ADDER_STEPS, ADDER_FIELDS, ADDER_MODEL)
+    packaged = make_package(run_job(instance, **OWN, until="simulate"), instance.artifacts, instance.catalogue)
+    assert [name for name in packaged if name.startswith("rtl/")] == ["rtl/sampler.sv"]
+    assert b'"pulse": "!start_n"' in packaged["README.md"]
+    write_files(tmp_path / "taken", packaged)
+    right = fusesoc(tmp_path / "taken", "own_apply")
+    assert (right.returncode, "PASS: 28 replies" in right.stdout) == (0, True), right.stdout + right.stderr
+
+    write_files(
+        tmp_path / "taken", {"rtl/sampler.sv": packaged["rtl/sampler.sv"].replace(b"operand + ", b"operand - ")}
+    )
+    wrong = fusesoc(tmp_path / "taken", "own_apply")
+    assert (wrong.returncode != 0, "FAIL" in wrong.stdout + wrong.stderr) == (True, True)

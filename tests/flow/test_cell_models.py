@@ -7,6 +7,7 @@ import pytest
 from pkbench_core.netlist import ecp5
 from pkbench_core.netlist.clocks import other_clocks
 from pkbench_core.netlist.errors import NotModelledError
+from pkbench_worker.flow.synthesis.replay import Difference
 from tests.support.netlists import FAMILIES, PACKETS, cells, netlist_flow
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cell_models")]
@@ -163,7 +164,8 @@ def test_a_netlist_agrees_with_its_rtl(flow, core, family, kinds):
     netlist, replay = flow(core, family)
     assert kinds <= {cell["type"] for cell in netlist["cells"].values()}
     result = replay(netlist)
-    assert (result["difference"], result["words"]) == (None, PACKETS)
+    assert result["difference"] is None
+    assert result["stirred"] > result["signals"] // 2
     assert result["cycles"] > 50 * PACKETS
 
 
@@ -198,9 +200,7 @@ def test_a_changed_mode_differs(flow, core, family, kind, parameters):
     for cell in cells(netlist, kind):
         cell["parameters"] |= parameters
     result = replay(netlist)
-    difference = result["difference"]
-    assert (difference["port"], difference["cycle"]) == ("out_data_o", result["cycles"] - 1)
-    assert int(difference["rtl"], 16) != int(difference["netlist"], 16)
+    assert Difference(**result["difference"]).describe(None).startswith(f"in cycle {result['cycles'] - 1}, out_data_o")
 
 
 def test_a_changed_lut_differs(flow):
@@ -208,7 +208,10 @@ def test_a_changed_lut_differs(flow):
     ready = netlist["netnames"]["outputs_d"]["bits"][32]
     (lut,) = (cell for cell in cells(netlist, "SB_LUT4") if cell["connections"]["O"] == [ready])
     lut["parameters"]["LUT_INIT"] = f"{int(lut['parameters']['LUT_INIT'], 2) ^ 1:016b}"
-    assert replay(netlist)["difference"] == {"cycle": 0, "port": "in_ready_o", "rtl": "1", "netlist": "0"}
+    assert (
+        Difference(**replay(netlist)["difference"]).describe(None)
+        == "in cycle 0, in_ready_o is 1 in the RTL and 0 in the netlist"
+    )
 
 
 @pytest.mark.parametrize(

@@ -113,7 +113,8 @@ def moved(lasting_instance, tmp_path_factory):
 def test_the_netlist_still_does_what_the_rtl_does(moved):
     netlist, replay = moved
     result = replay(netlist)
-    assert (result["difference"], result["words"]) == (None, PACKETS)
+    assert result["difference"] is None
+    assert result["cycles"] > 50 * PACKETS
 
 
 def test_which_registers_move_into_rams(moved):

@@ -58,7 +58,7 @@ def netlist_flow(instance, root, cores):
         ports = make(
             "verilator",
             bench | source | {"stimulus": stimulus},
-            "verilator --cc --exe --top-module dut -Wno-fatal --Mdir obj dut.sv bench.cpp",
+            "verilator --cc --exe --top-module dut -Wno-fatal --Mdir obj dut.sv packets.cpp packet_core.cpp",
             "make -C obj -f Vdut.mk OBJCACHE=ccache OPT_FAST=-O0 VM_PARALLEL_BUILDS=0",
             "obj/Vdut stimulus replies 1 1000 +start=zeros +ports=out",
         )

@@ -4,6 +4,8 @@ import struct
 
 from pkbench_core.bench import packets as bench
 from pkbench_core.designs.code.stimulus import firmware_body
+from pkbench_core.rtl.files import SourceFile
+from pkbench_core.rtl.reading import Reading
 from pkbench_worker.flow.simulation.firmware import compile_firmware
 from pkbench_worker.flow.simulation.simulator import build_step
 from pkbench_worker.flow.steps.runner import Runner
@@ -28,7 +30,9 @@ def firmware_packet(instance, design):
 
 def replies_to(instance, design, packets, *, stalls):
     runner = Runner(instance.settings, instance.artifacts)
-    simulator = runner.run(build_step(design.sources)).products["obj/bench"]
+    simulator = runner.run(
+        build_step(Reading(tuple(map(SourceFile, design.sources, design.sources.values()))))
+    ).products["obj/bench"]
     stimulus = "".join(bench.stimulus_line(words, wait=False, stalls=stalls) for words in packets)
     commands = [["chmod", "+x", "bench"], ["./bench", "in", "out", "1", str(design.architecture.watchdog_cycles)]]
     entry = runner.run(

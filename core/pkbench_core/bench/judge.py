@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from pkbench_core.bench.expectations import Expectation, Shown
-from pkbench_core.bench.packets import STATUS_OK, Halt, Reply
+from pkbench_core.bench.host.wiring import Wiring
+from pkbench_core.bench.packets import STATUS_OK, Halt, Reply, Run
 from pkbench_core.bench.tally import Tally
 from pkbench_core.records.failure import Failure, Mismatch, StartState
-from pkbench_core.records.simulation import Simulation
+from pkbench_core.records.simulation import Cycles, PassingCases, Simulation
 from pkbench_core.vectors.contract import Contract
 
 _STARTS: dict[StartState, str] = {
@@ -45,9 +46,13 @@ def judge(
         start_states=list(verdicts),
         zero_start=runs[0].start == "zeros",
     )
+    if contract.interface and contract.ports:
+        simulation.bus = Wiring(contract.interface, contract.ports).title
     if failure is None:
         tally.fill(simulation)
-    elif verdicts[runs[0].start] is None:
+        return simulation, None
+    simulation.passing = passed.passing()
+    if verdicts[runs[0].start] is None:
         # Some cores that lack a reset hang: that is a wrong design, not a watchdog that is too short.
         failure.kind = "wrong_result"
         failure.message += " From random bits it was right, so a register probably lacks a reset."
@@ -59,12 +64,26 @@ def judge(
 class _Passed:
     def __init__(self) -> None:
         self.groups: dict[int, bytearray] = {}
+        self._cycles: dict[tuple[int, int], int] = {}
+        """Of the measured cases, as they first ran alone."""
+        self._wrong: set[tuple[int, int]] = set()
+        """Unlike those that were never reached, since the core had hung."""
 
-    def note(self, expectation: Expectation, *, right: bool) -> None:
-        if (index := expectation.packet.index) is not None:
-            cases = self.groups.setdefault(expectation.packet.group, bytearray())
-            cases.extend([True] * (index + 1 - len(cases)))
-            cases[index] &= right
+    def note(self, expectation: Expectation, reply: Reply | None, *, right: bool) -> None:
+        packet, case = expectation.packet, expectation.case
+        if case is None or (index := packet.index) is None:
+            return
+        cases = self.groups.setdefault(packet.group, bytearray())
+        cases.extend([True] * (index + 1 - len(cases)))
+        cases[index] &= right
+        if reply and not right:
+            self._wrong.add((packet.group, index))
+        elif reply and case.measured and packet.run is Run.ALONE:
+            self._cycles.setdefault((packet.group, index), reply.cycles)
+
+    def passing(self) -> PassingCases | None:
+        counts = [cycles for case, cycles in self._cycles.items() if case not in self._wrong]
+        return PassingCases(cases=len(counts), cycles=cycles) if (cycles := Cycles.of(counts)) else None
 
 
 def _judge_run(
@@ -83,7 +102,7 @@ def _judge_run(
             wrong = _compare(expectation, reply, next(shown), what, run.start)
         else:
             wrong = _halted(reply or Halt(False, "the simulation ended before its reply"), what)
-        passed.note(expectation, right=wrong is None)
+        passed.note(expectation, reply if isinstance(reply, Reply) else None, right=wrong is None)
         failure = failure or wrong
     if (extra := next(replies, None)) is not None:
         halt = extra if isinstance(extra, Halt) else Halt(False, "there was one reply too many")

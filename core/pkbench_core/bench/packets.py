@@ -1,4 +1,4 @@
-"""What is sent to the test bench, and the files through which it speaks (see hdl/lib/bench/bench.cpp)."""
+"""What is sent to the test bench, and the files through which it speaks (see hdl/lib/bench/rig.h)."""
 
 import enum
 import itertools
@@ -20,7 +20,7 @@ STATUS_REFUSED = 1
 MIN_BURST = 4
 MAX_BURST = 16
 PAUSE_CYCLES = 64
-"""kPauseCycles in bench.cpp."""
+"""kPauseCycles in packets.cpp."""
 
 
 class Run(enum.Enum):
@@ -43,6 +43,8 @@ class Packet:
     chip: int = 0
     firmware: bool = False
     """In place of the key."""
+    poll_delay: int = 0
+    """The cycles by which a host that polls a bus puts off its first look."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,14 +86,14 @@ def _plan_chip(groups: Sequence[Group], contract: Contract) -> Iterator[Packet]:
     """Every case alone; two bursts under the first key that has measured cases; every case under stalls.
 
     Firmware is sent before either pass. The first measured case runs once more: on a CPU beforehand, and on any other
-    core afterwards, with pauses.
+    core that takes packets afterwards, with pauses.
     """
     burst_group = next((g for g, group in enumerate(groups) if any(case.measured for case in group.cases)), None)
     for run in (Run.ALONE, Run.STALLED):
         if contract.takes_firmware:
             yield Packet(run, 0, None, wait=True, firmware=True)
         for g, group in enumerate(groups):
-            leading: list[tuple[Run, int | None]] = [(run, None)] if contract.key else []
+            leading: list[tuple[Run, int | None]] = [(run, None)] if contract.loads_key else []
             timed = run is Run.ALONE and g == burst_group
             if timed and contract.has_cpu:
                 leading.append((Run.WARM_UP, next(_measured(group))))
@@ -99,7 +101,7 @@ def _plan_chip(groups: Sequence[Group], contract: Contract) -> Iterator[Packet]:
             for place, (how, index) in enumerate(order):
                 # The first stalled packet waits too, or its stalls would slow the reply before it.
                 yield Packet(how, g, index, wait=run is Run.ALONE or g == place == 0)
-            if timed and not contract.has_cpu:
+            if timed and not contract.has_cpu and not contract.interface:
                 yield Packet(Run.PAUSED, g, next(_measured(group)), wait=True)
             if timed and contract.overlaps:
                 yield from _bursts(group, g, contract)

@@ -39,7 +39,7 @@ def compare_secrets(
 
 def varies_from(usual: Cycles | None, expected: Iterable[Expectation], replies: Iterable[Reply | Halt]) -> bool:
     """Whether these runs show a time that varies, among themselves or against the job's own cases."""
-    pairs = zip(expected, replies, strict=True)
+    pairs = (pair for pair in zip(expected, replies, strict=True) if not pair[0].packet.poll_delay)
     cycles = {reply.cycles for each, reply in pairs if each.case and each.case.accepted and isinstance(reply, Reply)}
     return len(cycles | ({usual.min, usual.max} if usual else set())) > 1
 

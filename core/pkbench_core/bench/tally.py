@@ -5,6 +5,7 @@ import statistics
 from collections import Counter
 
 from pkbench_core.bench.expectations import Expectation
+from pkbench_core.bench.host.script import READING, WAITING, WRITING
 from pkbench_core.bench.overlap import Overlap
 from pkbench_core.bench.packets import Reply, Run
 from pkbench_core.records.simulation import Activity, Attempts, Bin, Cycles, Simulation
@@ -75,7 +76,10 @@ class Tally:
         if simulation.measured > 1:  # Several chips give a case several replies, but it is still one sample.
             simulation.cycles_standard_error = statistics.stdev(cycles) / math.sqrt(simulation.measured)
         simulation.attempts = _attempts(self._attempts)
-        if not self._overlap.seen:
+        if contract.interface:
+            phases = (self._active[flag] / count for flag in (WRITING, WAITING, READING))
+            simulation.write_cycles, simulation.wait_cycles, simulation.read_cycles = phases
+        elif not self._overlap.seen:
             simulation.compute_cycles = Cycles.of(list(self._compute_cycles.elements()))
         simulation.distribution = _distribution(self._cycles)
         if len(self._accepted) > 1 or len(self._distinct) >= MIN_CASES_FOR_CONSTANT_TIME:

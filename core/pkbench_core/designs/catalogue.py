@@ -1,5 +1,7 @@
 """The schemes on offer: one for each folder with a manifest."""
 
+import contextlib
+import re
 import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -12,12 +14,14 @@ from pydantic import ValidationError
 
 from pkbench_core.designs.code import loading
 from pkbench_core.designs.implementing import inheriting
+from pkbench_core.designs.manifest_lines import line_of
 from pkbench_core.errors import BadRequestError, Problem, choose, problems_of, quote
 from pkbench_core.paths import HDL
 from pkbench_core.records.manifest import Manifest
 from pkbench_core.vectors.nist_names import Names
 
 MANIFEST = "manifest.toml"
+_NAME = re.compile(r"""^name *= *["']([a-z][a-z0-9_-]*)["']""", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,8 @@ def parse_manifest(path: Path, data: bytes) -> Manifest:
             raise ValueError(f"implements: {quote(implemented)} is not one of {', '.join(bundled)}")
         return inheriting(given, read_manifest(bundled[implemented]))
     except ValidationError as error:
-        raise BadRequestError(str(path), str(BadRequestError.of(problems_of(error.errors())))) from error
+        line = line_of(data.decode("utf-8-sig"), error.errors()[0]["loc"])
+        raise BadRequestError(f"{path}:{line}", str(BadRequestError.of(problems_of(error.errors())))) from error
     except (ValueError, RecursionError) as error:
         raise BadRequestError(str(path), str(error)) from error
 
@@ -79,7 +84,10 @@ def manifests_in(root: Path) -> dict[str, Path]:
         return {path.parent.name: path for path in sorted(root.glob(f"*/{MANIFEST}"))}
     try:
         return {read_manifest(root / MANIFEST).name: root / MANIFEST}
-    except BadRequestError:
+    except BadRequestError:  # Whoever asks for it by its name should hear what is wrong with it.
+        with contextlib.suppress(OSError):
+            if named := _NAME.search((root / MANIFEST).read_text(encoding="utf-8-sig", errors="replace")):
+                return {named[1]: root / MANIFEST}
         return {root.resolve().name: root / MANIFEST}
 
 

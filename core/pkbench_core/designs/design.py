@@ -1,29 +1,41 @@
 """One core at one choice of parameters, as data: its manifest's entries, its files, and their digests."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import contextlib
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
+from pkbench_core.bench.host.cargo import cargoes
+from pkbench_core.bench.host.names import check_names
+from pkbench_core.bench.host.script import Script
+from pkbench_core.bench.host.wiring import Wiring
 from pkbench_core.bench.version import BENCH_VERSION
 from pkbench_core.designs import secret_inputs
-from pkbench_core.designs.catalogue import Catalogue, Scheme
+from pkbench_core.designs.catalogue import MANIFEST, Catalogue, Scheme
 from pkbench_core.designs.code import loading, tasks
+from pkbench_core.designs.manifest_lines import line_of
 from pkbench_core.designs.plugin import Driver, Model
 from pkbench_core.errors import BadRequestError, quote
 from pkbench_core.fingerprints.digest import digest_of
 from pkbench_core.fingerprints.python import LIBRARY, Code, code_in
 from pkbench_core.paths import HDL
+from pkbench_core.records.interface import InterfaceError, Keys, path_of
 from pkbench_core.records.manifest import Architecture, Operation, Published, evaluate
+from pkbench_core.records.ports import Ports
 from pkbench_core.rtl.files import SourceFile, contents, leaves_its_folder
 from pkbench_core.rtl.firmware import gather_firmware
 from pkbench_core.rtl.gathering import rtl_files, rtl_fingerprint
-from pkbench_core.rtl.wrapper import literal, macro_lines, probe, wrapper
+from pkbench_core.rtl.port_names import port_names
+from pkbench_core.rtl.wrapper import WRAPPER, flat_shell, literal, macro_lines, probe, wrapper
 from pkbench_core.vectors.contract import Contract
 from pkbench_core.vectors.shapes import Signature
 
 BENCH = HDL / "lib/bench"
+BENCH_FOLDER = "lib/bench"
+"""Where its C++ lies among a design's sources, whose own headers may have the same names."""
 
 
 class Choice(Protocol):
@@ -44,6 +56,8 @@ class Design:
     parameters: Mapping[str, int]
     generated: tasks.Generated | None = field(default=None, compare=False)
     """What its driver adds to the sources, once a child process has found that."""
+    ports: Ports | None = field(default=None, compare=False)
+    """Those of a core with an interface of its own, once a worker has read them."""
 
     @classmethod
     def of(cls, spec: Choice, catalogue: Catalogue) -> "Design":
@@ -56,6 +70,11 @@ class Design:
     @property
     def architecture(self) -> Architecture:
         return self.operation.architectures[self.architecture_name]
+
+    @property
+    def takes_packets(self) -> bool:
+        """Whether it has the core interface."""
+        return self.operation.checked and self.architecture.interface is None
 
     @property
     def batch(self) -> int:
@@ -82,6 +101,9 @@ class Design:
     @cached_property
     def contract(self) -> Contract:
         operation, architecture = self.operation, self.architecture
+        interface, overlaps = architecture.interface, architecture.overlaps
+        if interface and self.ports:
+            overlaps &= Wiring(interface, self.ports).lets_operations_overlap(interface)
         return Contract(
             scheme=self.scheme.manifest.name,
             operation=self.operation_name,
@@ -95,12 +117,45 @@ class Design:
             block_bits=self.block_bits,
             batch=self.batch,
             chips=self.chips,
-            overlaps=architecture.overlaps,
+            overlaps=overlaps,
             takes_firmware=architecture.firmware is not None,
             has_cpu=bool(architecture.firmware and architecture.firmware.sources),
             activities=architecture.activities,
             implements=self.scheme.manifest.implements,
+            interface=interface,
+            ports=self.ports,
         )
+
+    def bad_interface(self, keys: Keys, message: str) -> BadRequestError:
+        manifest = self.scheme.folder / MANIFEST
+        table = ("operations", self.operation_name, "architectures", self.architecture_name)
+        line = line_of(manifest.read_text(encoding="utf-8-sig"), (*table, "interface", *keys))
+        return BadRequestError(f"{manifest}:{line}", f"{path_of(('interface', *keys))}: {message}")
+
+    @contextlib.contextmanager
+    def blaming_the_interface(self) -> Iterator[None]:
+        try:
+            yield
+        except InterfaceError as error:
+            raise self.bad_interface(error.keys, str(error)) from error
+
+    def check_interface(self) -> None:
+        """As far as that needs no tool: the steps' fields, and the ports' names."""
+        if interface := self.architecture.interface:
+            with self.blaming_the_interface():
+                cargoes(interface, self.signature, self.parameters)
+                if names := port_names(self.rtl, self.architecture.top):
+                    check_names(interface, names)
+
+    def with_ports(self, ports: Ports | None) -> "Design":
+        """Checks the rest of the interface against them."""
+        if (interface := self.architecture.interface) is None or ports is None:
+            return self
+        design = replace(self, ports=ports)
+        vars(design).update(rtl=self.rtl, code=self.code)
+        with self.blaming_the_interface():
+            Script(design.contract, interface, ports)
+        return design
 
     @property
     def published(self) -> list[Published]:
@@ -131,7 +186,7 @@ class Design:
 
     def _wrapper(self, driver_generics: Mapping[str, str]) -> str:
         top, generics = self.architecture.top, self.generics | dict(driver_generics)
-        if not self.operation.checked:
+        if not self.takes_packets:
             return probe(top, generics)
         return wrapper(top, generics, len(self.architecture.activities))
 
@@ -178,13 +233,14 @@ class Design:
         Comments have no say in it, nor the places of files, nor any code of the service.
         """
         architecture, operation = self.architecture, self.operation
-        rtl = [file for file in self.rtl if file.name != "dut.sv"]
-        rtl += [SourceFile("dut.sv", self._wrapper({}).encode()), SourceFile("shell.sv", shell_source())]
+        shell = shell_source() if self.takes_packets else flat_shell(Ports(listed=[])).encode()
+        rtl = [file for file in self.rtl if file.name != WRAPPER]
+        rtl += [SourceFile(WRAPPER, self._wrapper({}).encode()), SourceFile("shell.sv", shell)]
         fields = [
             [(name, layout.model_dump(mode="json", exclude_defaults=True)) for name, layout in layouts.items()]
             for layouts in (operation.key, operation.input, operation.output)
         ]
-        manifest = self.scheme.manifest
+        manifest, interface = self.scheme.manifest, architecture.interface
         return digest_of(
             [
                 BENCH_VERSION,
@@ -195,6 +251,7 @@ class Design:
                 rtl_fingerprint(rtl),
                 architecture.firmware and self.firmware_sources,
                 code_in(loading.python_files(self.python_folder), LIBRARY).digest,
+                *([interface.model_dump(mode="json", exclude_defaults=True)] if interface else []),
             ]
         )
 
@@ -230,6 +287,11 @@ def shell_source() -> bytes:
     return (BENCH / "shell.sv").read_bytes()
 
 
-def bench_sources() -> dict[str, bytes]:
-    """The test bench's C++."""
-    return {path.name: path.read_bytes() for path in sorted(BENCH.iterdir()) if path.suffix in (".cpp", ".h")}
+def bench_sources(*files: str) -> dict[str, bytes]:
+    """These files of the test bench's C++, and the headers that they include."""
+    sources, names = {}, list(files)
+    for name in names:  # It grows on the way.
+        sources[name] = (BENCH / name).read_bytes()
+        included = re.findall(r'^#include "(\w+\.h)"', sources[name].decode(), re.MULTILINE)
+        names += [each for each in included if each not in names and (BENCH / each).exists()]
+    return sources

@@ -16,6 +16,8 @@ from pkbench_core.targets.strategies import PLAIN
 MAX_SEEDS = 16
 MAX_CASES = 1000
 DEFAULT_NETLIST_CYCLES = 5_000_000
+RANDOM_NETLIST_CYCLES = 20_000
+"""For a module that is not checked, whose netlist is compared on random inputs."""
 MAX_NETLIST_CYCLES = 100_000_000
 
 
@@ -101,7 +103,8 @@ class JobRequest(Submission):
         ge=0,
         le=MAX_NETLIST_CYCLES,
         strict=True,
-        description=f"The most cycles of the netlist check; 0 turns it off. Default: {DEFAULT_NETLIST_CYCLES:,}.",
+        description=f"The most cycles of the netlist check; 0 turns it off. Default: {DEFAULT_NETLIST_CYCLES:,},"
+        f" or {RANDOM_NETLIST_CYCLES:,} of random inputs for an operation that is not checked.",
     )
     labels: Labels = {}
     vectors: Vectors = None

@@ -11,7 +11,7 @@ from pkbench_core.files.artifacts import ArtifactStore
 from pkbench_core.input_shape import writable
 from pkbench_core.jobs.defaults import default_parameters
 from pkbench_core.jobs.own_vectors import Source, vector_reader
-from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES, JobRequest, JobSpec
+from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES, RANDOM_NETLIST_CYCLES, JobRequest, JobSpec
 from pkbench_core.jobs.stages import ROUTE, SIMULATE, SYNTHESIZE
 from pkbench_core.records.manifest import Architecture, Manifest, Operation, Parameter, evaluate
 from pkbench_core.settings import Settings
@@ -59,7 +59,9 @@ def resolve(
 
     parameters = _parameters(manifest, architecture, set_name, overrides)
     design = Design(scheme, request.operation, architecture_name, parameters)
+    design.check_interface()
     strategy = architecture.strategies.get(set_name, DEFAULT_STRATEGY) if request.strategy is None else request.strategy
+    usual_cycles = DEFAULT_NETLIST_CYCLES if operation.checked else RANDOM_NETLIST_CYCLES
     resolved: dict[str, object] = {
         "set": set_name,
         "architecture": architecture_name,
@@ -68,12 +70,11 @@ def resolve(
         "target_mhz": request.target_mhz or device.default_target_mhz,
         "strategy": choose("strategy", strategy, STRATEGIES).name,
         "cases": request.cases or evaluate(operation.cases, parameters),
-        "netlist_cycles": DEFAULT_NETLIST_CYCLES if request.netlist_cycles is None else request.netlist_cycles,
+        "netlist_cycles": usual_cycles if request.netlist_cycles is None else request.netlist_cycles,
         "checked": operation.checked,
     }
     stored = None if given is None else reader.store(given, design, set_name, artifacts, inspector or _own_inspector())
     resolved |= {"vectors": stored and stored.sha256, "skipped": stored.skipped if stored else []}
-    resolved |= {} if operation.checked else {"netlist_cycles": 0}
     return JobSpec.model_validate(request.model_dump(exclude=set(resolved)) | resolved), design
 
 
@@ -93,9 +94,9 @@ def _check_purpose(request: JobRequest, operation: Operation) -> None:
     if request.checked not in (None, operation.checked):
         raise BadRequestError("checked", f"{name} is {'' if operation.checked else 'not '}checked")
     needs = {"until": request.until == SIMULATE.kind, "vectors": request.vectors or operation.vectors}
-    for field, wanted in (needs | {"netlist_cycles": request.netlist_cycles}).items():
+    for field, wanted in needs.items():
         if wanted and not operation.checked:
-            raise BadRequestError(field, f"{name} is not checked, so nothing of it is simulated")
+            raise BadRequestError(field, f"{name} is not checked, so it has no cases to simulate")
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""The core as primitives: cut out of its shell (hdl/lib/bench/shell.sv), and without its dead logic."""
+"""The core as primitives: cut out of its shell, and without its dead logic."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -10,8 +10,6 @@ from pkbench_core.netlist.logic import Logic
 from pkbench_core.netlist.names import net_name
 from pkbench_core.netlist.primitives import ONE, ZERO, Control, FlipFlop, Memory, Nets, Primitive, Read
 
-_PORT_BITS = 35
-
 
 @dataclass(frozen=True)
 class Circuit:
@@ -22,6 +20,8 @@ class Circuit:
     """outputs_q."""
     primitives: list[Primitive]
     memories: list[Memory]
+    collisions: Nets
+    """Each changes when a block RAM first gives noise."""
 
 
 def lower(netlist: Mapping[str, Any], models: Mapping[str, CellModel]) -> Circuit:
@@ -56,7 +56,9 @@ def lower(netlist: Mapping[str, Any], models: Mapping[str, CellModel]) -> Circui
                 write.clock, write.enable = follow(write.clock), follow(write.enable)
                 write.address, write.data = tuple(map(follow, write.address)), tuple(map(follow, write.data))
                 waiting += (write.clock, write.enable, *write.address, *write.data)
-    return Circuit(clock, inputs, outputs, list(live), list(memories))
+    return Circuit(
+        clock, inputs, outputs, list(live), list(memories), tuple(filter(seen.__contains__, logic.collisions))
+    )
 
 
 def _model_cells(netlist: Mapping[str, Any], models: Mapping[str, CellModel]) -> Logic:
@@ -78,7 +80,7 @@ def _bits(netlist: Mapping[str, Any], register: str) -> list[int | str]:
 
 def _forced_nets(netlist: Mapping[str, Any]) -> dict[int, int]:
     """A register that is gone is not forced. If the core needs it all the same, it reaches a pin of the shell."""
-    places = [*enumerate(_bits(netlist, "inputs_q")), *enumerate(_bits(netlist, "rst_q"), _PORT_BITS)]
+    places = enumerate(_bits(netlist, "inputs_q") + _bits(netlist, "rst_q"))
     forced = [(net, place) for place, net in places if isinstance(net, int)]
     if len(dict(forced)) < len(forced):
         raise NotModelledError("Synthesis merged two of the shell's input registers, so they cannot be driven.")
@@ -86,9 +88,8 @@ def _forced_nets(netlist: Mapping[str, Any]) -> dict[int, int]:
 
 
 def _output_nets(netlist: Mapping[str, Any]) -> Nets:
-    bits = _bits(netlist, "outputs_q")
-    if len(bits) != _PORT_BITS or "x" in bits or "z" in bits:
-        raise NotModelledError("Synthesis left some of the shell's output registers undefined, so they cannot be read.")
+    if not (bits := _bits(netlist, "outputs_q")):
+        raise NotModelledError("Synthesis removed the shell's output registers, so they cannot be read.")
     return tuple(map(net_of, bits))
 
 

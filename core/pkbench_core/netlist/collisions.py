@@ -56,4 +56,5 @@ def _noise(logic: Logic, control: Control) -> Nets:
     feedback = logic.lut(_XOR, *(state[tap] for tap in _TAPS))
     for d, q in zip((feedback, *state), state, strict=False):
         logic.flip_flop(control, d, q, initial=1)
+    logic.collisions.append(state[0])
     return state

@@ -18,6 +18,8 @@ class Logic:
         self.primitives: list[Primitive] = []
         self.wires: list[tuple[int, int]] = []
         """Each is a net, and the net that it merely repeats."""
+        self.collisions: list[int] = []
+        """Each changes when a block RAM first gives noise."""
         self._fresh = itertools.count(-1, -1)
         self._shared: dict[tuple[int, Nets], int] = {}
 

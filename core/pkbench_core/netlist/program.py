@@ -11,9 +11,9 @@ from pkbench_core.netlist.circuit import Circuit, lower
 from pkbench_core.netlist.primitives import ONE, ZERO, Chain, FlipFlop, Lut, Multiplier, Read
 from pkbench_core.netlist.schedule import GateUnit, Schedule, schedule
 
-_MAGIC = b"pkprog01"
+_MAGIC = b"pkprog02"
 _UNIT_BITS = 64
-_CONSTANTS, _INPUTS, _CLOCK, _FIRST_REGISTER = range(4)
+_CONSTANTS, _CLOCK, _INPUTS = range(3)
 _LUTS, _CHAIN, _MULTIPLIER, _READ = range(4)
 
 
@@ -32,7 +32,8 @@ class _Encoder:
         self._words: list[int] = []
         self._memories = {memory: number for number, memory in enumerate(circuit.memories)}
         self._signals = {ZERO: _CONSTANTS * _UNIT_BITS, ONE: _CONSTANTS * _UNIT_BITS + 1}
-        for number, unit in enumerate((*units.registers, *units.gates), _FIRST_REGISTER):
+        self._input_bits = max(circuit.inputs.values(), default=-1) + 1
+        for number, unit in enumerate((*units.registers, *units.gates), _INPUTS + -(-self._input_bits // _UNIT_BITS)):
             outputs = [part.outputs[0] for part in unit] if isinstance(unit, list) else unit.outputs
             self._signals.update((net, number * _UNIT_BITS + bit) for bit, net in enumerate(outputs))
         self._signals.update((net, _INPUTS * _UNIT_BITS + bit) for net, bit in circuit.inputs.items())
@@ -40,7 +41,7 @@ class _Encoder:
 
     def encode(self) -> list[int]:
         circuit, units = self._circuit, self._units
-        self._words += (len(circuit.memories), len(units.registers), len(units.gates))
+        self._words += (self._input_bits, len(circuit.memories), len(units.registers), len(units.gates))
         for memory in circuit.memories:
             count = memory.bits // 32
             self._words += (count // 2, *struct.unpack(f"<{count}I", memory.initial.to_bytes(4 * count, "little")))
@@ -54,7 +55,11 @@ class _Encoder:
             self._register(register)
         for gate in units.gates:
             self._gate(gate)
-        self._bus(circuit.outputs)
+        starts = range(0, len(circuit.outputs), _UNIT_BITS)
+        self._words.append(len(starts))
+        for start in starts:
+            self._bus(circuit.outputs[start : start + _UNIT_BITS])
+        self._bus(circuit.collisions)
         return self._words
 
     def _register(self, flip_flops: Sequence[FlipFlop]) -> None:

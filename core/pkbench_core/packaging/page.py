@@ -5,13 +5,16 @@ from collections.abc import Collection, Iterator
 from pkbench_core.designs.design import Design
 from pkbench_core.jobs.record import Job
 from pkbench_core.packaging.citation import bibtex
+from pkbench_core.packaging.own_ports import describe
 from pkbench_core.records.figures import FIGURES
 from pkbench_core.vectors.shapes import Bytes, FieldSet, Int, Shape, VariableBytes
 
+_TOP = "The top: `aclk`, `aresetn`, and the 32-bit streams `s_axis` and `m_axis`."
 _FILES = {
     "data/firmware.hex": "The firmware packet, header and all, a word a line. Send it first, after each reset.",
     "data/key.hex": "A sample key's packet, likewise. It is public: protect nothing with it.",
     "data/requests.hex": "What the bench sends, with `data/replies.hex` for what it expects.",
+    "data/stimulus.txt": "What the bench does, with `data/expected.txt` for what it must read, and when.",
 }
 
 
@@ -32,6 +35,11 @@ def _fields(fields: FieldSet) -> str:
 
 def _packets(design: Design, files: Collection[str]) -> Iterator[str]:
     signature, prepares = design.signature, design.architecture.host_prepares
+    yield "\n## Packets\n"
+    yield "A packet is a header word and a body, and `tlast` marks its end. Each gets one reply, in order."
+    yield "A reply's last word is its status: 0 for done, and 1 for refused, before which the words mean nothing."
+    yield "Each value starts on a new word, and is padded with zeros."
+    yield "A number goes low word first, and bytes go first byte lowest.\n"
     yield "| Header | Body | Reply, before its status |\n|---|---|---|"
     if "data/firmware.hex" in files:
         yield "| `0x81` | The firmware | Nothing |"
@@ -79,14 +87,9 @@ def readme(job: Job, design: Design, name: str, files: Collection[str]) -> str:
         f"\nSecurity at these parameters: {manifest.rating(spec.parameters)}. {manifest.security.summary}".rstrip(),
         f"\n    fusesoc --cores-root . run --target sim {name}    # needs Verilator 5, and prints PASS\n",
         "| File | Holds |\n|---|---|",
-        f"| `rtl/{name}_axis.sv` | The top: `aclk`, `aresetn`, and the 32-bit streams `s_axis` and `m_axis`. |",
+        *([f"| `rtl/{name}_axis.sv` | {_TOP} |"] if design.takes_packets else []),
         *(f"| `{file}` | {text} |" for file, text in _FILES.items() if file in files),
-        "\n## Packets\n",
-        "A packet is a header word and a body, and `tlast` marks its end. Each gets one reply, in order.",
-        "A reply's last word is its status: 0 for done, and 1 for refused, before which the words mean nothing.",
-        "Each value starts on a new word, and is padded with zeros.",
-        "A number goes low word first, and bytes go first byte lowest.\n",
-        *_packets(design, files),
+        *(describe(design, interface) if (interface := design.architecture.interface) else _packets(design, files)),
         "\n## Measured\n",
         *_figures(job),
         f"\n```bibtex\n{bibtex(job)}```",

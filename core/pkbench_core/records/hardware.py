@@ -15,13 +15,16 @@ class Usage(Record):
 class NetlistCheck(Record):
     """The mapped netlist beside the RTL, cycle for cycle."""
 
-    passed: bool | None = Field(description="Null if they agreed, but no operation's output fell within the budget.")
+    passed: bool | None = Field(description="Null if no difference was found, but too little could be compared.")
     cases: int = Field(description="The cases whose whole replies agreed.")
     total: int = Field(default=0, description="The job's cases. If `cases` is less, the others were not compared.")
     cycles: int = Field(description="The cycles compared.")
     note: str = Field(default="", description="What was covered, or what differed.")
     mapped: bool = Field(
         default=True, description="False if it ran before the netlist was mapped to the device's cells."
+    )
+    stirred: float | None = Field(
+        default=None, description="On random inputs: the share of the netlist's signals that changed, from 0 to 1."
     )
 
 
@@ -43,6 +46,8 @@ class Utilization(Record):
     bram: Usage
     dsp: Usage
     modules: list[ModuleUse] = []
+    shell: dict[str, int] | None = Field(default=None, description="A generated shell's part of each count above.")
+    core: dict[str, int] | None = Field(default=None, description="The rest, which is the core's own.")
 
     @property
     def usages(self) -> dict[str, Usage]:

@@ -9,6 +9,7 @@ from simpleeval import EvalWithCompoundTypes, InvalidExpression
 
 from pkbench_core.errors import BadRequestError
 from pkbench_core.records.base import StrictRecord
+from pkbench_core.records.interface import Interface
 from pkbench_core.syntax import parse_expression
 
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_-]*$")]
@@ -98,7 +99,10 @@ class Architecture(StrictRecord):
     )
     include_dirs: list[str] = Field(default=[], description="Where included and data files are also looked for.")
     defines: dict[Identifier, StrictBool | int | MacroText] = Field(default={}, description="Macros for all files.")
-    clocks: list[Identifier] = Field(default=[], description="The clock inputs, if the operation is not `checked`.")
+    clocks: list[Identifier] = Field(
+        default=[], description="Inputs that the one clock drives, in a core without packets."
+    )
+    interface: Interface | None = Field(default=None, description="For a core that lacks the core interface.")
     firmware: Firmware | None = Field(default=None, description="If present, the core gets a firmware packet first.")
     generics: dict[Identifier, Expression] = {}
     parameters: dict[Identifier, Knob] = {}
@@ -121,11 +125,18 @@ class Architecture(StrictRecord):
                 raise ValueError(f"pipelined: there is no activity {name}")
         return self
 
+    @model_validator(mode="after")
+    def _has_only_what_its_ports_allow(self) -> Self:
+        for key in ("firmware", "activities", "chips"):
+            if self.interface and getattr(self, key) != Architecture.model_fields[key].default:
+                raise ValueError(f"{key}: a core with an `interface` of its own cannot have this")
+        return self
+
 
 class Operation(StrictRecord):
     summary: str = ""
     checked: bool = Field(default=True, description="False for any top module, of which only area and Fmax are wanted.")
-    number: int = Field(ge=1, le=127, description="The header word of its packets.")
+    number: int = Field(default=1, ge=1, le=127, description="The header word of its packets.")
     block_bits: Expression | None = None
     cases: Expression = Field(default=20, description="The default size of the model's workload.")
     vectors: str | dict[Name, str] | None = Field(
@@ -140,7 +151,13 @@ class Operation(StrictRecord):
     @classmethod
     def _unchecked_has_no_packets(cls, given: Any) -> Any:
         unchecked = isinstance(given, dict) and given.get("checked") is False
-        return {"number": 1, "input": {}, "output": {}} | given if unchecked else given
+        return {"input": {}, "output": {}} | given if unchecked else given
+
+    @model_validator(mode="after")
+    def _unchecked_has_no_steps(self) -> Self:
+        if not self.checked and any(each.interface for each in self.architectures.values()):
+            raise ValueError("an operation with `checked = false` is not driven, so it has no `interface`")
+        return self
 
 
 class Citation(StrictRecord):

@@ -9,6 +9,8 @@ from pydantic import Field, model_validator
 from pkbench_core.records.base import Record
 from pkbench_core.records.failure import StartState
 
+PACKETS = "packets"
+"""The bus of a core that has the core interface."""
 Span = Literal["key_load", "before", "operation", "after"]
 
 
@@ -68,6 +70,13 @@ class SkippedCases(Record):
     cases: int
 
 
+class PassingCases(Record):
+    """What a core that failed took on the measured cases that it got right. It is no figure, and is never ranked."""
+
+    cases: int
+    cycles: Cycles
+
+
 class Simulation(Record):
     """The figures are null unless every case passed."""
 
@@ -76,7 +85,14 @@ class Simulation(Record):
     passed: int
     measured: int = Field(default=0, description="The cases behind the figures: no edge cases or refusals.")
     cycles: Cycles | None = None
-    compute_cycles: Cycles | None = Field(default=None, description="Also null if the core works while words move.")
+    compute_cycles: Cycles | None = Field(
+        default=None, description="Also null if the core works while words move, or has ports of its own."
+    )
+    bus: str = Field(default=PACKETS, description="How the host reached the core: its buses, `ports` or `packets`.")
+    write_cycles: float | None = Field(default=None, description="Of the mean `cycles`, for a core with its own ports.")
+    wait_cycles: float | None = None
+    read_cycles: float | None = None
+    passing: PassingCases | None = Field(default=None, description="Null unless some cases were right and some wrong.")
     interval_cycles: float | None = None
     key_load_cycles: int | None = None
     constant_time: bool | None = Field(default=None, description="Also null if there were too few cases to tell.")

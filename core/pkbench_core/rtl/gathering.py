@@ -14,6 +14,7 @@ from pkbench_core.rtl.dialects import as_both_tools_read
 from pkbench_core.rtl.files import MODULES, NOT_COMPILED, VERILOG, SourceFile, type_of
 from pkbench_core.rtl.references import with_includes, with_references
 from pkbench_core.rtl.verilog import outline
+from pkbench_core.rtl.wrapper import WRAPPER
 
 LIBRARY = HDL / "lib/rtl"
 CPU = "vendor/VexRiscv.v"
@@ -46,7 +47,7 @@ def rtl_files(
     """Each after those whose macros or packages it uses. Nothing outside ``folder`` is looked at unless ``trusted``."""
     given = [SourceFile(DEFINES, macros.encode())] if macros else []
     files = as_both_tools_read(with_references(folder, patterns, include_dirs, given, trusted=trusted))
-    files.append(SourceFile("dut.sv", dut.encode()))
+    files.append(SourceFile(WRAPPER, dut.encode()))
     library = _library()
     for file in _verilog(files):
         for name in (*outline(file.content).modules, *outline(file.content).packages, PurePath(file.name).name):

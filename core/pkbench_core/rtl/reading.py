@@ -1,9 +1,9 @@
 """What Verilator and Yosys are given of a design, and how they are told to read it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from pkbench_core.paths import HDL
+from pkbench_core.records.ports import Ports
 from pkbench_core.rtl.files import NOT_COMPILED, SourceFile, contents
 from pkbench_core.rtl.gathering import compiled
 from pkbench_core.rtl.references import reads_files
@@ -19,10 +19,8 @@ class Reading:
     files: tuple[SourceFile, ...]
     lenient: bool = False
     """The bundled cores are held to the standard. Others may have what the usual commercial tools accept."""
-
-    @classmethod
-    def of(cls, sources: "Mapping[str, bytes] | Reading") -> "Reading":
-        return sources if isinstance(sources, Reading) else cls(tuple(map(SourceFile, sources, sources.values())))
+    ports: Ports | None = None
+    """Those of a top that lacks the core interface."""
 
     def plus(self, *files: SourceFile) -> "Reading":
         return replace(self, files=(*self.files, *files))
@@ -52,3 +50,8 @@ class Reading:
         """As in Verilator, macros last from one file into the next."""
         options = "--single-unit --compat vcs --timescale 1ns/1ps --disable-local-includes -Wno-duplicate-definition"
         return options.split() if self.lenient else []
+
+    def yosys_command(self, top: str, *options: str) -> str:
+        lenience = [*self.slang_options, "--ignore-timing"] if self.lenient else []
+        limits = ["--unroll-limit 10000000", CONSTANT_STEPS]
+        return " ".join(["read_slang -j 1", *limits, *lenience, *options, "--top", top, *self.arguments])

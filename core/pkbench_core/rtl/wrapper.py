@@ -4,8 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 
 from pkbench_core.records.manifest import evaluate
+from pkbench_core.records.ports import Port, Ports
 
 PROBE = "pkbench_probe"
+WRAPPER = "dut.sv"
 MACRO_EXPRESSION = re.compile(r"\$\{([^}]*)\}")
 
 # The streams and clocking that every core has, as (direction, width, name).
@@ -22,6 +24,45 @@ _PORTS = (
     ("output", 1, "out_last_o"),
 )
 _ACTIVITY_PORTS = ("activity_o", "activity_start_o")
+PACKET_PORTS = Ports(
+    listed=[
+        Port(name=name, way="output", width=32 if "data" in name else 1)
+        for name in ("out_data_o", "in_ready_o", "out_last_o", "out_valid_o")
+    ]
+)
+"""The outputs of the core interface, as the fixed shell and the port trace order them."""
+_FLAT_WRAPPER = """\
+// verilator lint_off ENUMVALUE
+module dut (
+    input  logic clk_i,
+    input  logic [{inputs}-1:0] inputs_i,
+    output logic [{outputs}-1:0] outputs_o
+);
+{body}endmodule
+"""
+_FLAT_SHELL = """\
+// Registers every port of the measured module. Its inputs are shifted in through one pin.
+module shell (
+    input  logic clk_i,
+    input  logic shift_i,
+    input  logic serial_i
+);
+  logic shift_q;
+  // With a start value, so that synthesis cannot take it for the address register of one of the core's memories.
+  logic [{inputs}-1:0] inputs_q = '0;
+  logic [{outputs}-1:0] outputs_d;
+  // Kept, not folded into a pin: there one undefined output would make the others undefined, and lose their logic.
+  (* keep *) logic [{outputs}-1:0] outputs_q;
+
+  always @(posedge clk_i) begin
+    shift_q <= shift_i;
+    if (shift_q) inputs_q <= {inputs}'({{inputs_q, serial_i}});
+    outputs_q <= outputs_d;
+  end
+
+  dut u_dut (.clk_i, .inputs_i(inputs_q), .outputs_o(outputs_d));
+endmodule
+"""
 
 
 def literal(value: int) -> str:
@@ -50,7 +91,32 @@ def wrapper(top: str, generics: Mapping[str, str], flags: int) -> str:
 
 def probe(top: str, generics: Mapping[str, str]) -> str:
     """For a module with any ports: it only binds the parameters, so that the tools can say what those ports are."""
-    return f"module {PROBE};\n{top} {_overrides(generics)}u_core ();\nendmodule\n"
+    return f"module {PROBE};\n{_escaped(top)}{_overrides(generics)}u_core ();\nendmodule\n"
+
+
+def flat_wrapper(top: str, generics: Mapping[str, str], ports: Ports) -> str:
+    """The module ``dut`` for a core with any ports: its inputs are one vector there, and its outputs another."""
+    lines, joined = list(ports.declarations.values()), {name: _escaped(name) for name in ports.declarations}
+    for port in ports.listed:
+        low, vector = ports.offsets.get(port.name, 0), "inputs_i" if port.way == "input" else "outputs_o"
+        for piece, width in port.pieces or [("", port.width)]:
+            bits, low = "clk_i" if port.name in ports.clocks else f"{vector}[{low}+:{width}]", low + width
+            if piece:
+                lines.append(f"assign {piece} = {bits};" if port.way == "input" else f"assign {bits} = {piece};")
+            else:
+                joined[port.name] = bits
+    connections = _list([f".{_escaped(name)}({signal})" for name, signal in joined.items()])
+    body = "".join(f"{line}\n" for line in (*lines, f"{_escaped(top)}{_overrides(generics)}u_core {connections};"))
+    return _FLAT_WRAPPER.format(inputs=max(1, ports.bits("input")), outputs=ports.bits("output"), body=body)
+
+
+def flat_shell(ports: Ports) -> str:
+    return _FLAT_SHELL.format(inputs=max(1, ports.bits("input")), outputs=ports.bits("output"))
+
+
+def _escaped(name: str) -> str:
+    """It may be a keyword of SystemVerilog."""
+    return f"\\{name} "
 
 
 def _overrides(generics: Mapping[str, str]) -> str:

@@ -3,7 +3,9 @@
 from functools import cached_property
 
 from pkbench_core.records.base import Record
+from pkbench_core.records.interface import Interface
 from pkbench_core.records.manifest import Layout
+from pkbench_core.records.ports import Ports
 from pkbench_core.vectors.shapes import FieldSet, Signature
 
 _Layouts = list[tuple[str, Layout]]
@@ -30,6 +32,14 @@ class Contract(Record):
     activities: list[str]
     implements: str | None = None
     """The bundled scheme whose model judges it. Its fields are then packed as they are, by no driver."""
+    interface: Interface | None = None
+    ports: Ports | None = None
+    """Of a core with an interface of its own, once a worker has read them."""
+
+    @property
+    def loads_key(self) -> bool:
+        """A core's own steps may send the key with each operation instead."""
+        return bool(self.key) and (self.interface is None or bool(self.interface.key_steps))
 
     @property
     def mathematical_parameters(self) -> dict[str, int]:

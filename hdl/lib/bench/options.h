@@ -1,4 +1,4 @@
-// The test bench's command line; bench.cpp says what it means.
+// The test bench's command line; rig.h says what it means.
 #pragma once
 
 #include <charconv>
@@ -19,7 +19,7 @@ struct Options {
   bool short_run = false;
   uint64_t packets = 0, cycles = 0;
   uint64_t stop = UINT64_MAX;
-  std::optional<std::string> ports;
+  std::optional<std::string> ports, expected;
 
   static std::optional<Options> Parse(int argc, char** argv) {
     if (argc < 5) return std::nullopt;
@@ -57,6 +57,7 @@ struct Options {
     }
     if (name == "+stop=") return ReadNumber(value, stop);
     if (name == "+ports=") ports = value;
-    return name == "+ports=";
+    if (name == "+expect=") expected = value;
+    return name == "+ports=" || name == "+expect=";
   }
 };

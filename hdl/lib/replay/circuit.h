@@ -18,33 +18,35 @@ struct Domain {
 
 class Circuit {
  public:
-  static constexpr uint32_t kPortBits = 35;  // The inputs' unit has the reset after these.
-
   // The members are in the order of the program's counts, which their initializers read.
   explicit Circuit(Program& program)
-      : memories(program.Count()), first_gate(kFirstRegisterUnit + program.Count()),
-        signals(first_gate + program.Count()), program_(program) {
+      : input_bits(program.Below(1 << 24)), first_register(kFirstInputUnit + (input_bits + kUnitBits - 1) / kUnitBits),
+        memories(program.Count()), first_gate(first_register + program.Count()), signals(first_gate + program.Count()),
+        program_(program) {
     signals.Declare(kConstantsUnit, 2);
-    signals.Declare(kInputsUnit, kPortBits + 1);
+    for (uint32_t unit = kFirstInputUnit; unit < first_register; ++unit) signals.Declare(unit, kUnitBits);
     signals.Declare(kClockUnit, 1);
     signals.SetWord(kConstantsUnit, 0b10);
     for (Memory& memory : memories) LoadMemory(memory);
-    for (uint32_t unit = kFirstRegisterUnit; unit < first_gate; ++unit) LoadRegister(unit);
+    for (uint32_t unit = first_register; unit < first_gate; ++unit) LoadRegister(unit);
     for (uint32_t unit = first_gate; unit < signals.Units(); ++unit) gates.push_back(LoadGate(unit));
-    outputs = LoadBus(kNoReader);
-    Program::Require(outputs.width == kPortBits && program.AtEnd());
+    for (uint32_t left = program.Count(); left; --left) outputs.push_back(LoadBus(kNoReader));
+    for (uint32_t left = program.Count(); left; --left) collisions.push_back(LoadSignal(kNoReader));
+    Program::Require(program.AtEnd());
     for (uint32_t unit = 0; unit < first_gate; ++unit) signals.Spread(unit);
   }
 
   Circuit(const Circuit&) = delete;
 
+  const uint32_t input_bits, first_register;
   std::vector<Memory> memories;
   const uint32_t first_gate;
   Signals signals;
   std::vector<Gate> gates;
   std::vector<Domain> domains;
   std::vector<Register> asynchronous;  // Each is in its domain too.
-  Bus outputs;
+  std::vector<Bus> outputs;            // Each but the last has 64 bits.
+  std::vector<Signal> collisions;      // Each changes when a block RAM first gives noise.
 
  private:
   // For what is read whether or not it has changed.

@@ -1,10 +1,11 @@
 // Reads the file that pkbench_core/netlist/program.py writes.
 //
-// A circuit is a list of units, each with up to 64 output bits: the constants 0 and 1, the inputs, the clock, the
+// A circuit is a list of units, each with up to 64 output bits: the constants 0 and 1, the clock, the inputs, the
 // registers, and then the gates, each after those that it reads. A signal is 64 * unit + bit.
 // The file is kMagic, then these, in little-endian words of 32 bits, then a CRC-32 of all before it:
 //
-//   program   MEMORIES REGISTERS GATES memory... register... gate... outputs:bus
+//   program   INPUT_BITS MEMORIES REGISTERS GATES memory... register... gate... COUNT outputs:bus...
+//             COUNT collision:signal...
 //   memory    SIZE wide... WRITES write...
 //   write     clock:signal enable:signal address:bus data:bus mask:wide
 //   register  clock:signal enable:signal reset:signal ASYNCHRONOUS data:bus reset_value:wide initial:wide
@@ -62,7 +63,7 @@ class Program {
   bool AtEnd() const { return place_ == bytes_.size(); }
 
  private:
-  static constexpr char kMagic[] = "pkprog01";
+  static constexpr char kMagic[] = "pkprog02";
   static constexpr size_t kMagicBytes = sizeof kMagic - 1;
 
   uint32_t WordAt(size_t place) const {

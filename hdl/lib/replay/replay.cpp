@@ -3,11 +3,12 @@
 //   replay PROGRAM PORTS RESULT
 //
 // PROGRAM is the netlist (see program.h), and PORTS the bench's trace (see port_trace.h, in hdl/lib/bench). RESULT is
-//   {"cycles": compared, "words": compared and taken, "difference": null or the first, as
-//    {"cycle": counted from the end of reset, "port": "out_data_o", "rtl": "hex", "netlist": "hex"}}
-// Where no word was compared, no difference means little. If there is no verdict,
-// there is no RESULT, and the exit status is not zero.
+//   {"cycles": compared, "signals": in the core, "stirred": those of them that changed, "collided": whether a block RAM
+//    gave noise, "difference": null or the first, as {"cycle": counted from the end of reset, "rtl": "hex",
+//    "netlist": "hex"}}, with all the outputs that the host saw in that cycle.
+// If there is no verdict, there is no RESULT, and the exit status is not zero.
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <fstream>
@@ -22,63 +23,46 @@
 
 namespace {
 
-using port_trace::kLastBit;
-using port_trace::kReadyBit;
-using port_trace::kValidBit;
-
-struct Port {
-  const char* name;
-  int shift, width;
-  bool needs_valid;
-};
-
-constexpr Port kPorts[] = {{"out_valid_o", kValidBit, 1, false},
-                           {"in_ready_o", kReadyBit, 1, false},
-                           {"out_data_o", 0, 32, true},
-                           {"out_last_o", kLastBit, 1, true}};
-
-struct Difference {
-  uint64_t cycle;
-  const char* port;
-  uint64_t rtl, netlist;
-};
-
 struct Result {
-  uint64_t cycles = 0, words = 0;
-  std::optional<Difference> difference;
+  uint64_t cycles = 0;
+  std::optional<std::pair<Bits, Bits>> difference;  // the RTL's outputs and the netlist's, in the last of those cycles
 };
 
-void Compare(const port_trace::Cycle& cycle, uint64_t outputs, Result& result) {
-  const bool valid = cycle.outputs >> kValidBit & 1;
-  for (const Port& port : kPorts) {
-    const uint64_t rtl = cycle.outputs >> port.shift & LowBits(port.width);
-    const uint64_t netlist = outputs >> port.shift & LowBits(port.width);
-    if (rtl != netlist && (valid || !port.needs_valid)) {
-      result.difference = {result.cycles, port.name, rtl, netlist};
-      break;
-    }
-  }
-  ++result.cycles;
-  result.words += valid && cycle.inputs >> kReadyBit & 1;
-}
-
-Result Replay(Simulator& simulator, port_trace::Reader& trace) {
+Result Replay(Circuit& circuit, port_trace::Reader& trace) {
+  Simulator simulator(circuit);
   Result result;
+  const port_trace::Frame& frame = trace.frame;
   // To its end even after a difference, which damage to the trace could have caused.
-  while (const auto cycle = trace.Next()) {
+  for (uint64_t cycle = 0; trace.Next(); ++cycle) {
     if (result.difference) continue;
-    const uint64_t outputs = simulator.Cycle(cycle->reset, cycle->inputs);
-    if (!cycle->reset) Compare(*cycle, outputs, result);
+    simulator.Cycle(frame.inputs);
+    if (cycle == 0) circuit.signals.ForgetToggles();
+    if (cycle < trace.reset_cycles) continue;
+    ++result.cycles;
+    Bits outputs = simulator.Outputs();
+    outputs.resize(frame.outputs.size());
+    for (size_t i = 0; i < outputs.size(); ++i) outputs[i] &= frame.seen[i];
+    if (outputs != frame.outputs) result.difference = {frame.outputs, outputs};
   }
   return result;
 }
 
-void WriteResult(const char* path, const Result& result) {
+void WriteResult(const char* path, const Result& result, const Circuit& circuit) {
+  const Signals& signals = circuit.signals;
+  uint64_t count = 0, stirred = 0;
+  for (uint32_t unit = circuit.first_register; unit < signals.Units(); ++unit) {
+    count += signals.Width(unit);
+    stirred += __builtin_popcountll(signals.Toggled(unit) & LowBits(signals.Width(unit)));
+  }
+  const bool collided = std::any_of(circuit.collisions.begin(), circuit.collisions.end(),
+                                    [&](Signal signal) { return signals.Toggled(signal.unit) >> signal.bit & 1; });
   std::ofstream file(path);
-  file << R"({"cycles": )" << result.cycles << R"(, "words": )" << result.words << R"(, "difference": )";
+  file << R"({"cycles": )" << result.cycles << R"(, "signals": )" << count << R"(, "stirred": )" << stirred;
+  file << R"(, "collided": )" << std::boolalpha << collided << R"(, "difference": )";
   if (const auto& difference = result.difference) {
-    file << R"({"cycle": )" << difference->cycle << R"(, "port": ")" << difference->port << std::hex;
-    file << R"(", "rtl": ")" << difference->rtl << R"(", "netlist": ")" << difference->netlist << R"("})";
+    const size_t width = 32 * difference->first.size();
+    file << R"({"cycle": )" << result.cycles - 1 << R"(, "rtl": ")" << Hex(difference->first, width);
+    file << R"(", "netlist": ")" << Hex(difference->second, width) << R"("})";
   } else {
     file << "null";
   }
@@ -96,10 +80,10 @@ int main(int argc, char** argv) {
   try {
     Program program(argv[1]);
     Circuit circuit(program);
-    Simulator simulator(circuit);
     port_trace::Reader trace(argv[2]);
-    const Result result = Replay(simulator, trace);
-    WriteResult(argv[3], result);
+    if (trace.input_bits < circuit.input_bits) throw std::runtime_error("the port trace is of another circuit");
+    const Result result = Replay(circuit, trace);
+    WriteResult(argv[3], result, circuit);
     std::cout << "replay: " << result.cycles << " cycles, " << (result.difference ? "a" : "no") << " difference\n";
   } catch (const std::exception& error) {
     std::cerr << "replay: " << error.what() << '\n';

@@ -10,7 +10,7 @@
 #include <cstring>
 #include <vector>
 
-enum : uint32_t { kConstantsUnit, kInputsUnit, kClockUnit, kFirstRegisterUnit };
+enum : uint32_t { kConstantsUnit, kClockUnit, kFirstInputUnit };
 constexpr uint32_t kUnitBits = 64;
 
 constexpr uint64_t LowBits(uint32_t count) { return count == 64 ? ~uint64_t{0} : (uint64_t{1} << count) - 1; }
@@ -48,7 +48,7 @@ struct Bus {
 
 class Signals {
  public:
-  explicit Signals(uint32_t units) : words_(units), stale_(units, 1), units_(units) {
+  explicit Signals(uint32_t units) : words_(units), toggled_(units), stale_(units, 1), units_(units) {
     for (uint64_t byte = 0; byte < 256; ++byte) {
       for (int bit = 0; bit < 8; ++bit) spread_[byte][bit] = byte >> bit & 1;
     }
@@ -92,6 +92,8 @@ class Signals {
   }
 
   uint64_t Word(uint32_t unit) const { return words_[unit]; }
+  uint64_t Toggled(uint32_t unit) const { return toggled_[unit]; }  // the bits that have changed since ForgetToggles
+  void ForgetToggles() { std::fill(toggled_.begin(), toggled_.end(), 0); }
   bool Read(Signal signal) const { return words_[signal.unit] >> signal.bit & 1; }
 
   uint64_t Read(const Bus& bus) const {
@@ -114,6 +116,7 @@ class Signals {
     const uint64_t changed = word ^ words_[unit];
     if (!changed) return;
     words_[unit] = word;
+    toggled_[unit] |= changed;
     uint8_t* const stale = stale_.data();
     for (const Reader& reader : units_[unit].readers) stale[reader.unit] |= (changed & reader.mask) != 0;
   }
@@ -138,7 +141,7 @@ class Signals {
     std::vector<Reader> readers;
   };
 
-  std::vector<uint64_t> words_;
+  std::vector<uint64_t> words_, toggled_;
   std::vector<uint8_t> bytes_, stale_;
   std::vector<Unit> units_;
   std::array<std::array<uint8_t, 8>, 256> spread_;

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "bits.h"
 #include "circuit.h"
 
 class Simulator {
@@ -17,9 +18,11 @@ class Simulator {
     for (Domain& domain : circuit_.domains) domain.level = signals_.Read(domain.clock);
   }
 
-  // Returns the shell's output register after the edge: the core's outputs before it.
-  uint64_t Cycle(bool reset, uint64_t inputs) {
-    signals_.Set(kInputsUnit, uint64_t{reset} << Circuit::kPortBits | inputs);
+  // Afterwards the shell's output register holds the core's outputs from before the edge.
+  void Cycle(const Bits& inputs) {
+    for (uint32_t unit = kFirstInputUnit; unit < circuit_.first_register; ++unit) {
+      signals_.Set(unit, Wide(inputs, unit - kFirstInputUnit));
+    }
     if (simple_) {
       Settle();
       for (const Domain& domain : circuit_.domains) Sample(domain);
@@ -28,21 +31,35 @@ class Simulator {
       SetClock(0);
       SetClock(1);
     }
-    return signals_.Read(circuit_.outputs);
+  }
+
+  Bits Outputs() const {
+    Bits bits;
+    for (const Bus& bus : circuit_.outputs) {
+      for (const uint32_t word : BitsOf(signals_.Read(bus))) bits.push_back(word);
+    }
+    return bits;
   }
 
  private:
   static constexpr int kMaxRounds = 10000;
+
+  static uint64_t Wide(const Bits& bits, size_t index) {
+    return uint64_t{WordOf(bits, 2 * index + 1)} << 32 | bits[2 * index];
+  }
 
   // Whether the clock's rising edge is the only event, and no gate lies between it and the outputs.
   static bool IsSimple(const Circuit& circuit) {
     const auto on_clock = [](const Domain& domain) {
       return domain.clock.unit == kClockUnit || domain.clock.unit == kConstantsUnit;
     };
-    const auto registered = [&](const Bus::Piece& piece) { return piece.unit < circuit.first_gate; };
+    const auto registered = [&](const Bus& bus) {
+      const auto is_gate = [&](const Bus::Piece& piece) { return piece.unit >= circuit.first_gate; };
+      return std::none_of(bus.pieces.begin(), bus.pieces.end(), is_gate);
+    };
     return circuit.asynchronous.empty() && !circuit.signals.HasReaders(kClockUnit) &&
            std::all_of(circuit.domains.begin(), circuit.domains.end(), on_clock) &&
-           std::all_of(circuit.outputs.pieces.begin(), circuit.outputs.pieces.end(), registered);
+           std::all_of(circuit.outputs.begin(), circuit.outputs.end(), registered);
   }
 
   // What one edge changes may be the clock or the reset of something else, so this repeats until all is quiet.

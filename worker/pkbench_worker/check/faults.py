@@ -1,14 +1,13 @@
 """A fault, and the ways to find its line."""
 
-import contextlib
 import re
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from pkbench_core.designs.catalogue import MANIFEST
 from pkbench_core.designs.design import Design
+from pkbench_core.designs.manifest_lines import line_of
 from pkbench_core.records.base import Record
 from pkbench_core.rtl.files import own_files
 
@@ -38,31 +37,11 @@ def matching(path: Path, pattern: str) -> Place | None:
     return next(((path, number) for number, line in enumerate(_lines(path), 1) if re.search(pattern, line)), None)
 
 
-def _depth(content: Any, keys: Sequence[str | int]) -> int:
-    for depth, key in enumerate(keys):
-        try:
-            content = content[key]
-        except (LookupError, TypeError):
-            return depth
-    return len(keys)
-
-
 def key_place(manifest: Path, keys: Sequence[str | int]) -> Place:
-    """The line that gives a key, or else the table that lacks it.
-
-    The parser keeps no places, so this finds the shortest start of the file that has the key.
-    """
-    lines, best, start, found = _lines(manifest), 0, 1, 1
-    for count in range(1, len(lines) + 1):
-        with contextlib.suppress(tomllib.TOMLDecodeError):
-            depth = _depth(tomllib.loads("\n".join(lines[:count])), keys)
-            if depth > best:
-                best, found = depth, start
-            start = count + 1
-    return manifest, found
+    return manifest, line_of("\n".join(_lines(manifest)), keys)
 
 
-def architecture_place(design: Design, *keys: str) -> Place:
+def architecture_place(design: Design, *keys: str | int) -> Place:
     table = ("operations", design.operation_name, "architectures", design.architecture_name)
     return key_place(design.scheme.folder / MANIFEST, (*table, *keys))
 

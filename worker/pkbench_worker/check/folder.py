@@ -102,6 +102,8 @@ def _request_fault(design: Design, error: BadRequestError) -> Fault:
     manifest = design.scheme.folder / MANIFEST
     if python := re.fullmatch(r"(.*\.py)(?::(\d+))?", field):
         return Fault.at((Path(python[1]), int(python[2] or 1)), "python", message)
+    if cited := re.fullmatch(rf"{re.escape(str(manifest))}:(\d+)", field):
+        return Fault.at((manifest, int(cited[1])), "manifest", message)
     if field.startswith("vectors"):
         file, line = design.operation.vectors, re.match(r"line (\d+): ", message)
         if line and isinstance(file, str):

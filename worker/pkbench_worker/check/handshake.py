@@ -1,5 +1,6 @@
 """Drives a core through the test bench, with its vectors or, lacking those, against its own answers."""
 
+import re
 from random import Random
 
 from pkbench_core.bench.expectations import Shown
@@ -12,7 +13,7 @@ from pkbench_core.jobs.request import JobSpec
 from pkbench_core.vectors.cases import REFUSED, Case, Group
 from pkbench_core.vectors.json_file import dump_file
 from pkbench_core.vectors.shapes import Bytes, FieldSet, Int, List, Shape
-from pkbench_worker.check.faults import Fault, Kind, top_place
+from pkbench_worker.check.faults import Fault, Kind, architecture_place, top_place
 from pkbench_worker.flow.simulation.simulate import Simulator, simulate
 from pkbench_worker.flow.steps.design_code import prepared, run_python
 from pkbench_worker.flow.steps.runner import Runner
@@ -41,6 +42,8 @@ def check_handshake(runner: Runner, design: Design, spec: JobSpec) -> list[Fault
     if (failure := runner.outcome.failure) is None:
         return []
     port = next((port for words, port in _PORTS.items() if words in failure.message), None)
+    if step := re.search(r"\b(\w*steps)\[(\d+)\]", failure.message):
+        return [Fault.at(architecture_place(design, "interface", step[1], int(step[2])), "handshake", failure.message)]
     kind: Kind = "handshake" if port else "result"
     return [Fault.at(top_place(design, port), kind, failure.message + note)]
 

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from pkbench_core.designs.design import Design
 from pkbench_core.jobs.request import JobSpec
 from pkbench_core.records.stage_errors import StageFailedError
-from pkbench_core.rtl.wrapper import PROBE
 from pkbench_core.targets.devices import DEFAULT_DEVICE, DEVICES
 from pkbench_worker.check.faults import Fault, cited_fault, top_place
 from pkbench_worker.flow.reading.primitives import explaining_primitives
-from pkbench_worker.flow.reading.sources import for_simulation, for_synthesis, read_command
+from pkbench_worker.flow.reading.sources import for_simulation, for_synthesis
 from pkbench_worker.flow.simulation.simulator import verilator_input
 from pkbench_worker.flow.steps.design_code import prepared
 from pkbench_worker.flow.steps.runner import Runner
@@ -24,15 +23,16 @@ _LINT = ("verilator", "--lint-only", "-Wall", "-Wno-fatal", "-Wno-DECLFILENAME",
 def lint(runner: Runner, design: Design, spec: JobSpec | None = None) -> tuple[list[Fault], bool]:
     """The faults and the warnings of style, and whether the design compiles."""
     design, device = prepared(runner, design), DEVICES[spec.device if spec else DEFAULT_DEVICE]
-    top, steps = "dut" if design.operation.checked else PROBE, []
+    steps = []
     try:
-        synthesized = for_synthesis(runner, design, device)
-    except StageFailedError as error:  # Its VHDL does not convert.
+        with explaining_primitives(runner, device):
+            synthesized = for_synthesis(runner, design, device)
+    except StageFailedError as error:  # Its VHDL does not convert, or its ports cannot be read.
         return [cited_fault(design, "lint", error.failure.message)], False
     if design.operation.checked:
         files, arguments = verilator_input(for_simulation(runner, design, device))
-        steps.append((_VERILATOR, files, [*_LINT, "--top-module", top, *arguments]))
-    steps.append((_YOSYS, synthesized.sources, ["yosys", "-p", read_command(synthesized, top)]))
+        steps.append((_VERILATOR, files, [*_LINT, "--top-module", "dut", *arguments]))
+    steps.append((_YOSYS, synthesized.sources, ["yosys", "-p", synthesized.yosys_command("dut")]))
 
     faults: list[Fault] = []
     for pattern, files, command in steps:
@@ -60,6 +60,6 @@ def _faults(design: Design, matches: Iterator[re.Match[str]]) -> Iterator[Fault]
         if name in paths:
             yield Fault.at((paths[name], int(match["line"])), "lint", text, style=is_warning)
         else:  # In the generated wrapper, where a port of another width is a fault.
-            text += f" (in joining {design.architecture.top} to the core interface)"
+            text += f" (in joining {design.architecture.top} to the test bench)"
             is_style = is_warning and not (level.startswith("Warning-WIDTH") and "port" in match["text"])
             yield Fault.at(top_place(design), "lint", text, style=is_style)

@@ -58,8 +58,8 @@ def model(folder: Path, contract: Contract) -> Model | None:
 
 
 def drivers(folder: Path, contract: Contract) -> list[Driver]:
-    """One for each chip."""
-    kinds = {} if contract.implements else _table(folder, "driver", "DRIVERS")
+    """One for each chip. Steps move the fields as they are, so a core with an interface of its own has no driver."""
+    kinds = {} if contract.implements or contract.interface else _table(folder, "driver", "DRIVERS")
     kind: type[Driver] = kinds.get(contract.operation, Driver)
     return [
         kind(contract.signature, contract.architecture, contract.parameters, chip) for chip in range(contract.chips)

@@ -7,7 +7,7 @@ and the input again, against which they are timed.
 
 import copy
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
 
@@ -50,12 +50,12 @@ def make_variants(task: Task, scratch: Path) -> JsonValue:
         for name in (VECTORS, STIMULUS, EXPECTED):
             (scratch / name).write_bytes(b"")  # In the sandbox, `touch` makes no file.
         return None
-    groups, sets = _draw(model, contract.signature, asked)
+    groups, sets = _draw(model, contract.signature, asked, MIN_COMPARED if _polls(contract) else MIN_INPUTS)
     with (scratch / VECTORS).open("wb") as file:
         write_canonical(file, groups, contract, asked.set)
-    drivers, plan = loading.drivers(task.folder, contract), list(_plan(len(groups), contract))
+    drivers, plan = loading.drivers(task.folder, contract), list(_plan(len(groups), sets, contract))
     image = (scratch / IMAGE).read_bytes() if contract.has_cpu else b""
-    lengths = write_stimulus(scratch / STIMULUS, plan, groups, drivers, contract.number, image)
+    lengths = write_stimulus(scratch / STIMULUS, plan, groups, drivers, contract, image)
     with (scratch / EXPECTED).open("w", encoding="utf-8") as lines:
         lines.writelines(f"{each.model_dump_json()}\n" for each in expectations(plan, lengths, groups, drivers))
     own_unpacking = any(_has_own_unpacking(driver, contract) for driver in drivers)
@@ -63,8 +63,10 @@ def make_variants(task: Task, scratch: Path) -> JsonValue:
     return Variants(extent=extent, sets=sets).model_dump()
 
 
-def _draw(model: SecretModel, signature: Signature, asked: Workload) -> tuple[list[Group], list[VariantSet]]:
-    random, least = Random(f"secrets {asked.seed}"), max(MIN_INPUTS, asked.cases // CASES_PER_INPUT)
+def _draw(
+    model: SecretModel, signature: Signature, asked: Workload, inputs: int
+) -> tuple[list[Group], list[VariantSet]]:
+    random, least = Random(f"secrets {asked.seed}"), max(inputs, asked.cases // CASES_PER_INPUT)
     groups: list[Group] = []
     sets: list[VariantSet] = []
     seen: set[frozenset[str]] = set()
@@ -121,10 +123,18 @@ def _identity(group: Group, signature: Signature) -> str:
     return digest_of([signature.key.show(group.key), signature.input.show(group.cases[0].input)])
 
 
-def _plan(groups: int, contract: Contract) -> Iterator[Packet]:
+def _polls(contract: Contract) -> bool:
+    interface = contract.interface
+    return interface is not None and any(step.wait and step.at is not None for _, step in interface.walk())
+
+
+def _plan(groups: int, sets: Sequence[VariantSet], contract: Contract) -> Iterator[Packet]:
+    """A poll takes several cycles, and could hide a difference of fewer. So each input's polls begin a cycle later."""
+    delays = {group: n for n, varied in enumerate(sets) for group in (varied.original, *varied.variants)}
     for chip in range(contract.chips):
         if contract.takes_firmware:
             yield Packet(Run.ALONE, 0, None, wait=True, chip=chip, firmware=True)
         for group in range(groups):
-            for index in (None, 0) if contract.key else (0,):
-                yield Packet(Run.ALONE, group, index, wait=True, chip=chip)
+            delay = delays.get(group, 0) % MIN_COMPARED if _polls(contract) else 0
+            for index in (None, 0) if contract.loads_key else (0,):
+                yield Packet(Run.ALONE, group, index, wait=True, chip=chip, poll_delay=delay)

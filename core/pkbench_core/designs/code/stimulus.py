@@ -6,6 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from pkbench_core.bench.expectations import Expectation, ExpectedCase, Shown
+from pkbench_core.bench.host.moves import Values
+from pkbench_core.bench.host.outputs import read_outputs
+from pkbench_core.bench.host.script import Script
 from pkbench_core.bench.packets import (
     HEADER_FIRMWARE,
     HEADER_KEY,
@@ -19,6 +22,7 @@ from pkbench_core.bench.packets import (
 from pkbench_core.designs.plugin import Driver
 from pkbench_core.fingerprints.digest import digest_of
 from pkbench_core.vectors.cases import REFUSED, Case, Group
+from pkbench_core.vectors.contract import Contract
 from pkbench_core.vectors.shapes import word_bytes
 
 
@@ -34,10 +38,13 @@ def write_stimulus(
     packets: Iterable[Packet],
     groups: Sequence[Group],
     drivers: Sequence[Driver],
-    operation: int,
+    contract: Contract,
     image: bytes,
 ) -> list[int]:
     """Returns the length of each packet, in words."""
+    if script := Script.of(contract):
+        return _write_steps(path, packets, groups, script)
+    operation = contract.number
     firmware = functools.cache(lambda chip: firmware_body(drivers[chip], operation, image))
     lengths = []
     with path.open("w") as file:
@@ -53,6 +60,20 @@ def write_stimulus(
             stalls, pauses = packet.run is Run.STALLED, packet.run is Run.PAUSED
             file.write(stimulus_line(words, wait=packet.wait, stalls=stalls, pauses=pauses))
             lengths.append(len(words))
+    return lengths
+
+
+def _write_steps(path: Path, packets: Iterable[Packet], groups: Sequence[Group], script: Script) -> list[int]:
+    """Such a core has no packets of words."""
+    lengths = []
+    with path.open("w") as file:
+        file.write(script.header)
+        for packet in packets:
+            group = groups[packet.group]
+            case = None if packet.index is None else group.cases[packet.index]
+            values = Values(group.key | (case.input if case else {}), case.expect if case else None, packet.poll_delay)
+            file.write(script.line(values, is_key=case is None, wait=packet.wait, stalls=packet.run is Run.STALLED))
+            lengths.append(0)
     return lengths
 
 
@@ -74,12 +95,15 @@ def expectations(
         yield Expectation(packet=packet, words=words, case=expected)
 
 
-def show_reply(reply: Reply, driver: Driver) -> Shown:
+def show_reply(reply: Reply, driver: Driver, script: Script | None = None) -> Shown:
     output = driver.output
     if reply.status == STATUS_REFUSED:
         return REFUSED
     if reply.status != STATUS_OK:
         return f"the unknown status word {reply.status:#x}"
+    if script:
+        fields = read_outputs(script, reply.body)
+        return fields if isinstance(fields, str) else output.show(fields)
     if len(reply.body) != (size := output.size_in(reply.body)):
         return f"{reply.words - 1} words of output in place of {size // 4}"
     return output.show(driver.unpack_output(reply.body))

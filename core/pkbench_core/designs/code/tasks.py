@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel, JsonValue
 
 from pkbench_core.bench import packets
+from pkbench_core.bench.host.script import Script
 from pkbench_core.designs.code import loading, workload
 from pkbench_core.designs.code.stimulus import expectations, show_reply, write_stimulus
 from pkbench_core.designs.code.task import Task
@@ -70,7 +71,7 @@ def make_stimulus(task: Task, scratch: Path) -> JsonValue:
         write_canonical(file, groups, contract, asked.set)
     plan = packets.plan(groups, contract)
     image = (scratch / IMAGE).read_bytes() if contract.has_cpu else b""
-    lengths = write_stimulus(scratch / STIMULUS, plan, groups, drivers, contract.number, image)
+    lengths = write_stimulus(scratch / STIMULUS, plan, groups, drivers, contract, image)
     first: dict[bool, int] = {}
     with (scratch / EXPECTED).open("w", encoding="utf-8") as lines:
         for count, expectation in enumerate(expectations(plan, lengths, groups, drivers), 1):
@@ -98,10 +99,11 @@ def show_replies(task: Task, scratch: Path) -> JsonValue:
     contract, extent = task.contract, Extent.model_validate(task.arguments)
     usual = Driver(contract.signature, contract.architecture, contract.parameters, 0)
     drivers = loading.drivers(task.folder, contract) if extent.own_unpacking else [usual]
+    script = Script.of(contract)
     for path in sorted(scratch.glob("replies*.txt")):
         with (scratch / shown_name(path.name)).open("w", encoding="utf-8") as lines:
             for place, reply in enumerate(packets.read_replies(path)):
                 if isinstance(reply, packets.Reply):
                     driver = drivers[min(place // extent.per_chip, len(drivers) - 1)]
-                    lines.write(f"{json.dumps(show_reply(reply, driver))}\n")
+                    lines.write(f"{json.dumps(show_reply(reply, driver, script))}\n")
     return None

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pkbench_core.designs.design import Design, shell_source
 from pkbench_core.fingerprints.python import code_of
+from pkbench_core.records.ports import Ports
 from pkbench_core.rtl.files import VERILOG, SourceFile
 from pkbench_core.rtl.reading import CONSTANT_STEPS, Reading
 from pkbench_core.rtl.wrapper import PROBE
@@ -21,7 +22,10 @@ from pkbench_worker.flow.steps.step import Step
 
 
 def with_sound_definitions(runner: Runner, design: Design, reading: Reading, family: Family) -> Reading:
-    """The design's own stubs of the family's primitives make way for the real cells."""
+    """The design's own stubs of the family's primitives make way for the real cells.
+
+    For a top without the core interface, this also finds its ports.
+    """
     found = _findings(runner, design, with_primitives(runner, reading, family, simulated=False))
     for rivals in (*found["rivals"], *rivals_in_verilog(reading.files, found["modules"], found["used"])):
         raise rivalry(rivals, reading.files)
@@ -29,15 +33,17 @@ def with_sound_definitions(runner: Runner, design: Design, reading: Reading, fam
         if stub["name"] not in names_of_primitives(runner, family):
             raise no_body(stub)
     own = [stub["name"] for stub in found["stubs"] if stub["file"] in reading.sources]
-    return replace(reading, files=tuple(_set_aside(file, own) for file in reading.files)) if own else reading
+    files = tuple(_set_aside(file, own) for file in reading.files) if own else reading.files
+    return replace(reading, files=files, ports=Ports.model_validate(found["ports"]) if found["ports"] else None)
 
 
 def _findings(runner: Runner, design: Design, reading: Reading) -> Findings:
-    checked = design.operation.checked
-    if checked:
+    if design.takes_packets:
         reading = reading.plus(SourceFile("shell.sv", shell_source()))
-    tops = ["checked", "shell"] if checked else ["unchecked", PROBE]
-    arguments = [*tops, design.architecture.top, *reading.slang_options, *CONSTANT_STEPS.split(), *reading.arguments]
+    tops = ["checked" if design.operation.checked else "unchecked", "shell" if design.takes_packets else PROBE]
+    generics = [] if design.takes_packets else [f"-G{name}={value}" for name, value in design.generics.items()]
+    options = [*reading.slang_options, *CONSTANT_STEPS.split(), *generics]
+    arguments = [*tops, design.architecture.top, *options, *reading.arguments]
     step = Step(
         name="definitions",
         time_limit="simulate",

@@ -14,6 +14,8 @@ from typing import Any, TypedDict
 
 from pyslang import ast, driver, parsing, syntax
 
+from pkbench_worker.flow.reading.top_ports import Found, ports_of
+
 FINDINGS = "definitions.json"
 _MODULE = sys.modules[__name__]  # For a quiet exit: see pkbench_core.rtl.verilog.
 
@@ -40,6 +42,8 @@ class Findings(TypedDict):
     """For each name in use whose definitions differ, all of them."""
     stubs: list[Definition]
     """In use, with nothing behind their outputs."""
+    ports: Found | None
+    """The core's, unless it is in the shell. None if they have a fault."""
 
 
 class Elaboration:
@@ -170,7 +174,7 @@ def findings(top: str, core: str, arguments: Sequence[str], *, is_simulated: boo
     """``core`` is the design's own top, whose outputs count whether or not ``top`` connects them."""
     design = Elaboration([*_AS_YOSYS, "--top", top, *arguments])
     if not design.parses:
-        return Findings(modules=[], used=[], rivals=[], stubs=[])
+        return Findings(modules=[], used=[], rivals=[], stubs=[], ports=None)
     used: set[str] = set()
     stubs: dict[str, Definition] = {}
     for instance in design.instances():
@@ -186,7 +190,17 @@ def findings(top: str, core: str, arguments: Sequence[str], *, is_simulated: boo
     if is_simulated and not rivals:
         rivals = Elaboration([*_AS_VERILATOR, "--top", top, *arguments]).rivals()
     modules = [each for each in map(design.definition, design.declarations) if each["kind"] != "package"]
-    return Findings(modules=modules, used=sorted(used), rivals=rivals, stubs=list(stubs.values()))
+    ports = None if top == "shell" else _ports(design, core, arguments)
+    return Findings(modules=modules, used=sorted(used), rivals=rivals, stubs=list(stubs.values()), ports=ports)
+
+
+def _ports(design: Elaboration, core: str, arguments: Sequence[str]) -> Found | None:
+    instance = next((each for each in design.instances() if each.definition.name == core), None)
+    if instance and any(isinstance(port, ast.InterfacePortSymbol) for port in instance.body.portList):
+        # Only for a top module does slang make up the interfaces that its ports need.
+        design = Elaboration([*_AS_YOSYS, "--top", core, "--allow-toplevel-iface-ports", *arguments])
+        instance = next(design.instances(), None)
+    return ports_of(instance) if instance else None
 
 
 if __name__ == "__main__":

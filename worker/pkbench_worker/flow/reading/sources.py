@@ -2,27 +2,30 @@
 
 from collections.abc import Mapping
 
-from pkbench_core.designs.design import Design
+from pkbench_core.designs.design import Design, shell_source
 from pkbench_core.files.artifacts import Artifact
 from pkbench_core.jobs.bundle import SOURCES, pack_sources
-from pkbench_core.rtl.reading import CONSTANT_STEPS, Reading
-from pkbench_core.rtl.wrapper import PROBE
+from pkbench_core.rtl.files import SourceFile
+from pkbench_core.rtl.reading import Reading
+from pkbench_core.rtl.wrapper import PROBE, flat_shell
 from pkbench_core.targets.devices import Device
 from pkbench_core.targets.families import family_of
 from pkbench_worker.flow.reading.definitions import with_sound_definitions
+from pkbench_worker.flow.reading.own_ports import wrapped
 from pkbench_worker.flow.reading.primitives import with_primitives
 from pkbench_worker.flow.reading.vhdl.convert import with_vhdl_converted
 from pkbench_worker.flow.steps.design_code import prepared
 from pkbench_worker.flow.steps.runner import Runner
 
-_LIMITS = f"--unroll-limit 10000000 {CONSTANT_STEPS}"
-
 
 def _reading(runner: Runner, design: Design, device: Device, record: bool, *, simulated: bool) -> Reading:
-    reading, family = Reading(tuple(prepared(runner, design).rtl), lenient=not design.is_bundled), family_of(device)
-    reading = with_vhdl_converted(runner, reading, "dut" if design.operation.checked else PROBE, record=record)
+    design, family = prepared(runner, design), family_of(device)
+    reading = Reading(tuple(design.rtl), lenient=not (design.is_bundled and design.takes_packets))
+    reading = with_vhdl_converted(runner, reading, "dut" if design.takes_packets else PROBE, record=record)
     if reading.lenient:
         reading = with_sound_definitions(runner, design, reading, family)
+    if not design.takes_packets:
+        reading = wrapped(runner, design, reading, family)
     return with_primitives(runner, reading, family, simulated=simulated)
 
 
@@ -34,11 +37,10 @@ def for_synthesis(runner: Runner, design: Design, device: Device, *, record: boo
     return _reading(runner, design, device, record, simulated=False)
 
 
-def read_command(sources: Mapping[str, bytes] | Reading, top: str, *options: str) -> str:
-    """Yosys's."""
-    reading = Reading.of(sources)
-    lenience = [*reading.slang_options, "--ignore-timing"] if reading.lenient else []
-    return " ".join(["read_slang -j 1", _LIMITS, *lenience, *options, "--top", top, *reading.arguments])
+def in_its_shell(runner: Runner, design: Design, device: Device) -> Reading:
+    """Its top, ``shell``, registers the ports: it is the fixed one for the core interface, or else generated."""
+    reading = for_synthesis(runner, design, device)
+    return reading.plus(SourceFile("shell.sv", flat_shell(reading.ports).encode() if reading.ports else shell_source()))
 
 
 def keep_sources(runner: Runner, files: Mapping[str, bytes | Artifact]) -> None:

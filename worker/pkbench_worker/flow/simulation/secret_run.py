@@ -67,5 +67,5 @@ def run_secrets(
             return Simulation.model_validate(dict(passed) | found)
         failure.message = f"In the comparison of secrets, whose cases are in {VECTORS}: {failure.message}"
         runner.outcome.failure, runner.outcome.wrong_cases = failure, wrong_cases(expected, runs)
-    kept = passed.model_dump(include={"workload", "start_states", "zero_start", "skipped"})
+    kept = passed.model_dump(include={"workload", "bus", "start_states", "zero_start", "skipped"})
     return Simulation(cases=passed.cases + judged.cases, passed=passed.passed + judged.passed, **kept)

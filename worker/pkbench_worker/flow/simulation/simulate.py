@@ -11,14 +11,14 @@ from contextlib import AbstractContextManager
 from pkbench_core.bench.judge import judge
 from pkbench_core.bench.wrong_cases import shorten, wrong_cases
 from pkbench_core.designs.code import tasks
-from pkbench_core.designs.design import Design, shell_source
+from pkbench_core.designs.design import Design
 from pkbench_core.files.artifacts import Artifact
 from pkbench_core.jobs.request import JobSpec
 from pkbench_core.records.failure import StartState
 from pkbench_core.records.stage_errors import StageFailedError
 from pkbench_core.targets.devices import DEVICES
 from pkbench_worker.flow.reading.primitives import explaining_primitives
-from pkbench_worker.flow.reading.sources import for_simulation, for_synthesis, keep_sources
+from pkbench_worker.flow.reading.sources import for_simulation, in_its_shell, keep_sources
 from pkbench_worker.flow.simulation import secret_run
 from pkbench_worker.flow.simulation.firmware import compile_firmware, firmware_files
 from pkbench_worker.flow.simulation.replies import Runs, read_runs
@@ -45,9 +45,10 @@ class Simulator:
     """The steps up to the replies. A later stage finds them in the cache, and does not ``record`` them again."""
 
     def __init__(self, runner: Runner, design: Design, spec: JobSpec, *, record: bool) -> None:
-        self._runner, self._design, self._spec = runner, design, spec
         self.image = image = compile_firmware(runner, design, record=record)
         self.reading = for_simulation(runner, design, DEVICES[spec.device])
+        design = design.with_ports(self.reading.ports)
+        self._runner, self.design, self._spec = runner, design, spec
         with explaining_primitives(runner, DEVICES[spec.device]):
             self.build = runner.run(build_step(self.reading), record=record)
         given = {tasks.GIVEN: Artifact(sha256=spec.vectors, size=0)} if spec.vectors else {}
@@ -80,7 +81,7 @@ class Simulator:
             tools=("verilator",),
             files=self.files,
             commands=[
-                [*bench_command(self._design, self._spec, start, name), *([] if name == REPLIES else short)]
+                [*bench_command(self.design, self._spec, start, name), *([] if name == REPLIES else short)]
                 for start, name in self.starts.items()
             ],
             products={name: name for name in self.starts.values()},
@@ -89,20 +90,21 @@ class Simulator:
 
     def runs(self) -> AbstractContextManager[Runs]:
         replies = {start: self.replies[name] for start, name in self.starts.items()}
-        return read_runs(self._runner, self._design, self.extent, self.expected, replies)
+        return read_runs(self._runner, self.design, self.extent, self.expected, replies)
 
 
 def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
     design = prepared(runner, design, record=True)
     keep_sources(runner, design.sources)  # In case the VHDL does not convert.
-    built = build_step(for_simulation(runner, design, DEVICES[spec.device], record=True)).files
-    synthesized = for_synthesis(runner, design, DEVICES[spec.device]).sources
-    keep_sources(runner, {**built, **synthesized, **firmware_files(design), "shell.sv": shell_source()})
+    with explaining_primitives(runner, DEVICES[spec.device]):
+        built = build_step(for_simulation(runner, design, DEVICES[spec.device], record=True)).files
+    synthesized = in_its_shell(runner, design, DEVICES[spec.device]).sources
+    keep_sources(runner, {**built, **synthesized, **firmware_files(design)})
     simulator = Simulator(runner, design, spec, record=True)
     warnings = filter(None, map(_WARNING.match, runner.lines(simulator.build.log)))
     runner.outcome.warnings += [f"Verilator: {warning[1]}" for warning in itertools.islice(warnings, MAX_WARNINGS)]
 
-    outcome, stimulus = runner.outcome, tasks.STIMULUS
+    design, outcome, stimulus = simulator.design, runner.outcome, tasks.STIMULUS
     with simulator.runs() as (expected, runs):
         simulation, outcome.failure = judge(design.contract, expected, runs, from_file=spec.vectors is not None)
         simulation.skipped = spec.skipped
@@ -115,6 +117,6 @@ def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
     if (failure := outcome.failure) and failure.mismatch:
         shorten(failure)
         try:
-            trace(runner, design, failure.mismatch, bench_limits(design, spec), simulator.reading, stimulus)
+            trace(runner, failure.mismatch, bench_limits(design, spec), simulator.reading, stimulus)
         except StageFailedError as error:
             outcome.warnings.append(f"There is no waveform of the wrong case: {error.failure.message}")

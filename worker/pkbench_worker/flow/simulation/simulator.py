@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pkbench_core.designs import design as designs
 from pkbench_core.designs.code.tasks import STIMULUS
-from pkbench_core.designs.design import Design, bench_sources
+from pkbench_core.designs.design import BENCH_FOLDER, Design, bench_sources
 from pkbench_core.jobs.request import JobSpec
 from pkbench_core.records.failure import StartState
 from pkbench_core.rtl.gathering import CPU, compiled
@@ -33,14 +33,15 @@ def verilator_input(reading: Reading) -> tuple[dict[str, bytes], list[str]]:
     return waivers | reading.sources, [*_LENIENCE, *waivers, *reading.arguments]
 
 
-def build_step(sources: Mapping[str, bytes] | Reading, *, tracing: bool = False) -> Step:
-    reading = Reading.of(sources)
+def build_step(reading: Reading, *, tracing: bool = False, at_random: bool = False) -> Step:
+    host = "stir.cpp" if at_random else "steps.cpp" if reading.ports else "packets.cpp"
+    compiled_bench = (host, "flat_core.cpp" if reading.ports else "packet_core.cpp")
     files, arguments = verilator_input(reading)
     if reading.reads_files:
         files[_GUARD] = (SUPPORT / _GUARD).read_bytes()
         arguments += ["-LDFLAGS", "-Wl,--wrap=fopen", _GUARD]
     verilate = ["verilator", "--cc", "--exe", "--top-module", "dut", "-Wno-fatal", "-Werror-USERERROR", "-O3"]
-    verilate += ["--x-assign", "unique", "--x-initial", "unique", "--Mdir", "obj", "-o", BENCH]
+    verilate += ["--x-assign", "unique", "--x-initial", "0" if at_random else "unique", "--Mdir", "obj", "-o", BENCH]
     # Linked so that a cached simulator does not depend on where the toolchain was.
     verilate += ["-LDFLAGS", "-static-libstdc++ -static-libgcc -Wl,--as-needed"]
     # A core with a CPU runs for tens of millions of cycles, which repays the longer compilation.
@@ -49,9 +50,14 @@ def build_step(sources: Mapping[str, bytes] | Reading, *, tracing: bool = False)
         name="trace-build" if tracing else "build",
         time_limit="simulate",
         tools=("verilator", "gxx_impl_linux-64"),
-        files={**files, **bench_sources()},
+        files={**files, **{f"{BENCH_FOLDER}/{name}": text for name, text in bench_sources(*compiled_bench).items()}},
         commands=(
-            [*verilate, *(["--trace-vcd"] if tracing else []), *arguments, "bench.cpp"],
+            [
+                *verilate,
+                *(["--trace-vcd"] if tracing else []),
+                *arguments,
+                *(f"{BENCH_FOLDER}/{name}" for name in compiled_bench),
+            ],
             # As one file: with several, precompiling their headers takes longer than all the rest.
             ["make", "-C", "obj", "-f", "Vdut.mk", "OBJCACHE=ccache", effort, "VM_PARALLEL_BUILDS=0"],
         ),

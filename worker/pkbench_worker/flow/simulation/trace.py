@@ -1,7 +1,6 @@
 """Runs a wrong case once more, in a simulator that records its signals."""
 
 from pkbench_core.designs.code.tasks import STIMULUS
-from pkbench_core.designs.design import Design
 from pkbench_core.records.failure import Mismatch
 from pkbench_core.rtl.reading import Reading
 from pkbench_worker.flow.simulation.simulator import BENCH, REPLIES, build_step, make_executable, start_option
@@ -9,16 +8,8 @@ from pkbench_worker.flow.steps.runner import Runner
 from pkbench_worker.flow.steps.step import Step
 
 
-def trace(
-    runner: Runner,
-    design: Design,
-    mismatch: Mismatch,
-    limits: list[str],
-    reading: Reading | None = None,
-    stimulus: str = STIMULUS,
-) -> None:
+def trace(runner: Runner, mismatch: Mismatch, limits: list[str], reading: Reading, stimulus: str) -> None:
     """The same stimulus and seed give the same cycles, so the bench is told which ones to record."""
-    reading = reading or Reading.of(design.sources)
     simulator = runner.run(build_step(reading, tracing=True)).products["obj/bench"]
     cycles = [str(mismatch.first_cycle), str(mismatch.last_cycle)]
     runner.run(

@@ -88,7 +88,7 @@ def prepared(runner: Runner, design: Design, *, record: bool = False) -> Design:
     """With what its driver generates, so that its ``sources`` are whole without importing anything here."""
     if design.generated:
         return design
-    has_driver = design.operation.checked and (design.scheme.folder / "driver.py").exists()
+    has_driver = design.takes_packets and (design.scheme.folder / "driver.py").exists()
     answer = run_python(runner, design, "driver", tasks.generate, record=record)[0] if has_driver else {}
     generated = tasks.Generated.model_validate(answer)
     whole = dataclasses.replace(design, generated=generated)

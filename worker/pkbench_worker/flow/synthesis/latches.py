@@ -9,10 +9,10 @@ from pkbench_core.designs.design import Design
 from pkbench_core.records.stage_errors import StageFailedError
 from pkbench_core.targets.devices import Device
 from pkbench_worker.flow.reading.refusals import latch
+from pkbench_worker.flow.reading.sources import in_its_shell
 from pkbench_worker.flow.steps.runner import Runner
 from pkbench_worker.flow.steps.step import Step
 from pkbench_worker.flow.synthesis.hierarchy import CORE
-from pkbench_worker.flow.synthesis.shell import in_its_shell
 
 
 @contextlib.contextmanager
@@ -26,13 +26,13 @@ def explaining_latches(runner: Runner, design: Design, device: Device) -> Iterat
 
 
 def _first_latch(runner: Runner, design: Design, device: Device) -> str | None:
-    sources, reading = in_its_shell(runner, design, device)
-    script = [*reading, "opt", "json -o latches.json t:$*dlatch* %co:+[Q]"]
+    reading = in_its_shell(runner, design, device)
+    script = [reading.yosys_command("shell"), "opt", "json -o latches.json t:$*dlatch* %co:+[Q]"]
     step = Step(
         name="latches",
         time_limit="synthesize",
         tools=("yosys",),
-        files=sources | {"latches.ys": "".join(f"{line}\n" for line in script).encode()},
+        files=reading.sources | {"latches.ys": "".join(f"{line}\n" for line in script).encode()},
         commands=(["yosys", "-s", "latches.ys"],),
         products={"latches.json": None},
     )

@@ -1,54 +1,31 @@
 """The netlist stage: the circuit that is routed must do what the RTL does, cycle for cycle.
 
-The bench runs the job's stimulus on the RTL once more, from the FPGA's zero start, and records the ports.
-One interpreter, the same for every design, then drives the netlist with those inputs and compares its outputs.
+The bench runs the job's stimulus on the RTL once more, and ``replay`` repeats that run on the netlist.
 """
 
 import contextlib
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-
-from pydantic import BaseModel
 
 from pkbench_core.bench.expectations import Expectation, read_expectations
 from pkbench_core.bench.packets import Reply, read_replies
-from pkbench_core.designs.design import Design, bench_sources
+from pkbench_core.designs.design import Design
 from pkbench_core.files.artifacts import Artifact
-from pkbench_core.fingerprints.python import code_of
 from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES, JobSpec
-from pkbench_core.jobs.stages import NETLIST
-from pkbench_core.paths import HDL
 from pkbench_core.records.failure import Failure
 from pkbench_core.records.hardware import NetlistCheck
 from pkbench_core.records.stage_errors import StageFailedError
-from pkbench_core.targets.devices import DEVICES
-from pkbench_core.targets.families import family_of
 from pkbench_worker.flow.simulation.simulate import Simulator
-from pkbench_worker.flow.simulation.simulator import REPLIES, bench_command, make_executable
+from pkbench_worker.flow.simulation.simulator import REPLIES, bench_command
 from pkbench_worker.flow.steps.design_code import prepared
 from pkbench_worker.flow.steps.runner import Runner
-from pkbench_worker.flow.steps.step import Step
-from pkbench_worker.flow.synthesis.synthesize import in_stand_in, netlist_of
+from pkbench_worker.flow.synthesis.random_check import check_at_random
+from pkbench_worker.flow.synthesis.replay import CAUSES, replay
 
 SILENT_CYCLES = 200_000
 """How far an operation is followed that cannot end within the budget."""
-_LOWERING = "pkbench_worker.flow.synthesis.lowering"
 _EXPECTED = "expected.jsonl"
-
-
-class _Difference(BaseModel):
-    cycle: int
-    port: str
-    rtl: str
-    netlist: str
-
-
-class _Result(BaseModel):
-    cycles: int
-    words: int
-    difference: _Difference | None
 
 
 @dataclass(frozen=True)
@@ -67,46 +44,6 @@ def coverage(ends: Sequence[int], first_operation: int, budget: int) -> Coverage
     return Coverage(first_operation, stop=min(budget, last_reply + SILENT_CYCLES))
 
 
-def replay_build_step() -> Step:
-    files = {path.name: path.read_bytes() for path in sorted((HDL / "lib/replay").iterdir())}
-    compiler = ["x86_64-conda-linux-gnu-g++", "-std=c++17", "-O2", "-static-libstdc++", "-static-libgcc"]
-    return Step(
-        name="replay-build",
-        time_limit="synthesize",
-        tools=("gxx_impl_linux-64",),
-        files=files | {"port_trace.h": bench_sources()["port_trace.h"]},
-        # Compiled apart from linking, so that ccache serves it.
-        commands=(["ccache", *compiler, "-c", "replay.cpp"], [*compiler, "-o", "replay", "replay.o"]),
-        products={"replay": None},
-    )
-
-
-def _make_executables(folder: Path) -> None:
-    make_executable(folder)
-    make_executable(folder, "replay")
-
-
-def _replay(
-    runner: Runner, design: Design, spec: JobSpec, family: str, files: dict[str, Artifact], covered: Coverage
-) -> dict[str, Artifact]:
-    options = [f"+packets={covered.packets}", *([f"+stop={covered.stop}"] if covered.stop else []), "+ports=ports.bin"]
-    step = Step(
-        name=NETLIST.name,
-        time_limit="synthesize",
-        tools=(),
-        files=files | {"replay": runner.run(replay_build_step()).products["replay"]},
-        commands=(
-            ["python", "-m", _LOWERING, family, "netlist.json", "program.bin"],
-            [*bench_command(design, spec, "zeros"), *options],
-            ["./replay", "program.bin", "ports.bin", "result.json"],
-        ),
-        products={"result.json": "netlist-check.json", REPLIES: None},
-        before=_make_executables,
-        depends_on={"code": code_of(_LOWERING).digest},
-    )
-    return runner.run(step).products
-
-
 @contextlib.contextmanager
 def _advising() -> Iterator[None]:
     try:
@@ -117,9 +54,9 @@ def _advising() -> Iterator[None]:
         raise StageFailedError(error.failure.kind, message) from error
 
 
-def _replies(runner: Runner, file: Artifact) -> list[Reply]:
+def _replies(runner: Runner, file: Artifact) -> Iterator[Reply]:
     with runner.laid_out({REPLIES: file}) as folder:
-        return [reply for reply in read_replies(folder / REPLIES) if isinstance(reply, Reply)]
+        yield from (reply for reply in read_replies(folder / REPLIES) if isinstance(reply, Reply))
 
 
 def _cases(packets: Iterable[Expectation]) -> set[tuple[int, int | None]]:
@@ -127,54 +64,47 @@ def _cases(packets: Iterable[Expectation]) -> set[tuple[int, int | None]]:
 
 
 def check_netlist(runner: Runner, design: Design, spec: JobSpec) -> None:
-    design, budget = prepared(runner, design), spec.netlist_cycles or DEFAULT_NETLIST_CYCLES
-    simulator = Simulator(runner, design, spec, record=False)
-    with runner.laid_out({REPLIES: simulator.replies[REPLIES]}) as folder:
-        ends = [reply.last_out for reply in read_replies(folder / REPLIES) if isinstance(reply, Reply)]
-    covered = coverage(ends, simulator.extent.first_operation, budget)
+    checker = _check_cases if design.operation.checked else check_at_random
+    check = runner.outcome.netlist_check = checker(runner, prepared(runner, design), spec)
+    if check.passed is False:
+        runner.outcome.failure = Failure(kind="wrong_result", message=check.note)
+    elif check.passed is None:
+        runner.warn([f"The netlist is not checked. {check.note}"])
+    elif not check.mapped:
+        check.note += f" It was checked before its RAMs, multipliers and LUTs were mapped to the {spec.device}."
 
-    device, netlist = DEVICES[spec.device], netlist_of(runner, design, spec)
-    stand_in = family_of(device).stand_in
+
+def _check_cases(runner: Runner, design: Design, spec: JobSpec) -> NetlistCheck:
+    simulator, budget = Simulator(runner, design, spec, record=False), spec.netlist_cycles or DEFAULT_NETLIST_CYCLES
+    ends = [reply.last_out for reply in _replies(runner, simulator.replies[REPLIES])]
+    covered = coverage(ends, simulator.extent.first_operation, budget)
+    options = [f"+packets={covered.packets}", *([f"+stop={covered.stop}"] if covered.stop else [])]
     with _advising():
-        circuit = in_stand_in(runner, netlist, device, stand_in) if stand_in else netlist.routable
-        family = stand_in.name if stand_in else device.family
-        made = _replay(runner, design, spec, family, simulator.files | {"netlist.json": circuit}, covered)
-    result, replies = _Result.model_validate_json(runner.read(made["result.json"])), _replies(runner, made[REPLIES])
+        replayed = replay(runner, design, spec, simulator.files, [*bench_command(design, spec, "zeros"), *options])
+    result = replayed.result
     until = result.difference.cycle if result.difference else result.cycles
-    agreed = sum(reply.last_out < until for reply in replies)
+    agreed = [reply.words for reply in _replies(runner, replayed.replies) if reply.last_out < until]
     with runner.laid_out({_EXPECTED: simulator.expected}) as folder:
         expected = read_expectations(folder / _EXPECTED)
-        cases = _cases(itertools.islice(expected, agreed))
+        cases = _cases(itertools.islice(expected, len(agreed)))
         pending = list(itertools.islice(expected, 1))
         total = len(cases | _cases(itertools.chain(pending, expected)))
 
-    check = runner.outcome.netlist_check = NetlistCheck(
-        passed=None, cases=len(cases), total=total, cycles=result.cycles, mapped=not stand_in
-    )
+    check = NetlistCheck(passed=None, cases=len(cases), total=total, cycles=result.cycles, mapped=replayed.mapped)
     if result.difference:
-        check.passed, check.note = False, _describe(result.difference, pending, design.chips)
-        runner.outcome.failure = Failure(kind="wrong_result", message=check.note)
-    elif agreed >= simulator.extent.first_operation and result.words:
-        extent = "The whole run" if agreed == len(ends) else f"The first {agreed:,} of the run's {len(ends):,} packets"
-        check.passed, check.note = True, f"{extent}, with {result.words:,} words of replies."
-        if agreed < len(ends):
-            check.note += f" The whole run needs a netlist_cycles of {ends[-1] + 1:,}."
+        case = pending[0].describe(design.chips) if pending else "After the last reply"
+        where = result.difference.describe(simulator.reading.ports)
+        check.passed, check.note = False, f"The netlist differs from the RTL. {case}: {where}. {CAUSES}"
+    elif len(agreed) >= simulator.extent.first_operation:
+        is_whole, unit = len(agreed) == len(ends), "packets" if design.takes_packets else "operations and keys"
+        extent = "The whole run" if is_whole else f"The first {len(agreed):,} of the run's {len(ends):,} {unit}"
+        words = f", with {sum(agreed):,} words of replies" if design.takes_packets else ""
+        more = "" if is_whole else f" The whole run needs a netlist_cycles of {ends[-1] + 1:,}."
+        check.passed, check.note = True, f"{extent}{words}.{more}"
     else:
         needed = ends[simulator.extent.first_operation - 1] + 1
         check.note = (
             f"Only the first {result.cycles:,} cycles were compared, and no operation's result: the first ends after"
             f" {needed:,}, and netlist_cycles is {budget:,}."
         )
-        runner.warn([f"The netlist is not checked. {check.note}"])
-    if stand_in and check.passed:
-        check.note += f" It was checked before its RAMs, multipliers and LUTs were mapped to the {device.name}."
-
-
-def _describe(difference: _Difference, pending: Sequence[Expectation], chips: int) -> str:
-    where = pending[0].describe(chips) if pending else "After the last reply"
-    return (
-        f"The netlist differs from the RTL. {where}: in cycle {difference.cycle}, {difference.port} is"
-        f" {difference.rtl} in the RTL and {difference.netlist} in the netlist. Look for code that the simulator and"
-        " Yosys read differently, such as `ifdef SYNTHESIS, translate_off or an x; or for a read of a RAM's word while"
-        " another port writes it."
-    )
+    return check

@@ -17,20 +17,21 @@ from pkbench_core.targets.families import family_of, router_of
 from pkbench_core.targets.family import Family, Script
 from pkbench_core.targets.strategies import PLAIN, STRATEGIES, Strategy
 from pkbench_worker.flow.reading.primitives import explaining_primitives
+from pkbench_worker.flow.reading.sources import in_its_shell
 from pkbench_worker.flow.steps.runner import Runner
 from pkbench_worker.flow.steps.step import Step
 from pkbench_worker.flow.synthesis import memories, placement
 from pkbench_worker.flow.synthesis.hierarchy import Hierarchy
 from pkbench_worker.flow.synthesis.latches import explaining_latches
 from pkbench_worker.flow.synthesis.netlist import Netlist
-from pkbench_worker.flow.synthesis.shell import in_its_shell, signature_bits, start_unchecked
+from pkbench_worker.flow.synthesis.shell import divide, signature_bits, start_unchecked
 
 UNMAPPED = "unmapped.il"
 _WRITING = ("hierarchy -check", "blackbox =A:whitebox", "write_json netlist.json")
 
 
 def yosys_step(runner: Runner, design: Design, device: Device, strategy: Strategy = STRATEGIES[PLAIN]) -> Step:
-    sources, reading = in_its_shell(runner, design, device)
+    reading = in_its_shell(runner, design, device)
     wide_luts = design.architecture.wide_luts and strategy.wide_luts
     synth = f"{family_of(device).synth_command(device, wide_luts=wide_luts)} -top shell"
     own = family_of(device).script(synth)
@@ -42,7 +43,7 @@ def yosys_step(runner: Runner, design: Design, device: Device, strategy: Strateg
     else:
         ending = [f"{synth} -run map_ffram:check", *_WRITING]
     script = [
-        *reading,
+        reading.yosys_command("shell"),
         f"dump -o {memories.ARRAYS} t:$*dff* t:$bmux t:$shiftx",
         *strategy.yosys,
         *([*own.first, f"dump -m -o {UNMAPPED} shell"] if own else []),
@@ -58,7 +59,7 @@ def yosys_step(runner: Runner, design: Design, device: Device, strategy: Strateg
         name="yosys",
         time_limit="synthesize",
         tools=("yosys",),
-        files=sources | {"synth.ys": "".join(f"{line}\n" for line in script).encode()},
+        files=reading.sources | {"synth.ys": "".join(f"{line}\n" for line in script).encode()},
         commands=(["yosys", "-s", "synth.ys"],),
         products={name: name for name in ("netlist.json", "cells.json", "synth.ys")} | unlisted,
         after=functools.partial(_drop_prefix, runner.toolchain.prefix),
@@ -113,7 +114,7 @@ def in_stand_in(runner: Runner, netlist: Netlist, device: Device, stand_in: Fami
 
 def _pack(
     runner: Runner, design: Design, netlist: Artifact, device: Device
-) -> tuple[dict[str, Usage], list[ModuleUse]]:
+) -> tuple[dict[str, Usage], list[ModuleUse], Artifact]:
     router = router_of(device)
     step = Step(
         name="pack",
@@ -126,7 +127,7 @@ def _pack(
     )
     made = runner.run(step).products
     modules = placement.modules(runner, made[placement.DESIGN], family_of(device), Hierarchy.of(design))
-    return nextpnr.usages(runner.read(made[nextpnr.REPORT])), modules
+    return nextpnr.usages(runner.read(made[nextpnr.REPORT])), modules, made[placement.DESIGN]
 
 
 def synthesize(runner: Runner, design: Design, spec: JobSpec) -> None:
@@ -138,7 +139,7 @@ def synthesize(runner: Runner, design: Design, spec: JobSpec) -> None:
     with runner.laid_out({name: netlist.made[name] for name in memories.FILES}) as folder:
         runner.warn(memories.warnings(family, folder) or [])
 
-    packed, modules = _pack(runner, design, netlist.routable, device) if family.router else ({}, [])
+    packed, modules, layout = _pack(runner, design, netlist.routable, device) if family.router else ({}, [], None)
     utilization = family.utilization(_cell_counts(runner, netlist.made), packed)
     # Constant outputs can keep the shell's signature register, but nothing on the way in.
     if utilization.ff.used <= signature_bits(design):
@@ -146,6 +147,8 @@ def synthesize(runner: Runner, design: Design, spec: JobSpec) -> None:
     if utilization.dsp.used and family.router and (lost := netlist.facts.lost_setting):
         raise StageFailedError("tool_error", f"The bitstream would not be this design: {lost}.")
     utilization.modules, utilization.chips = modules, design.chips
+    if not design.takes_packets:
+        divide(runner, family, utilization, netlist.routable, layout)
     runner.outcome.utilization, runner.outcome.netlist_hash = utilization, netlist.routable.sha256
     if exceeded := family.exceeded(packed or utilization.usages):
         needs = "; ".join(f"{usage.used:,} {name}, and it has {usage.available:,}" for name, usage in exceeded.items())
