@@ -35,11 +35,13 @@ def test_a_shipped_result_never_answers_a_job(server):
 
 @pytest.mark.slow
 def test_an_earlier_result_without_a_median_is_not_repeated(server):
-    earlier = server.finished(server.submit(**PROBE, until="simulate", vector_seed=95))
+    """Its cycles vary, since equal ones would imply the median."""
+    cases = [({"x": x}, {"y": x}) for x in (2, 2**32 - 1)]
+    file = file_of(PROBE | {"set": "w32"}, [({"addend": 0}, cases)])
+    request = PROBE | {"until": "simulate", "parameters": {"fault": 7}, "vectors": file}
+    earlier = server.finished(server.submit(**request))
     with contextlib.closing(sqlite3.connect(server.home / "pkbench.db")) as database, database:
         removal = "UPDATE jobs SET result = json_remove(result, '$.simulation.median_cycles') WHERE id = ?"
         database.execute(removal, [earlier["id"]])
     assert server.job(earlier)["simulation"]["median_cycles"] is None
-    assert (
-        server.finished(server.submit(**PROBE, until="simulate", vector_seed=95))["simulation"] == earlier["simulation"]
-    )
+    assert server.finished(server.submit(**request))["simulation"] == earlier["simulation"]

@@ -131,5 +131,5 @@ def test_a_jobs_header_says_that_it_is_unchecked_and_leads_to_its_rivals(history
     job = history.team.instance.jobs.create(spec, Result(provenance=provenance), reserve_s=600)
     sign_in("read")
     page.goto(f"/jobs/{job.id}")
-    expect(page.get_by_role("status").first.locator("..")).to_have_text("queued unchecked")
+    expect(page.get_by_role("status").first.locator("..")).to_have_text("queued unchecked security: broken")
     expect(page.get_by_role("link", name="Others like it")).to_have_attribute("href", re.compile(r"\?scheme=ecc&"))
