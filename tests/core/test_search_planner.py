@@ -1,4 +1,4 @@
-"""What a search decides, given figures. Those here are invented; tests/service/test_search.py runs the tools."""
+"""What a search decides, given figures. Those here are invented; tests/cli/test_search.py runs the tools."""
 
 import math
 
