@@ -13,7 +13,7 @@ from pkbench_cli.job_facts import job_facts, number, verdict_facts
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.errors import BadRequestError
 from pkbench_core.jobs.design_notes import design_notes
-from pkbench_core.jobs.marks import BOUND_LEGEND, PARTIAL_LEGEND, UNCHECKED, UNCHECKED_LEGEND, marked, netlist_mark
+from pkbench_core.jobs.marks import BOUND_LEGEND, marked, netlist_legends, shows_bus
 from pkbench_core.jobs.points import Point
 from pkbench_core.jobs.record import FINISHED, Job, Stage
 from pkbench_core.jobs.request import Choices
@@ -135,6 +135,9 @@ def show_points(points: Sequence[Point], console: Console, front: Collection[str
     choices = [point.model_dump(include=fields) | _parameters(point.scheme, point.parameters) for point in points]
     names = dict.fromkeys(name for choice in choices for name in choice)
     varying = [name for name in names if len({choice.get(name) for choice in choices}) > 1]
+    if shows_bus(point.bus for point in points):
+        choices = [choice | {"Bus": point.bus or ""} for choice, point in zip(choices, points, strict=True)]
+        varying.append("Bus")
     columns = {
         figure.title: name
         for name, figure in FIGURES.items()
@@ -152,8 +155,7 @@ def show_points(points: Sequence[Point], console: Console, front: Collection[str
     show_whole(table, console)
     if any(point.lower_bound for point in points):
         console.print(BOUND_LEGEND)
-    marks = {netlist_mark(point) for point in points if point.luts} - {""}
-    for legend in sorted({UNCHECKED_LEGEND if mark == UNCHECKED else PARTIAL_LEGEND for mark in marks}):
+    for legend in netlist_legends(points):
         console.print(legend)
 
 

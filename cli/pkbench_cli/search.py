@@ -28,6 +28,7 @@ from pkbench_cli.running import Device, SpeedGrade, TargetMhz
 from pkbench_cli.service import open_service
 from pkbench_cli.sweep import Values
 from pkbench_core.errors import BadRequestError, validated
+from pkbench_core.jobs.marks import shows_bus
 from pkbench_core.records.figures import AREAS, LUTS
 from pkbench_core.search.records import DEFAULT_CANDIDATES, DEFAULT_ROUTES, Search, SearchRequest, Trial
 from pkbench_core.vectors.sources import load_vectors
@@ -139,11 +140,14 @@ def _show(found: Search) -> None:
         for name in dict.fromkeys(["cycles", *LUTS, "fmax_mhz", *request.limits, request.goal])
         if any(getattr(trial.figures, name) is not None for trial in found.trials)
     ]
-    table = Table("Design", "Strategy", "Last step", *(Column(name, justify="right") for name in names), "", box=None)
+    has_bus = shows_bus(trial.bus for trial in found.trials)
+    numeric = (Column(name, justify="right") for name in names)
+    table = Table("Design", *["Bus"] * has_bus, "Strategy", "Last step", *numeric, "", box=None)
     for trial in found.trials:
         values = (getattr(trial.figures, name) for name in names)
         figures = ("" if value is None else number(value) for value in values)
-        table.add_row(_name(trial), trial.strategy, trial.step or "", *figures, trial.reason or trial.state)
+        bus = [trial.bus or ""] * has_bus
+        table.add_row(_name(trial), *bus, trial.strategy, trial.step or "", *figures, trial.reason or trial.state)
     render.show_whole(table, out)
     out.print(found.summary)
     if found.best:

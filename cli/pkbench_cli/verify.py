@@ -69,13 +69,16 @@ def verify(
         now["netlist_check"] = None
     if original.failure and original.failure.mismatch:  # The message only words it, and each release in its own way.
         del was["failure"]["message"]
-    found = [each for name in _RESULT for each in _differences(was.get(name), now[name], name)]
+    # A check on random inputs that a tool could not finish fails no job, and shows no difference either.
+    is_undecided = again.figures.netlist == "undecided" != original.figures.netlist
+    compared = [name for name in _RESULT if not (is_undecided and name == "netlist_check")]
+    found = [each for name in compared for each in _differences(was.get(name), now[name], name)]
     inputs = [
         each for name in _INPUTS for each in _differences(was["provenance"].get(name), now["provenance"][name], name)
     ]
     verdict, status = (
         ("inconclusive", NO_VERDICT)
-        if _has_no_verdict(again)
+        if _has_no_verdict(again) or (is_undecided and not found)
         else ("different", DESIGN_FAILED)
         if found
         else ("identical", 0)
@@ -87,6 +90,7 @@ def verify(
         lines = [f"{each['field']}: was {each['was']}, is {each['is']}" for each in (*inputs, *found[:_SHOWN])]
         lines += [f"and {len(found) - _SHOWN:,} more"] if len(found) > _SHOWN else []
         lines += [again.failure.message] if again.failure else []
+        lines += [again.netlist_check.note] if is_undecided and again.netlist_check else []
         out.print(render.plain("\n  ".join([f"Job {original.id}: {verdict}", *lines])))
     raise typer.Exit(status)
 

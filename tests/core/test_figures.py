@@ -17,6 +17,7 @@ SPEC |= {"speed_grade": 8, "target_mhz": 200, "until": "route", "seeds": 3, "vec
 SIMULATION = {"workload": "model", "cases": 4, "passed": 4, "measured": 4, "block_bits": 8, "key_load_cycles": 100}
 SIMULATION |= {"cycles": {"min": 200, "mean": 200, "max": 200}, "compute_cycles": {"min": 150, "mean": 150, "max": 150}}
 SIMULATION |= {"interval_cycles": 50, "constant_time": True, "secret_independent_time": True}
+SIMULATION |= {"write_cycles": 30, "wait_cycles": 150, "read_cycles": 20}
 
 
 def routed(rates=(80, 100, 125), use=USE):
@@ -87,7 +88,8 @@ def test_the_families_that_give_a_figure():
     assert families["cycles"] == families["ff"] == ["ecp5", "ice40", "nexus", "xc7"]
 
 
-def test_a_yes_or_no_makes_no_front():
+@pytest.mark.parametrize("name", ["constant_time", "write_cycles", "wait_cycles", "read_cycles"])
+def test_a_yes_or_no_or_a_phase_makes_no_front(name):
     assert validated(PointQuery, {"front": ["max_cycles"], "max_ff": 3}).max_ff == 3
     with pytest.raises(BadRequestError, match="front"):
-        validated(PointQuery, {"front": ["constant_time"]})
+        validated(PointQuery, {"front": [name]})

@@ -10,6 +10,7 @@ from pkbench_core.gate.records import Measurement, Plan, PlannedJob, SuiteJob, T
 from pkbench_core.gate.reports import report
 from pkbench_core.gate.rules import judge
 from pkbench_core.jobs.gate_mark import GateMark
+from pkbench_core.records.hardware import NetlistCheck
 from tests.support.instances import PROBE
 from tests.support.teams import objections, with_rates
 
@@ -23,7 +24,9 @@ def checked(routed):
 def unchecked(checked):
     spec = checked.spec.model_copy(update={"checked": False})
     later = checked.created_at + timedelta(hours=1)
-    return checked.model_copy(update={"spec": spec, "simulation": None, "performance": None, "created_at": later})
+    check = NetlistCheck(passed=True, cases=0, cycles=20_000, stirred=0.5, note="Random inputs stirred half.")
+    changes = {"spec": spec, "simulation": None, "performance": None, "netlist_check": check, "created_at": later}
+    return checked.model_copy(update=changes)
 
 
 def gate(now, *candidates, **limits):
@@ -45,6 +48,21 @@ def test_area_and_fmax_are_judged(unchecked):
 def test_reports_say_so(checked, unchecked, kind):
     assert "It is unchecked" in report(gate(unchecked, unchecked), kind)
     assert "It is unchecked" not in report(gate(checked, checked), kind)
+
+
+def test_a_baseline_from_before_the_check_on_random_inputs_still_judges(unchecked):
+    earlier = unchecked.model_copy(deep=True, update={"netlist_check": None})
+    earlier.spec.netlist_cycles, earlier.provenance.netlist_hash = 0, "another"
+    assert (earlier.figures.netlist, unchecked.figures.netlist) == ("off", "random")
+    judged = gate(unchecked, earlier)
+    assert judged.verdict == "pass"
+    assert "Its netlist agreed with the RTL. Random inputs stirred half." in judged.entries[0].notes
+
+
+def test_a_netlist_without_a_verdict_is_noted(unchecked):
+    unchecked.netlist_check = NetlistCheck(passed=None, cases=0, cycles=0, note="No output could be compared.")
+    assert unchecked.figures.netlist == "undecided"
+    assert "has not passed a check against the RTL. No output could" in report(gate(unchecked, unchecked), "text")
 
 
 def test_it_is_no_baseline_of_a_checked_job(checked, unchecked):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.errors import BadRequestError, validated
 from pkbench_core.records.figures import Figures
+from pkbench_core.search.assessment import Assessor
 from pkbench_core.search.forecast import at_clock
 from pkbench_core.search.planner import Planner
 from pkbench_core.search.records import Findings, SearchRequest, Trial
@@ -155,6 +156,13 @@ def test_a_core_without_compute_cycles_competes_only_on_its_other_figures(reques
     findings, best = searched(*listing([(10, 900, 200), (100, 900, 200)]), [1], **request_, **ONE_STRATEGY)
     assert (best.parameters["wait"], findings.routes) == (winner, 3)
     assert ("so it has no compute_" in findings.trials[0].reason) == (winner == 2)
+
+
+@pytest.mark.parametrize(("bus", "cause"), [("packets", "works while words move"), ("ports", "has ports of its own")])
+def test_it_says_why_a_core_has_no_compute_cycles(bus, cause):
+    trial = Trial(architecture="a", parameters={}, strategy="plain", figures=Figures(cycles=5), bus=bus)
+    space = Space(SearchRequest(**PROBE, minimize="compute_cycles"), MANIFEST)
+    assert Assessor(space, [trial]).objection(trial) == f"It {cause}, so it has no compute_cycles."
 
 
 def test_it_says_why_it_dropped_each():

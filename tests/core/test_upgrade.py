@@ -36,6 +36,7 @@ def test_every_job_is_whole(tmp_path, revision):
         with instance.database.read() as session:
             point = session.get_one(PointRow, job.id)
         assert Figures.model_validate(point, from_attributes=True) == Figures.of(job)
+        assert point.bus == ("packets" if job.simulation else None)
         assert (point.status, point.spec_key) == (job.status, spec_key(spec))
 
     explored = instance.points.page(PointQuery()).points

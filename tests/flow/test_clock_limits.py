@@ -55,5 +55,6 @@ def test_the_ecp5s_limits_are_trellis_shortest_pulses(grade, cell, mode):
 def test_one_flip_flop_is_capped(lasting_instance, tmp_path, device, grade, limit):
     write_files(tmp_path, FLIP_FLOP)
     instance = Instance(lasting_instance.settings.model_copy(update={"designs": tmp_path}))
-    timing = run_job(instance, scheme="one", operation="measure", device=device, speed_grade=grade, seeds=1).timing
+    settings = {"device": device, "speed_grade": grade, "seeds": 1, "netlist_cycles": 0}
+    timing = run_job(instance, scheme="one", operation="measure", **settings).timing
     assert (timing.fmax_mhz.max, timing.capped, timing.lower_bound) == (limit, True, False)

@@ -74,6 +74,42 @@ def test_an_upload_is_judged_by_our_model_and_listed_with_our_cores(core, tmp_pa
     assert job.id not in listed()
 
 
+OWN_PORTS = """\
+interface.clock = "clk"
+interface.reset = "rst"
+interface.key_steps = [{ write = "modulus", to = "modulus" }, { write = "exponent", to = "exponent" }]
+interface.steps = [
+  { write = "base", to = "base" }, { pulse = "start" }, { wait = "done", refused = "error" },
+  { read = "power", from = "power" },
+]
+"""
+BARE_RTL = """\
+module my_rsa #(parameter int Bits = 64) (
+    input logic clk, rst, start, input logic [Bits-1:0] modulus, exponent, base,
+    output logic done, error, output logic [Bits-1:0] power);
+  logic [2*Bits-1:0] square;
+  logic [11:0] left;
+  assign square = power * power % modulus;
+  always_ff @(posedge clk) begin
+    if (start) {power, left} <= {Bits'(1), 12'(Bits)};
+    else if (left != 0) {power, left} <= {Bits'(exponent[left-1] ? square * base % modulus : square), left - 12'd1};
+    {done, error} <= left == 1 && !rst ? {base < modulus, base >= modulus} : 2'b0;
+    if (rst) left <= 0;
+  end
+endmodule
+"""
+
+
+@pytest.mark.slow
+def test_a_core_with_ports_of_its_own_competes_with_ours(core):
+    instance = core({"my_rsa.sv": BARE_RTL}, architecture=OWN_PORTS)
+    jobs = [run_job(instance, **JOB | {"scheme": scheme}, until="simulate") for scheme in ("my-rsa", "rsa")]
+    assert [job.failure for job in jobs] == [None, None]
+    page = instance.points.page(PointQuery(id=[job.id for job in jobs], front=["cycles"], order="asc"))
+    assert [point.bus for point in page.points] == ["ports", "packets"]
+    assert [(len(contest.points), contest.front) for contest in page.contests] == [(2, [jobs[0].id])]
+
+
 @pytest.mark.slow
 def test_a_wrong_core_fails_whatever_its_own_model_says(core):
     instance = core({"my_rsa.sv": RTL.replace("square * base", "square * power")})

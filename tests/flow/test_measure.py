@@ -1,7 +1,9 @@
 """`pkbench measure`: area and Fmax of any module, marked as unchecked."""
 
+import contextlib
 import json
 import shutil
+import sqlite3
 import subprocess
 
 import pytest
@@ -25,7 +27,7 @@ endmodule""",
     "inc/step.vh": "`define STEP 1'b1",
     "secret.txt": "not the design's",
 }
-MAC = ["rtl/mac.sv", "--top", "mac", "-I", "inc", "-D", "START='0"]
+MAC = ["rtl/mac.sv", "--top", "mac", "-I", "inc", "-D", "START='0", "--netlist-cycles", "0"]
 
 
 def measure(folder, home, *arguments):
@@ -42,7 +44,8 @@ def module(lasting_instance, tmp_path):
         (tmp_path / "made").mkdir(exist_ok=True)
         AnyModule("m", [tmp_path / "given" / name], **options).write(tmp_path / "made")
         instance = Instance(lasting_instance.settings.model_copy(update={"designs": tmp_path / "made"}))
-        return instance, {"scheme": "module-m", "operation": "measure", "device": "ice40-hx8k", "seeds": 1}
+        settings = {"device": "ice40-hx8k", "seeds": 1, "netlist_cycles": 0}
+        return instance, {"scheme": "module-m", "operation": "measure", **settings}
 
     return make
 
@@ -71,7 +74,7 @@ def test_it_gives_area_and_fmax_and_nothing_else(lasting_instance, tmp_path):
         (["--top", "mack"], "no module 'mack'; they have mac"),
         (["--param", "Wide=3"], "mac has no 'Wide'"),
         (["--clock", "clock"], "mac has no 'clock'"),
-        (["--until", "simulate"], "nothing of it is simulated"),
+        (["--until", "simulate"], "no cases to simulate"),
     ],
 )
 def test_a_slip_is_a_bad_request(lasting_instance, tmp_path, arguments, words):
@@ -90,6 +93,27 @@ def test_a_server_gets_only_what_the_sources_name(server, tmp_path):
     files = server.http.get(f"/designs/{job['spec']['upload']}").json()["files"]
     assert sorted(files) == ["inc/step.vh", "manifest.toml", "rtl/mac.sv"]
     assert server.finished(server.submit(**job["spec"]))["utilization"] == job["utilization"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "change",
+    [
+        "json_remove(result, '$.utilization.core', '$.utilization.shell')",
+        """json_set(result, '$.netlist_check', json('{"passed": null, "cases": 0, "cycles": 0}'))""",
+    ],
+    ids=["from an earlier release", "without a verdict on its netlist"],
+)
+def test_an_incomplete_result_is_not_repeated(server, tmp_path, change):
+    write_files(tmp_path, FILES)
+    ended = measure(tmp_path, tmp_path / "home", *MAC, "--until", "synthesize", "--server", server.url)
+    spec = json.loads(ended.stdout)["spec"]
+    repeated = server.submit(**spec)
+    assert repeated["status"] == "succeeded"
+    with contextlib.closing(sqlite3.connect(server.home / "pkbench.db")) as database, database:
+        database.execute(f"UPDATE jobs SET result = {change} WHERE id = ?", [repeated["id"]])
+    again = server.finished(server.submit(**spec))
+    assert (again["utilization"], again["netlist_check"]) == (repeated["utilization"], None)
 
 
 TWO_CLOCKS = """module m (input a, b, input [7:0] d, output reg [7:0] p, q);

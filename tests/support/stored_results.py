@@ -68,6 +68,22 @@ def result(
     return job
 
 
+AXI = "32-bit AXI4-Lite"
+
+
+def behind_a_bus(name=PMI, **changes):
+    """Of a core with ports of its own, which implements that result's scheme."""
+    job = result(name, scheme="mine", architecture="registers", provenance={"implements": name[0]}, **changes)
+    waiting = job.simulation.cycles.mean - 5
+    phases = {"write_cycles": 3, "wait_cycles": waiting, "read_cycles": 2}
+    job.simulation = job.simulation.model_copy(update={"bus": AXI, "compute_cycles": None, **phases})
+    job.performance.compute_us = None
+    use = job.utilization
+    use.shell = {name: min(7, usage.used) for name, usage in use.usages.items()}
+    use.core = {name: usage.used - use.shell[name] for name, usage in use.usages.items()}
+    return job
+
+
 def store(instance, name=PMI, **changes):
     """Returns its id."""
     job = result(name, **changes)

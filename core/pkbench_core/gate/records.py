@@ -10,11 +10,12 @@ from pkbench_core.jobs.record import Job
 from pkbench_core.jobs.request import JobRequest, JobSpec, LabelName, Labels, Submission
 from pkbench_core.records.base import Record, StrictRecord
 from pkbench_core.records.figures import FIGURES, FigureName, NetlistState
+from pkbench_core.records.simulation import PACKETS
 
 MAX_JOBS = 50
 MIN_SEEDS = 3
-UNCOMPARED: tuple[NetlistState, ...] = ("prefix", "off")
-"""The netlist check was cut short before any result, or turned off."""
+UNCOMPARED: tuple[NetlistState, ...] = ("prefix", "undecided", "off")
+"""The netlist check reached no result, or was turned off."""
 
 Amount = Annotated[float, Field(ge=0, le=1e15, allow_inf_nan=False, strict=True)]
 
@@ -76,6 +77,7 @@ class Measurement(Record):
     figures: dict[str, Annotated[float, Field(allow_inf_nan=False, ge=-1e15, le=1e15)]]
     netlist: NetlistState | None = None
     netlist_hash: str | None = None
+    bus: str | None = Field(default=PACKETS, description="Null without a simulation.")
 
     @staticmethod
     def routed_seeds_of(job: Job) -> int:
@@ -94,6 +96,7 @@ class Measurement(Record):
             figures={name: value for name, value in figures if name in FIGURES and value is not None},
             netlist=figures.netlist,
             netlist_hash=job.provenance.netlist_hash,
+            bus=figures.bus,
         )
 
 
@@ -139,7 +142,7 @@ class GateEntry(Record):
     baseline_commit: str | None = Field(default=None, description="The baseline's label `commit`.")
     source_hash: str = Field(default="", description="Of what was measured: the job's `provenance.source_hash`.")
     upload: str | None = Field(default=None, description="The digest of the uploaded folder that was measured.")
-    notes: list[str] = Field(default=[], description="What its manifest changed, and what the job left unchecked.")
+    notes: list[str] = Field(default=[], description="What changed, and what qualifies its figures.")
 
 
 class Gate(Record):

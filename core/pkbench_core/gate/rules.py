@@ -22,6 +22,7 @@ from pkbench_core.jobs.gate_mark import Verdict
 from pkbench_core.jobs.record import FINISHED, Job
 from pkbench_core.records.failure import DESIGN_FAILURES
 from pkbench_core.records.figures import FIGURES, Figure
+from pkbench_core.records.simulation import PACKETS
 
 _SECRET = FIGURES["secret_independent_time"]
 _STAGES = ("simulate", "synthesize", "route")
@@ -45,7 +46,7 @@ def judge(gate_id: str, plan: Plan, jobs: Sequence[Job]) -> Gate:
                 baseline_commit=baseline.spec.labels.get(COMMIT) if baseline else None,
                 source_hash=job.provenance.source_hash,
                 upload=job.spec.upload,
-                notes=[*_redesign(planned, job), *_unchecked(planned, job)],
+                notes=[*_redesign(planned, job), *_bus(planned, job), *_unchecked(planned, job), *_own_area(job)],
             )
         )
     verdicts = [entry.verdict for entry in entries if entry.verdict]
@@ -67,12 +68,33 @@ def _redesign(planned: PlannedJob, job: Job) -> Iterator[str]:
             yield f"Its manifest changed the default of {name} from {before[name]} to {after[name]}."
 
 
+def _bus(planned: PlannedJob, job: Job) -> Iterator[str]:
+    """A bus is part of the design, so the cycles are judged across a change of it."""
+    if not job.simulation:
+        return
+    now, baseline = job.simulation.bus, planned.baseline
+    if baseline and baseline.spec.checked and baseline.bus not in (None, now):
+        yield f"Its bus changed from {baseline.bus} to {now}, and its cycles include the bus's."
+    elif now != PACKETS:
+        yield f"Its bus: {now}."
+
+
+def _own_area(job: Job) -> Iterator[str]:
+    if (use := job.utilization) and use.core:
+        counts = ", ".join(f"{name} = {use.core[name]:,}" for name, usage in use.usages.items() if usage.used)
+        yield f"Its area includes a generated shell. The core's own: {counts}."
+
+
 def _unchecked(planned: PlannedJob, job: Job) -> Iterator[str]:
     if not job.spec.checked:
         yield "It is unchecked: nothing shows that it computes the right answers."
     if job.status != "succeeded":
         return
-    if job.spec.checked and job.utilization and not planned.needs_netlist_check:
+    if not job.spec.checked:
+        if compared := job.netlist_check:
+            outcome = "Its netlist agreed with the RTL." if compared.passed else _NO_NETLIST_CHECK
+            yield f"{outcome} {compared.note}"
+    elif job.utilization and not planned.needs_netlist_check:
         check = _netlist(job)
         yield f"Its netlist: {check.reason}." if check.verdict == "pass" else _NO_NETLIST_CHECK
     if (simulation := job.simulation) and simulation.secret_comparison:
@@ -116,12 +138,12 @@ def _checks(plan: Plan, planned: PlannedJob, job: Job) -> Iterator[Check]:
 
 def _netlist(job: Job) -> Check:
     check = job.netlist_check
-    if check and check.passed:
+    if job.spec.checked and check and check.passed:
         extent = f"{check.cases:,} of {check.total:,} cases" if check.cases < check.total else "every case"
         stage = "" if check.mapped else ", before it was mapped to the device's cells"
         return Check(figure="netlist", verdict="pass", reason=f"it agreed with the RTL in {extent}{stage}")
     if not job.spec.checked:
-        reason = "the manifest turns every check off; to allow that, give the suite's job checked = false"
+        reason = "the manifest turns the check of its answers off; to allow that, give the suite's job checked = false"
     elif check:
         reason = (
             f"no operation ends within the budget, and {check.cases:,} of {check.total:,} cases were compared;"

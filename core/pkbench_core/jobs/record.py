@@ -116,6 +116,8 @@ class Result(Record):
 
     def _netlist_state(self, status: JobStatus, netlist_cycles: int | None) -> NetlistState | None:
         if check := self.netlist_check:
+            if self.simulation is None and not check.total:
+                return "random" if check.passed else "undecided" if check.passed is None else "failed"
             if check.passed:
                 return "partial" if check.cases < check.total else "passed"
             return "prefix" if check.passed is None else "failed"
@@ -127,6 +129,7 @@ class Result(Record):
         check = self.netlist_check
         return MarkedFigures(
             **dict(Figures.of(self)),
+            bus=self.simulation.bus if self.simulation else None,
             lower_bound=bool(self.timing and self.timing.lower_bound),
             netlist=self._netlist_state(status, netlist_cycles),
             netlist_cases=check.cases if check else None,

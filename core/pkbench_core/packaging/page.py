@@ -7,6 +7,7 @@ from pkbench_core.jobs.record import Job
 from pkbench_core.packaging.citation import bibtex
 from pkbench_core.packaging.own_ports import describe
 from pkbench_core.records.figures import FIGURES
+from pkbench_core.records.simulation import PACKETS
 from pkbench_core.vectors.shapes import Bytes, FieldSet, Int, Shape, VariableBytes
 
 _TOP = "The top: `aclk`, `aresetn`, and the 32-bit streams `s_axis` and `m_axis`."
@@ -55,13 +56,31 @@ def _packets(design: Design, files: Collection[str]) -> Iterator[str]:
         yield f"\nThe design takes {design.chips} chips with this netlist. The data files are those of the first."
 
 
+def _verdict(job: Job) -> str:
+    simulation = job.simulation
+    assert simulation
+    origin = (
+        "a vector file"
+        if simulation.workload == "file"
+        else f"the model of {job.provenance.implements or job.spec.scheme}"
+    )
+    return f"It passed {simulation.passed:,} of {simulation.cases:,} cases from {origin}."
+
+
 def _figures(job: Job) -> Iterator[str]:
-    rows = {}
+    rows, figures = {}, job.figures
+    if figures.bus and figures.bus != PACKETS:
+        rows["Bus"] = figures.bus
     if job.simulation and (cycles := job.simulation.cycles):
         spread = f", from {cycles.min:,} to {cycles.max:,}" if cycles.min != cycles.max else ""
         rows["Cycles, with input and output"] = f"{cycles.mean:,.0f}{spread}"
+    for name, figure in FIGURES.items():
+        if figure.phase and (share := getattr(figures, name)) is not None:
+            rows[figure.label] = f"{share:,.0f}"
     if use := job.utilization:
-        rows |= {FIGURES[name].label: f"{usage.used:,}" for name, usage in use.usages.items()}
+        for name, usage in use.usages.items():
+            own = f", of which {use.core[name]:,} in the core" if use.core and usage.used else ""
+            rows[FIGURES[name].label] = f"{usage.used:,}{own}"
     if check := job.netlist_check:
         rows["Cases on which the netlist agreed with the RTL"] = f"{check.cases:,} of {check.total:,}"
     if job.timing:
@@ -71,7 +90,7 @@ def _figures(job: Job) -> Iterator[str]:
         rows[FIGURES["latency_us"].title] = f"{job.performance.latency_us:,.4g}"
     yield f"| On the `{job.spec.device}` | |\n|---|--:|"
     yield from (f"| {name} | {text} |" for name, text in rows.items())
-    yield "\nAn area includes a small shell that registers the ports, and a clock is nextpnr's estimate after routing."
+    yield "\nAn area includes a shell that registers the ports, and a clock is nextpnr's estimate after routing."
     if lacking := [name for name, found in {"synthesized": use, "routed": job.timing}.items() if not found]:
         yield f"The job was not {' or '.join(lacking)}."
     yield from (f"\n{warning}" for warning in job.warnings)
@@ -82,6 +101,7 @@ def readme(job: Job, design: Design, name: str, files: Collection[str]) -> str:
     parameters = ", ".join(f"`{each}` = {value}" for each, value in spec.parameters.items())
     lines = [
         f"# {manifest.title}: `{spec.operation}`, `{spec.set}`, `{spec.architecture}`\n",
+        f"{_verdict(job)}\n",
         " ".join(filter(None, (design.operation.summary, design.architecture.summary))),
         *([f"Its parameters are bound: {parameters}."] if parameters else []),
         f"\nSecurity at these parameters: {manifest.rating(spec.parameters)}. {manifest.security.summary}".rstrip(),

@@ -63,7 +63,11 @@ class OverviewStore:
             if scheme is None:
                 return None
             points = _leaders(session, (PointRow.scheme == name) | (PointRow.implements == name), listed)
-        rivals = [each for each in listed if each.manifest and each.manifest.implements == name]
+        # One whose results were imported has no manifest here.
+        judged = {point.scheme for point in points if point.implements == name}
+        rivals = [
+            each for each in listed if (each.manifest.implements == name if each.manifest else each.name in judged)
+        ]
         return detail(scheme, rivals, points, device)
 
     def _listed(self, session: Session) -> list[Listed]:

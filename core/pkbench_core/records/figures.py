@@ -18,6 +18,11 @@ def _cycles(label: str, source: str, **more: object) -> _Row:
     return {"label": label, "unit": "cycles", "stage": "simulate", "source": f"simulation.{source}", **more}
 
 
+def _phase(label: str, source: str) -> _Row:
+    """A core can move time from one phase to another, so none of them is ranked."""
+    return _cycles(label, source, ranked=False, phase=True)
+
+
 def _property(label: str, source: str, loss: str) -> _Row:
     return _cycles(label, source, unit="", better="more", gate="exact", ranked=False, loss=loss)
 
@@ -51,6 +56,9 @@ class Figures(Record):
         _Real, _cycles("Standard error of cycles", "cycles_standard_error", spread=True, ranked=False)
     ] = None
     compute_cycles: Annotated[_Real, _cycles("Compute cycles", "compute_cycles.mean", whole="cycles")] = None
+    write_cycles: Annotated[_Real, _phase("Cycles of writing", "write_cycles")] = None
+    wait_cycles: Annotated[_Real, _phase("Cycles of waiting", "wait_cycles")] = None
+    read_cycles: Annotated[_Real, _phase("Cycles of reading", "read_cycles")] = None
     interval_cycles: Annotated[_Real, _cycles("Interval", "interval_cycles", gate="exact")] = None
     key_load_cycles: Annotated[_Count, _cycles("Key load", "key_load_cycles", gate="exact", headline=True)] = None
     constant_time: Annotated[
@@ -134,7 +142,8 @@ class Figure(StrictRecord):
     headline: bool = Field(default=False, description="Every table that compares cores has it.")
     luts: bool = Field(default=False, description="It counts LUTs of one size, and a family has only one size.")
     spread: bool = Field(default=False, description="It tells nothing new of a core whose cycles never vary.")
-    whole: FigureName | None = Field(default=None, description="In its place, for a core that works while words move.")
+    phase: bool = Field(default=False, description="A part of `cycles`, which only a core with its own ports has.")
+    whole: FigureName | None = Field(default=None, description="In its place, for a core that has no compute cycles.")
 
     @computed_field(description="Its label and its unit, for the head of a column.")  # type: ignore[prop-decorator]
     @property
@@ -167,10 +176,11 @@ if TYPE_CHECKING:
 else:
     RankedName = Literal[tuple(name for name, figure in FIGURES.items() if figure.ranked)]
 
-NetlistState = Literal["passed", "partial", "failed", "prefix", "off", "pending", "unchecked"]
+NetlistState = Literal["passed", "partial", "random", "failed", "prefix", "undecided", "off", "pending", "unchecked"]
 """The netlist agreed with the RTL on every case if ``passed``, and on only some if ``partial``.
 
 ``prefix``: it agreed, but over too few cycles to compare an output.
+A module that has no cases is compared on random inputs: it agreed if ``random``, and got no verdict if ``undecided``.
 """
 
 
@@ -182,6 +192,7 @@ class SeedRange(Record):
 class MarkedFigures(Figures):
     """A job's figures, with what qualifies them. Each field is a column of ``points``."""
 
+    bus: str | None = Field(default=None, description="The job's `simulation.bus`. Null without a simulation.")
     lower_bound: bool = Field(default=False, description="The job's `timing.lower_bound`: the core may be faster.")
     netlist: NetlistState | None = Field(default=None, description="The netlist check. Null without a netlist.")
     netlist_cases: int | None = Field(default=None, description="The cases on which that check found agreement.")

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from pkbench_core.records.figures import AREAS, FIGURES, NOISY, FigureName, Figures
+from pkbench_core.records.simulation import PACKETS
 from pkbench_core.search.forecast import Clocks, at_clock, cost
 from pkbench_core.search.records import Trial
 from pkbench_core.search.space import Space
@@ -85,7 +86,8 @@ class Assessor:
     def objection(self, trial: Trial) -> str | None:
         """To one that has not failed."""
         if name := self._lacking(trial):
-            return f"It works while words move, so it has no {name}." if FIGURES[name].whole else f"It has no {name}."
+            cause = "works while words move" if trial.bus in (None, PACKETS) else "has ports of its own"
+            return f"It {cause}, so it has no {name}." if FIGURES[name].whole else f"It has no {name}."
         figures = self.at_best(trial)
         for name, excess in self._excesses(figures).items():
             if excess > 0:

@@ -81,6 +81,7 @@ class Trial(Record):
     reason: str = ""
     figures: Figures = Field(default=Figures(), description="Those measured so far.")
     failure: FailureKind | Literal["refused", "cancelled"] | None = None
+    bus: str | None = Field(default=None, description="Null until it has been simulated.")
     block_bits: int | None = None
     netlist_hash: str | None = None
 

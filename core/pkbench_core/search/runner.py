@@ -67,6 +67,7 @@ def _take_result(trial: Trial, job: Job | None) -> None:
         trial.failure, trial.reason = "cancelled", "Its job was cancelled."
         return
     trial.figures, trial.netlist_hash = Figures.of(job), job.provenance.netlist_hash
+    trial.bus = job.figures.bus
     trial.block_bits = job.simulation.block_bits if job.simulation else None
     if job.failure:
         trial.failure, trial.reason = job.failure.kind, brief(job.failure.message)

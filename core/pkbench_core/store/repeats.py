@@ -34,6 +34,10 @@ def repeat(job: JobRow, database: Database, artifacts: ArtifactStore, toolsets: 
         settled = all(stage.status == "succeeded" for stage in earlier.stages)
     if (simulation := result.simulation) and simulation.cycles:
         settled &= simulation.median_cycles is not None  # An earlier release did not work it out.
+    if result.utilization and not job.spec.get("checked", True):
+        settled &= result.utilization.core is not None  # Nor this.
+        # The check on random inputs may have got no verdict only because a tool ran out of time.
+        settled &= result.netlist_check is None or result.netlist_check.passed is not None
     kept = map(artifacts.is_intact, result.artifacts.values())
     if not settled or not all(step.repeatable for step in result.provenance.steps) or not all(kept):
         return

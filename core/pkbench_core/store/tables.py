@@ -152,6 +152,7 @@ class PointRow(Base):
     workload: Mapped[str] = mapped_column(String(8))
     created_at: Mapped[float] = mapped_column(Double)
     speed_grade: Mapped[int | None]
+    bus: Mapped[str | None] = mapped_column(Text)
     lower_bound: Mapped[bool] = mapped_column(server_default=false())
     netlist: Mapped[str | None] = mapped_column(String(16))
     netlist_cases: Mapped[int | None] = mapped_column(BigInteger)

@@ -2,7 +2,7 @@ import { Link } from "react-router";
 
 import type { Point } from "../api/client";
 import { Rating, ratingOf } from "../components/Security";
-import { figureText } from "../figures/figures";
+import { figureText, ownBus } from "../figures/figures";
 import { type Figure, figureOf, lutFigures } from "../figures/table";
 import { Marked } from "../figures/marks";
 import { pageUrl, schemeUrl } from "./links";
@@ -20,7 +20,7 @@ function ratingShown({ manifest, best, leading_set: set }: Summary) {
 }
 
 function Best({ scheme: { manifest, quicker }, best }: { scheme: Summary; best: Point }) {
-  const core = [best.operation, best.set, best.architecture, changesOf(best, manifest)];
+  const core = [best.operation, best.set, best.architecture, changesOf(best, manifest), ownBus(best)];
   return (
     <>
       <div className="wrap">{core.filter(Boolean).join(", ")}</div>

@@ -6,7 +6,7 @@ import { Bars } from "../components/Bars";
 import { Loaded } from "../components/Loaded";
 import { originOf } from "../components/Origin";
 import { type Column, type DataColumn, Table } from "../components/Table";
-import { boundSign, figureText, netlistText } from "../figures/figures";
+import { boundSign, figureText, netlistText, ownBus } from "../figures/figures";
 import { allFigures, type Figure, fittedTo, valueOf } from "../figures/table";
 import { legendOf, Marked } from "../figures/marks";
 import { figure, parameterText } from "../format";
@@ -30,13 +30,14 @@ function change(value: number, base: number): string {
       : percent.format(ratio - 1);
 }
 
-function facts({ spec, provenance, status, failure }: Job, schemes: Manifest[]): Map<string, string> {
+function facts({ spec, provenance, status, failure, figures }: Job, schemes: Manifest[]): Map<string, string> {
   const { parameters, labels, skipped, ...rest } = spec;
   const scheme = schemes.find(({ name }) => name === spec.scheme);
   const entries: [string, string | number | boolean | null][] = [
     ["status", failure?.kind ?? status],
     ["origin", originOf(provenance)],
     ["judged by", provenance.implements ?? spec.scheme],
+    ["bus", figures.bus],
     ...Object.entries({ ...rest, vectors: rest.vectors?.slice(0, 12) ?? "the model's" }),
     ["cases left out", skipped?.reduce((sum, { cases }) => sum + cases, 0) ?? 0],
     ...Object.entries(parameters).map(([name, value]): [string, string] => [
@@ -60,9 +61,11 @@ export function Comparison({ jobs, schemes }: { jobs: Job[]; schemes: Manifest[]
     jobs.map(({ id, spec, provenance: { shipped, stale } }) => ({ ...spec, id, shipped, stale })),
     schemes,
   );
+  const showsBus = jobs.some(({ figures }) => ownBus(figures));
   const columns = jobs.map((job, i) => {
+    const bus = showsBus && job.figures.bus ? [job.figures.bus] : [];
     const outcome = job.status === "succeeded" ? [] : [job.failure?.kind.replaceAll("_", " ") ?? job.status];
-    return { job, i, figures: job.figures, title: [names[i], ...outcome].join(", ") };
+    return { job, i, figures: job.figures, title: [names[i], ...bus, ...outcome].join(", ") };
   });
   const rows = jobs.map(({ figures }) => figures);
   const subjects = distinct(jobs.map(({ spec }) => `${spec.scheme} ${spec.operation}`));

@@ -12,6 +12,8 @@ export interface Column<Row> {
   /** It holds controls, and stays out of files. */
   control?: boolean;
   sortKey?: string;
+  /** If this holds for every row, the column is only in CSV and JSON files. It then needs a `value`. */
+  isUsual?: (row: Row) => boolean;
 }
 
 /** It is only in CSV and JSON files, where it says what a mark says on the page. */
@@ -56,8 +58,10 @@ function Heading<Row>({ column, sorting }: { column: Column<Row>; sorting?: Sort
 }
 
 export function Table<Row>({ name, columns: all, rows, legend = "", sorting }: Props<Row>) {
-  const columns = all.flatMap((column) => ("dataOnly" in column ? [] : [column]));
-  const data = all.filter((column) => "dataOnly" in column);
+  const isShown = (column: Column<Row> | DataColumn<Row>): column is Column<Row> =>
+    !("dataOnly" in column || (column.isUsual && rows.every(column.isUsual)));
+  const columns = all.filter(isShown);
+  const data = all.filter((column) => !columns.some((shown) => shown === column));
   const body = useRef<HTMLTableSectionElement>(null);
 
   function sheet(): Sheet {
@@ -69,7 +73,7 @@ export function Table<Row>({ name, columns: all, rows, legend = "", sorting }: P
       dataTitles: [...kept, ...data].map(({ title }) => title),
       values: rows.map((row, r) => [
         ...kept.map(({ value, index }) => (value ? (value(row) ?? null) : text(r, index))),
-        ...data.map(({ value }) => value(row) ?? null),
+        ...data.map(({ value }) => value?.(row) ?? null),
       ]),
       legend,
       texts: rows.map((_, r) => kept.map(({ index }) => text(r, index))),

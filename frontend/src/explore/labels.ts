@@ -3,6 +3,7 @@
 import type { Manifest, Point } from "../api/client";
 import { originOf } from "../components/Origin";
 import { hasOtherWorkload, workloadOf } from "../components/Workload";
+import { ownBus } from "../figures/figures";
 import { parameterText } from "../format";
 import { distinct } from "../view";
 import type { Axis } from "./axes";
@@ -50,11 +51,15 @@ export function wordingOf({ points, contests, differences }: Page, choices: Axis
     ),
   );
   const named = points.length <= MAX_NAMED && varies(coreOf);
+  const buses = distinct(points.flatMap(({ bus }) => bus ?? []));
   const mixed = varies(originOf);
   function partsOf(point: Point): string[] {
     const strategy = tuned.includes(coreOf(point)) ? [`strategy=${point.strategy}`] : [];
     const origin = mixed && point.shipped ? [originOf(point)] : [];
-    return distinct([...contestOf(point), coreOf(point), ...valuesOf(point, choices), ...strategy, ...origin]);
+    const bus = (buses.length > 1 && ownBus(point)) || [];
+    return distinct(
+      [...contestOf(point), coreOf(point), bus, ...valuesOf(point, choices), ...strategy, ...origin].flat(),
+    );
   }
   // One job with other seeds is no reason to print the seeds of all.
   const settings = choices.filter(({ key }) => !key.startsWith("parameters."));
@@ -89,6 +94,7 @@ export function subjectOf(points: Point[], schemes: Manifest[]): string {
     (point) => `${point.implements ?? point.scheme} ${point.operation}`,
     (point) => point.set,
     changed,
+    (point) => ownBus(point) ?? "",
     (point) => point.device,
     (point) => (point.speed_grade === null ? "" : `grade ${point.speed_grade}`),
     (point) => (point.workload === "file" ? "own vectors" : ""),

@@ -23,8 +23,10 @@ export function hasArea({ netlist }: Figures): boolean {
 export const NETLIST_STATES: Record<NetlistState, string> = {
   passed: "passed",
   partial: "passed in part",
+  random: "passed on random inputs",
   failed: "failed",
   prefix: "only a prefix",
+  undecided: "no verdict",
   off: "turned off",
   pending: "pending",
   unchecked: "not checked",
@@ -40,17 +42,25 @@ export function netlistText(figures: Figures): string | null {
   return coverage ? `passed on ${coverage} cases` : figures.netlist && NETLIST_STATES[figures.netlist];
 }
 
-/** What is shown as this figure. A core that works while words move has only whole cycles and a whole time. */
+/** The bus of a core that has ports of its own. Null for one that takes packets, or that was not simulated. */
+export function ownBus(result: Pick<Figures, "bus"> | undefined): string | null {
+  return result?.bus && result.bus !== "packets" ? result.bus : null;
+}
+
+/** Why a core has no compute cycles. */
+export function whyWhole(figures: Figures | undefined): string {
+  return ownBus(figures) ? "has ports of its own, and may work during any step" : "works while words move";
+}
+
+/** What is shown as this figure. A core without compute cycles has only whole cycles and a whole time. */
 export function shownAs(kind: Figure, figures: Figures | undefined): Figure {
   return kind.whole && figures?.[kind.key] === null && figures[kind.whole] !== null ? figureOf(kind.whole) : kind;
 }
 
-export const WITH_IO = "The core works while words move, so the figure includes input and output.";
-
 export const BOUND = "The critical path lies wholly in the shell or the port, so the core itself may be faster.";
 
 export function isUnchecked(figures: Figures | undefined): boolean {
-  return figures?.netlist != null && figures.netlist !== "passed" && figures.netlist !== "partial";
+  return figures?.netlist != null && !["passed", "partial", "random"].includes(figures.netlist);
 }
 
 /** If Fmax is only a lower bound, so is a rate; and a time is an upper bound. */

@@ -9,9 +9,10 @@ import {
   hasArea,
   isUnchecked,
   netlistText,
+  ownBus,
   shownAs,
   valueText,
-  WITH_IO,
+  whyWhole,
 } from "./figures";
 import "./marks.css";
 import { type Figure, valueOf } from "./table";
@@ -26,7 +27,7 @@ export function Mark({ sign, title }: { sign: string; title: string }) {
 
 export function NetlistMark({ figures }: { figures: Figures | undefined }) {
   if (!figures?.netlist || figures.netlist === "passed") return null;
-  const coverage = coverageOf(figures);
+  const coverage = figures.netlist === "random" ? "random" : coverageOf(figures);
   const title = `Netlist check: ${netlistText(figures) ?? ""}`;
   if (!coverage) return <Mark sign="†" title={title} />;
   return (
@@ -42,7 +43,9 @@ export function Marked({ kind, figures }: { kind: Figure; figures: Figures | und
   return (
     <>
       {kind.luts && value !== null && <NetlistMark figures={figures} />}
-      {shown !== kind && <Mark sign="with I/O" title={WITH_IO} />}
+      {shown !== kind && (
+        <Mark sign="with I/O" title={`The core ${whyWhole(figures)}, so the figure includes input and output.`} />
+      )}
       {sign && <Mark sign={sign} title={BOUND} />}
       {valueText(shown, value)}
     </>
@@ -50,6 +53,16 @@ export function Marked({ kind, figures }: { kind: Figure; figures: Figures | und
 }
 
 type Read<Row> = (row: Row) => Figures | undefined;
+
+/** A slow bus costs cycles. The page leaves it out where every core takes packets. */
+export function busColumn<Row>(of: (row: Row) => Pick<Figures, "bus"> | undefined): Column<Row> {
+  return {
+    title: "Bus",
+    value: (row) => of(row)?.bus,
+    cell: (row) => <span className="bus">{of(row)?.bus ?? "–"}</span>,
+    isUsual: (row) => !ownBus(of(row)),
+  };
+}
 
 /** CSV and JSON files keep their numbers plain, and get the marks in columns of their own. */
 export function markColumns<Row>(of: Read<Row>): DataColumn<Row>[] {
@@ -69,7 +82,7 @@ export function figureColumns<Row>(kinds: Figure[], of: Read<Row>): (Column<Row>
     value: (row) => valueOf(kind, of(row)),
     cell: (row) => <Marked kind={kind} figures={of(row)} />,
   }));
-  return columns.length > 0 ? [...columns, ...markColumns(of)] : [];
+  return columns.length > 0 ? [busColumn(of), ...columns, ...markColumns(of)] : [];
 }
 
 /** Explains the marks that these rows have. */
@@ -78,6 +91,8 @@ export function legendOf(rows: (Figures | undefined)[]): string {
   return [
     sized.some(isUnchecked) && "† The netlist that was measured has not passed a check against the RTL.",
     sized.some(coverageOf) && "(n of m) The netlist was compared with the RTL on only n of the job's m cases.",
+    sized.some(({ netlist }) => netlist === "random") &&
+      "(random) The netlist was compared with the RTL only on random inputs.",
     rows.some((figures) => figures?.lower_bound) && `≥ ≤ ${BOUND}`,
   ]
     .filter(Boolean)

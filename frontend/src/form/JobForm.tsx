@@ -117,7 +117,9 @@ export function JobForm({ catalogue, sweep }: { catalogue: Catalogue; sweep: boo
           input(
             "Netlist check, cycles",
             "netlist_cycles",
-            "The most that the netlist is run beside the RTL. 0 turns it off.",
+            draft.operation.checked
+              ? "The most that the netlist is run beside the RTL. 0 turns it off."
+              : "How long the netlist is run beside the RTL, on random inputs. 0 turns it off.",
             { placeholder: "default", min: 0 },
           )}
       </fieldset>

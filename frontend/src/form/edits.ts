@@ -56,12 +56,16 @@ export function edited(search: URLSearchParams, name: string, value: string, cat
   if (typeof before.operation.cases === "string" && name !== "architecture") outdated.push("cases");
   const kept = sweep ? search : without(withoutDefaults(search, before), (field) => outdated.includes(field));
   const next = withValue(kept, name, value, sweep);
+  const after = readDraft(next, catalogue, sweep);
+  // A budget for cases is no number of random cycles, nor the other way round.
+  if (after.operation.checked !== before.operation.checked) next.delete("netlist_cycles");
   const isNew = (found: Unknown) => !before.unknown.some((old) => old.field === found.field && old.name === found.name);
-  return withoutUnknown(next, readDraft(next, catalogue, sweep).unknown.filter(isNew));
+  return withoutUnknown(next, after.unknown.filter(isNew));
 }
 
 /** With another upload, or none. A new version of the same design keeps what has been chosen of it. */
 export function withUpload(search: URLSearchParams, digest: string | undefined, sameDesign: boolean): URLSearchParams {
-  const kept = sameDesign ? search : withValue(withValue(search, "scheme", "", false), FILE, "", false);
+  const general = without(withValue(search, "scheme", "", false), (field) => [FILE, "netlist_cycles"].includes(field));
+  const kept = sameDesign ? search : general;
   return withValue(kept, "upload", digest ?? "", false);
 }

@@ -72,6 +72,15 @@ test("a link's unknown names are reported until they are dropped", () => {
   expect(withoutUnknown(search, unknown).toString()).toBe("set=small&device=all");
 });
 
+test("a netlist check's budget does not pass between checked and unchecked operations", () => {
+  const catalogue = structuredClone(CATALOGUE);
+  const budget = () =>
+    edited(form("scheme=one&netlist_cycles=5000000"), "scheme", "two", catalogue, false).get("netlist_cycles");
+  expect(budget()).toBe("5000000");
+  Object.assign(catalogue.schemes[1]?.operations["two-op"] ?? {}, { checked: false });
+  expect(budget()).toBeNull();
+});
+
 test("unticking a scheme takes its operations with it", () => {
   const next = edited(form("scheme=one,two&operation=one-op,two-op"), "scheme", "two", CATALOGUE, true);
   expect(next.toString()).toBe("scheme=two&operation=two-op");

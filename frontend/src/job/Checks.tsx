@@ -1,11 +1,12 @@
 import type { Job, Schemas } from "../api/client";
 import { Badge } from "../components/Badge";
 import { Facts } from "../components/Table";
-import { NETLIST_STATES, type NetlistState } from "../figures/figures";
+import { NETLIST_STATES, type NetlistState, ownBus } from "../figures/figures";
 import { figure } from "../format";
 
 const TONES: Partial<Record<NetlistState, Schemas["Stage"]["status"]>> = {
   passed: "succeeded",
+  random: "succeeded",
   failed: "failed",
   pending: "running",
 };
@@ -15,6 +16,11 @@ function coverage({ passed, cases, total, cycles }: Schemas["NetlistCheck"]): st
   if (!passed) return "It differs from the RTL.";
   const part = cases < total ? `${figure(cases)} of ` : "";
   return `It agreed with the RTL for ${part}${figure(total)} ${total === 1 ? "case" : "cases"}, ${figure(cycles)} cycles.`;
+}
+
+/** Its note says how much of the design was stirred, or why there is no verdict. */
+function atRandom({ passed, cycles }: Schemas["NetlistCheck"]): string {
+  return passed ? `It agreed with the RTL for ${figure(cycles)} cycles.` : "";
 }
 
 function constantTime(observed: boolean | null): string {
@@ -56,12 +62,13 @@ export function Checks({ job }: { job: Job }) {
   const rows: Parameters<typeof Facts>[0]["rows"] = [
     ["Function", !job.spec.checked && <Badge state="skipped" text="unchecked" />],
     ["Judged by", job.provenance.implements && `the bundled model of ${job.provenance.implements}`],
+    ["Bus", ownBus(job.figures)],
     [
       "Netlist check",
-      job.spec.checked && netlist && (
+      netlist && (
         <span className="wrap">
           <Badge state={TONES[netlist] ?? "skipped"} text={NETLIST_STATES[netlist]} />{" "}
-          {check && `${coverage(check)} ${check.note}`}
+          {check && `${(job.spec.checked ? coverage : atRandom)(check)} ${check.note}`}
         </span>
       ),
     ],

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 
 import type { Job } from "../api/client";
+import { ownBus } from "../figures/figures";
 import { type Figure, figureOf, lutFigures } from "../figures/table";
 import { Marked } from "../figures/marks";
 import { figure } from "../format";
@@ -21,13 +22,22 @@ export function Headline({ job }: { job: Job }) {
   ];
   const skipped = simulation?.skipped.reduce((sum, { cases }) => sum + cases, 0);
   const outOf = simulation ? `of ${figure(simulation.cases)}${skipped ? `, ${figure(skipped)} skipped` : ""}` : "";
+  const passing = simulation?.passing;
   const tiles: Tile[] = [
     ["Cases passed", figure(simulation?.passed), outOf],
-    tile("Cycles", figureOf("cycles"), ""),
+    passing
+      ? [
+          "Cycles (failed)",
+          figure(passing.cycles.mean),
+          `on only the ${figure(passing.cases)} measured ${passing.cases === 1 ? "case" : "cases"} that passed; never ranked`,
+        ]
+      : tile("Cycles", figureOf("cycles"), ownBus(figures) ?? ""),
     ...lutFigures([figures]).map((kind): Tile => [
       kind.label,
       figure(utilization && usageOf(kind, utilization)?.used),
-      besides?.filter(Boolean).join(" ") ?? "",
+      [...(besides ?? []), utilization?.core && `(${figure(utilization.core[kind.key])} in the core)`]
+        .filter(Boolean)
+        .join(" "),
     ]),
     tile("Fmax", figureOf("fmax_mhz"), "MHz"),
     tile("Latency", figureOf("latency_us"), "µs"),

@@ -1,8 +1,8 @@
 import type { Job, Schemas } from "../api/client";
 import { Bars, type Row } from "../components/Bars";
 import { Facts } from "../components/Table";
-import { figureText } from "../figures/figures";
-import { type FigureKey, figureOf, valueOf } from "../figures/table";
+import { figureText, whyWhole } from "../figures/figures";
+import { allFigures, type FigureKey, figureOf, valueOf } from "../figures/table";
 import { devices, figure } from "../format";
 import { hasPeers } from "../paper/columns";
 import { paperLabel, publishedRows } from "./citations";
@@ -62,6 +62,7 @@ export function Throughput({ job, simulation, notes }: Props) {
   const ours = (key: FigureKey, label = `This job, ${devices(job)}`): Row => {
     return { label, value: valueOf(figureOf(key), figures) ?? 0, text: text(key) };
   };
+  const phases = allFigures().filter((kind) => kind.phase && valueOf(kind, figures) !== null);
   return (
     <section>
       <h2>Throughput</h2>
@@ -75,6 +76,13 @@ export function Throughput({ job, simulation, notes }: Props) {
             ...publishedRows(job, "compute_cycles"),
           ]}
         />
+        {phases.length > 0 && (
+          <Bars
+            title={`Cycles by phase, through ${simulation.bus}`}
+            unit="cycles"
+            rows={phases.map(({ key, label }) => ours(key, label))}
+          />
+        )}
         {performance && (
           <Bars
             title="Latency"
@@ -101,7 +109,7 @@ export function Throughput({ job, simulation, notes }: Props) {
             ["Cycles", spread(simulation.cycles)],
             ...statistics(simulation),
             ...attemptRows(simulation),
-            ["Compute cycles", spread(simulation.compute_cycles) ?? "none: the core works while words move"],
+            ["Compute cycles", spread(simulation.compute_cycles) ?? `none: the core ${whyWhole(figures)}`],
             ["Interval", `${figure(simulation.interval_cycles)} cycles`],
             ["Key load", `${figure(simulation.key_load_cycles)} cycles`],
             ["Key + one op", performance && `${text("key_and_op_us")} µs`],

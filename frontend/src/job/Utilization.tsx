@@ -16,8 +16,11 @@ export function Utilization({ utilization, device }: { utilization: Use; device:
   const hasRouter = useCatalogue().data?.devices.find(({ name }) => name === device)?.has_router ?? true;
   const rows = allFigures().flatMap((kind) => {
     const usage = usageOf(kind, utilization);
-    return usage ? { label: kind.label, ...usage } : [];
+    return usage ? { key: kind.key, label: kind.label, ...usage } : [];
   });
+  const parts = Object.entries({ "The core": utilization.core, "Its shell": utilization.shell }).flatMap(
+    ([title, counts]) => (counts ? numberColumn(title, ({ key }: { key: string }) => counts[key]) : []),
+  );
   const byModule = allFigures().filter(({ key }) => utilization.modules.some((module) => key in module));
   const shares = rows
     .filter(({ available }) => available > 0)
@@ -38,6 +41,7 @@ export function Utilization({ utilization, device }: { utilization: Use; device:
             rows={rows}
             columns={[
               { title: "Resource", cell: (row) => row.label },
+              ...parts,
               numberColumn("Used", (row: Schemas["Usage"]) => row.used),
               numberColumn("Available", (row: Schemas["Usage"]) => row.available),
             ]}

@@ -25,13 +25,13 @@ function JobView({ stored, logs }: { stored: Job; logs: Record<string, string> }
     <>
       <Header job={job} />
       {job.failure && <FailureNotice job={job} failure={job.failure} />}
+      <Headline job={job} />
       <WrongCases job={job} />
       {job.warnings.map((warning) => (
         <p key={warning} className="notice warn">
           {warning}
         </p>
       ))}
-      <Headline job={job} />
       {!job.provenance.shipped && <Stages job={job} logs={logs} />}
       <Waveform job={job} />
       <Checks job={job} />

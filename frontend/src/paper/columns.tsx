@@ -6,7 +6,7 @@ import type { Schemas } from "../api/client";
 import type { Column, DataColumn } from "../components/Table";
 import { type Figures, hasArea } from "../figures/figures";
 import { allFigures, type Figure, figureOf, valueOf } from "../figures/table";
-import { Mark, markColumns, Marked, NetlistMark } from "../figures/marks";
+import { busColumn, Mark, markColumns, Marked, NetlistMark } from "../figures/marks";
 import { figure } from "../format";
 import { distinct } from "../view";
 
@@ -74,6 +74,7 @@ const besidePeers = () => [
 const columnsWith = (times: Column<PaperRow>[]): (Column<PaperRow> | DataColumn<PaperRow>)[] => [
   { title: "Design", cell: (row) => row.name },
   { title: "Device", cell: (row) => <span className={row.cited ? undefined : "nowrap"}>{row.device}</span> },
+  busColumn((row: PaperRow) => row.ours),
   ...times,
   column(figureOf("key_load_cycles")),
   column(figureOf("key_and_op_us")),
@@ -123,7 +124,8 @@ export function howToCompare(entries: Published[]): string {
   const rest = hasPeers(entries)
     ? "The notes say what the others' figures leave out."
     : "A paper's figures leave out input and output, as our compute cycles and time do, but for up to 2 cycles of " +
-      "hand-over. A core that works while words move has only the whole figures, which are marked “with I/O”.";
+      "hand-over. A core that has ports of its own, or works while words move, has only the whole figures, which are " +
+      "marked “with I/O”.";
   return `${HOW_TO_COMPARE} ${rest}`;
 }
 

@@ -3,6 +3,7 @@ import { Link } from "react-router";
 import type { Schemas } from "../api/client";
 import { Badge } from "../components/Badge";
 import { numberColumn, Table } from "../components/Table";
+import { busColumn } from "../figures/marks";
 import { lutFigures, rankedFigures, valueOf } from "../figures/table";
 import { pairs } from "../format";
 import { goalOf, limitsOf } from "./request";
@@ -40,6 +41,7 @@ export function Trials({ search: { request, trials } }: { search: Schemas["Searc
           title: "Design",
           cell: (trial) => (trial.job ? <Link to={`/jobs/${trial.job}`}>{name(trial)}</Link> : name(trial)),
         },
+        busColumn((trial: Trial) => trial),
         { title: "Strategy", cell: (trial) => <span className="nowrap">{trial.strategy}</span> },
         { title: "Taken to", cell: ({ step }) => <span className="nowrap">{step && STEPS[step]}</span> },
         ...rankedFigures()

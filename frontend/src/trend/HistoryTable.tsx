@@ -5,11 +5,11 @@ import { usePicking } from "../compare/picking";
 import { type Column, type DataColumn, Table } from "../components/Table";
 import { valueText } from "../figures/figures";
 import { type Figure, figureOf, valueOf } from "../figures/table";
-import { legendOf, markColumns, NetlistMark } from "../figures/marks";
+import { busColumn, legendOf, markColumns, NetlistMark } from "../figures/marks";
 import { dateTime, labelList, pairs, shortLabel, signed, signedPercent } from "../format";
 import { JobStatus } from "../gate/Status";
 import { costOf, costText, textOf, toneOf } from "./changes";
-import { ancestor, type Commit, conditionChanges, parameterChanges, type Result } from "./steps";
+import { ancestor, busChanges, type Commit, conditionChanges, parameterChanges, type Result } from "./steps";
 
 interface Row {
   id: string;
@@ -71,6 +71,7 @@ export function HistoryTable({ commits, measures, over, manifest }: Props) {
     Object.fromEntries(Object.entries(result.labels).filter(([name]) => name !== over));
   const changes = ({ commit, result }: Row) => [
     ...parameterChanges(commit, result, manifest),
+    ...busChanges(commit, result),
     ...conditionChanges(result),
   ];
   const data = (title: string, value: DataColumn<Row>["value"]): DataColumn<Row> => ({ title, dataOnly: true, value });
@@ -111,6 +112,7 @@ export function HistoryTable({ commits, measures, over, manifest }: Props) {
     data("Other labels", (row) => pairs(others(row))),
     data("Submitted", ({ result }) => result.created_at),
     data("Changes", (row) => changes(row).join("; ")),
+    busColumn(({ result }: Row) => result),
     ...measures.flatMap(measureColumns),
     data(figureOf("cycles_standard_error").title, ({ result }) => result.cycles_standard_error),
     ...markColumns(({ result }: Row) => result),

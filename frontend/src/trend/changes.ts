@@ -13,7 +13,9 @@ export function measuresOf(results: Result[]): Figure[] {
   const varies = results.some((each) => each.max_cycles !== each.cycles);
   return allFigures().filter(
     (kind) =>
-      (kind.ranked || kind.gate) && (varies || !kind.spread) && results.some((each) => valueOf(kind, each) !== null),
+      (kind.ranked || kind.phase || kind.gate) &&
+      (varies || !kind.spread) &&
+      results.some((each) => valueOf(kind, each) !== null),
   );
 }
 

@@ -55,6 +55,14 @@ export function conditionChanges({ step }: Result): string[] {
   return step?.conditions ?? [];
 }
 
+/** From the nearest earlier commit that was simulated. */
+export function busChanges({ parent }: Commit, result: Result): string[] {
+  if (!parent || !result.bus) return [];
+  const before = parent.results.findLast(({ bus }) => bus)?.bus;
+  if (!before) return busChanges(parent, result);
+  return before === result.bus ? [] : [`bus ${before} → ${result.bus}`];
+}
+
 export function parameterChanges({ parent }: Commit, result: Result, manifest: Manifest | undefined): string[] {
   const [before, now] = [parent?.results[0]?.parameters ?? result.parameters, result.parameters];
   return distinct([...Object.keys(before), ...Object.keys(now)]).flatMap((name) => {

@@ -1,4 +1,4 @@
-"""Points get the figures that only gates and trends had: the spread of the cycles, and what they depend on."""
+"""Points get the figures that only gates and trends had, the cycles of each phase, and the bus."""
 
 from typing import Any
 
@@ -15,19 +15,24 @@ _COPIED: dict[str, Any] = {
     "median_cycles": sa.Double,
     "p95_cycles": sa.BigInteger,
     "cycles_standard_error": sa.Double,
+    "write_cycles": sa.Double,
+    "wait_cycles": sa.Double,
+    "read_cycles": sa.Double,
+    "bus": sa.Text,
     "constant_time": sa.Boolean,
     "secret_independent_time": sa.Boolean,
 }
 _ADDED = {"max_cycles": sa.BigInteger, **_COPIED}
 
 _jobs = sa.table("jobs", sa.column("id", sa.Text), sa.column("result", sa.JSON))
-_points = sa.table("points", sa.column("id", sa.Text), sa.column("cycles"), *map(sa.column, _ADDED, _ADDED.values()))
+_points = sa.table("points", sa.column("id", sa.Text), *map(sa.column, _ADDED, _ADDED.values()))
 
 
 def _filled(job: Any) -> dict[str, Any]:
     simulation = Simulation.model_validate(job.result["simulation"])
     most = simulation.cycles and simulation.cycles.max
-    return {"job": job.id, "max_cycles": most, **simulation.model_dump(include=set(_COPIED))}
+    copied = simulation.model_dump(include=set(_COPIED) if simulation.cycles else {"bus"})
+    return {"job": job.id, "max_cycles": most, **dict.fromkeys(_COPIED), **copied}
 
 
 def upgrade() -> None:
@@ -36,8 +41,9 @@ def upgrade() -> None:
 
     # Through Python, since PostgreSQL's JSON operators refuse a whole document in which any text holds a NUL.
     connection = op.get_bind()
-    ids = connection.scalars(sa.select(_points.c.id).where(_points.c.cycles.is_not(None))).all()
+    ids = connection.scalars(sa.select(_points.c.id)).all()
     update = _points.update().where(_points.c.id == sa.bindparam("job"))
     for start in range(0, len(ids), _BATCH):
         batch = connection.execute(sa.select(_jobs).where(_jobs.c.id.in_(ids[start : start + _BATCH]))).all()
-        connection.execute(update, [_filled(job) for job in batch])
+        if filled := [_filled(job) for job in batch if job.result.get("simulation")]:
+            connection.execute(update, filled)
