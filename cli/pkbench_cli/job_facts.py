@@ -50,6 +50,8 @@ def job_facts(job: Job, notes: DesignNotes) -> Facts:
         yield from _simulation(job.simulation, notes)
     if job.utilization:
         yield from _utilization(job.utilization)
+    if (conversion := job.conversion_check) and conversion.passed:
+        yield "VHDL check", f"passed: the conversion agrees with GHDL's simulator in {conversion.cycles:,} cycles"
     yield from _netlist_check(job)
     if job.timing:
         yield from _timing(job.timing, job.figures)

@@ -51,6 +51,7 @@ class Settings(BaseSettings):
     artifacts_url: Annotated[str, StringConstraints(pattern=r"^s3://[^/]")] | None = None
     concurrency: Count = Field(default_factory=lambda: min(4, os.cpu_count() or 1))
 
+    ghdl: AbsolutePath | None = None
     nextpnr_ecp5: AbsolutePath | None = None
     nextpnr_ice40: AbsolutePath | None = None
     nextpnr_nexus: AbsolutePath | None = None

@@ -1,5 +1,6 @@
 """RTL that the tools would read as another design is refused, and sound RTL that looks like it is not."""
 
+import re
 import shutil
 
 import pytest
@@ -11,6 +12,7 @@ from pkbench_core.targets.devices import DEVICES
 from pkbench_core.uploads.contents import read_folder
 from pkbench_worker.check.folder import check_folder
 from pkbench_worker.flow.reading.sources import for_synthesis
+from pkbench_worker.flow.reading.vhdl import ghdl
 from pkbench_worker.flow.steps.runner import Runner
 from tests.support.instances import design_of, run_job
 from tests.support.small_core import CORE, cited_line, write_files
@@ -251,10 +253,13 @@ LATCH, DROPPED = "{} is a latch", "GHDL dropped the register {},"
         in_a_variable=(clocked(f"v({INDEX}) := en; y <= v;"), DROPPED, "v"),
     ),
 )
-def test_vhdl_of_which_ghdl_loses_a_part_is_refused(refusal, tmp_path, body, fault, name):
+def test_vhdl_of_which_ghdl_loses_a_part_is_refused(refusal, lasting_instance, tmp_path, body, fault, name):
     place, _, message = refusal({"m.vhd": entity(body)}).partition(": ")
+    if fault == DROPPED and not ghdl.is_old(Runner(lasting_instance.settings, lasting_instance.artifacts)):
+        assert message == ""
+        return
     assert message.startswith(fault.format(name))
-    assert f" {name} : " in cited_line(tmp_path / "given", place)
+    assert re.search(rf"\b{name} (:|<=) ", cited_line(tmp_path / "given", place))
 
 
 @needs_ghdl
@@ -264,7 +269,6 @@ def test_vhdl_of_which_ghdl_loses_a_part_is_refused(refusal, tmp_path, body, fau
     cases(
         unknown="flag <= 'X'; wide <= (others => 'X'); y <= a when en else wide(6 downto 0) & flag;",
         never_assigned="y <= a when en else s;",
-        unread_latch="s <= a when en; y <= b;",
         temporary=logic('y <= b; if a = x"01" then v := a xor b; end if; if a = x"01" then y <= v; end if;'),
         temporary_in_a_case=logic(
             """if b(1 downto 0) = "01" then v := a; end if;
@@ -283,6 +287,13 @@ def test_vhdl_of_which_ghdl_loses_a_part_is_refused(refusal, tmp_path, body, fau
 )
 def test_sound_vhdl_is_not_refused(refusal, body):
     assert refusal({"m.vhd": entity(body)}) == ""
+
+
+@needs_ghdl
+@pytest.mark.slow
+def test_a_latch_that_nothing_reads_is_refused_only_by_a_current_ghdl(refusal, lasting_instance):
+    is_old = ghdl.is_old(Runner(lasting_instance.settings, lasting_instance.artifacts))
+    assert ("s is a latch" in refusal({"m.vhd": entity("s <= a when en; y <= b;")})) != is_old
 
 
 def user_of(unit="entity work.ip", output="y"):

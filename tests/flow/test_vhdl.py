@@ -12,7 +12,7 @@ from pkbench_worker.check.folder import check_folder
 from tests.support.instances import run_job
 from tests.support.processes import PKBENCH, environment
 from tests.support.small_core import CORE, INPUTS, cited_line
-from tests.support.vhdl import ALL, entity
+from tests.support.vhdl import ALL, either_ghdl, entity
 
 needs_ghdl = pytest.mark.skipif(not shutil.which("ghdl"), reason="GHDL is not installed")
 
@@ -75,9 +75,8 @@ DECLARATIONS = """
   signal ram, results : words;"""
 
 
-@needs_ghdl
-@pytest.mark.slow
-def test_each_operator_keeps_its_meaning(own_core):
+@either_ghdl()
+def test_each_operator_keeps_its_meaning(own_core, ghdl):
     blocks = "\n".join(
         f"b{number} : block signal r : signed(31 downto 0); begin {text} results({number}) <= r; end block;"
         for number, text in enumerate(OPERATIONS)
@@ -89,11 +88,12 @@ def test_each_operator_keeps_its_meaning(own_core):
     answers = list(OPERATIONS.values())
     files = {"ops.vhd": entity("ops", body, declarations=DECLARATIONS)}
     instance = own_core(
-        "ops u (y, clk_i, x);", lambda x: answers[(x >> 20) % 16](x), inputs=inputs, files=files, sources=ALL
+        "ops u (y, clk_i, x);", lambda x: answers[(x >> 20) % 16](x), inputs=inputs, files=files, sources=ALL, ghdl=ghdl
     )
     job = run_job(instance, **CORE, until="synthesize")
     assert job.failure is None
     assert (job.simulation.passed, job.netlist_check.passed) == (len(inputs), True)
+    assert job.conversion_check.passed, job.conversion_check.note
 
 
 ADDER = entity(
@@ -114,18 +114,22 @@ MIXED = {
 }
 
 
-@needs_ghdl
-def test_verilog_and_vhdl_instantiate_each_other_with_generics(own_core):
+@either_ghdl(quick=True)
+def test_verilog_and_vhdl_instantiate_each_other_with_generics(own_core, ghdl):
     body = """
       wire [31:0] p, q;
       Adder #(.STEP(7)) u1 (.y(p), .clk(clk_i), .x(x));
       Adder u2 (q, clk_i, p);
       Adder #(7, 0) u3 (y, clk_i, q);"""
-    instance = own_core(body, lambda x: 2 * (2 * (2 * x + 8) + 1001) + 1, files=MIXED, sources=[*ALL, "*.VHD"])
+    instance = own_core(
+        body, lambda x: 2 * (2 * (2 * x + 8) + 1001) + 1, files=MIXED, sources=[*ALL, "*.VHD"], ghdl=ghdl
+    )
     job = run_job(instance, **CORE, until="synthesize")
     assert job.failure is None
     assert job.netlist_check.passed
     assert "ghdl" in job.provenance.tools
+    assert job.conversion_check.passed is None
+    assert "The conversion of the VHDL is not fully checked. Adder instantiates" in " ".join(job.warnings)
 
 
 TOP = """
@@ -160,13 +164,13 @@ end rtl;
 """
 
 
-@needs_ghdl
-@pytest.mark.slow
-def test_a_core_in_vhdl_93_alone_is_routed_and_cites_its_lines(own_core, tmp_path):
-    instance = own_core("", files={"core.vhd": TOP}, sources=["core.vhd"], keys="generics.STEP = 7")
+@either_ghdl()
+def test_a_core_in_vhdl_93_alone_is_routed_and_cites_its_lines(own_core, tmp_path, ghdl):
+    instance = own_core("", files={"core.vhd": TOP}, sources=["core.vhd"], keys="generics.STEP = 7", ghdl=ghdl)
     job = run_job(instance, **CORE, device="ice40-hx8k", seeds=1)
     assert job.failure is None
     assert job.netlist_check.passed
+    assert job.conversion_check.passed, job.conversion_check.note
     sources = {segment.source for segment in job.timing.critical_path}
     assert any(source and source.startswith("core.vhd:") for source in sources)
     assert not [fault for fault in check_folder(tmp_path, instance.settings, print) if not fault.style]
@@ -205,4 +209,4 @@ def test_an_upload_is_converted_in_the_sandbox_with_its_data(own_core, tmp_path)
     instance = own_core("masking u (y, clk_i, x);", lambda x: x ^ 0xC0FFEE, files=files, sources=ALL)
     job = run_job(instance, **CORE, upload=instance.uploads.add(read_folder(tmp_path)).upload, until="simulate")
     assert job.failure is None
-    assert job.simulation.passed == 10
+    assert (job.simulation.passed, job.conversion_check.passed) == (10, True)

@@ -14,6 +14,7 @@ def add_outcome(result: Result, outcome: Outcome) -> None:
     result.simulation = outcome.simulation or result.simulation
     result.wrong_cases = outcome.wrong_cases or result.wrong_cases
     result.utilization = outcome.utilization or result.utilization
+    result.conversion_check = outcome.conversion_check or result.conversion_check
     result.netlist_check = outcome.netlist_check or result.netlist_check
     result.provenance.netlist_hash = outcome.netlist_hash or result.provenance.netlist_hash
     result.warnings += [warning for warning in outcome.warnings if warning not in result.warnings]

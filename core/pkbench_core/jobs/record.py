@@ -15,7 +15,7 @@ from pkbench_core.records.failure import Failure, WrongCases
 from pkbench_core.records.figures import Figures, MarkedFigures, NetlistState
 from pkbench_core.records.hardware import NetlistCheck, Route, Timing, Utilization
 from pkbench_core.records.manifest import Published
-from pkbench_core.records.simulation import Simulation
+from pkbench_core.records.simulation import ConversionCheck, Simulation
 
 JobStatus = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 StageStatus = Literal["waiting", "queued", "running", "succeeded", "failed", "cancelled", "skipped"]
@@ -68,6 +68,7 @@ class Outcome(Record):
     simulation: Simulation | None = None
     utilization: Utilization | None = None
     netlist_hash: str | None = None
+    conversion_check: ConversionCheck | None = None
     netlist_check: NetlistCheck | None = None
     route: Route | None = None
     warnings: list[str] = []
@@ -91,6 +92,7 @@ class Result(Record):
     wrong_cases: WrongCases | None = Field(default=None, description="Null unless simulation found a wrong answer.")
     simulation: Simulation | None = None
     utilization: Utilization | None = None
+    conversion_check: ConversionCheck | None = Field(default=None, description="Null without VHDL.")
     netlist_check: NetlistCheck | None = Field(default=None, description="Null where it did not run.")
     timing: Timing | None = None
     performance: Performance | None = None

@@ -77,6 +77,14 @@ class PassingCases(Record):
     cycles: Cycles
 
 
+class ConversionCheck(Record):
+    """The Verilog that GHDL made of a design's VHDL, beside GHDL's simulation of that VHDL."""
+
+    passed: bool | None = Field(description="Null if no difference was found, but some of it could not be compared.")
+    cycles: int
+    note: str = Field(default="", description="What differed, or what was left out.")
+
+
 class Simulation(Record):
     """The figures are null unless every case passed."""
 

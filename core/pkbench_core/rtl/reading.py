@@ -15,12 +15,29 @@ CONSTANT_STEPS = "--max-constexpr-steps 1000000000"
 
 
 @dataclass(frozen=True)
+class Converted:
+    """A VHDL entity with one set of generics, which GHDL has turned into Verilog."""
+
+    entity: str
+    key: str
+    standard: str
+    generics: tuple[str, ...]
+    """GHDL's options."""
+    inputs: dict[str, int]
+    outputs: dict[str, int]
+    """The width of each port, as the Verilog has them."""
+    foreign: tuple[str, ...]
+    """The Verilog modules and the primitives within it."""
+
+
+@dataclass(frozen=True)
 class Reading:
     files: tuple[SourceFile, ...]
     lenient: bool = False
     """The bundled cores are held to the standard. Others may have what the usual commercial tools accept."""
     ports: Ports | None = None
     """Those of a top that lacks the core interface."""
+    conversions: tuple[Converted, ...] = ()
 
     def plus(self, *files: SourceFile) -> "Reading":
         return replace(self, files=(*self.files, *files))

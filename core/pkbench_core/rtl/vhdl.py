@@ -62,7 +62,7 @@ def _entity(words: Sequence[str], at: int) -> Entity:
     for clause, found in clauses.items():
         if words[at : at + 2] == [clause, "("]:
             at += 2
-            for item in _items(words, at):
+            for item in items(words, at):
                 names, _, kind = " ".join(item).partition(" : ")
                 declared = (name for name in re.findall(r"\w+", names) if name not in _CLASSES)
                 found.update(dict.fromkeys(declared, kind.partition(" :=")[0].removeprefix("in ")))
@@ -71,7 +71,7 @@ def _entity(words: Sequence[str], at: int) -> Entity:
     return Entity(clauses["generic"], list(clauses["port"]))
 
 
-def _items(words: Sequence[str], start: int) -> Iterator[list[str]]:
+def items(words: Sequence[str], start: int) -> Iterator[list[str]]:
     """Those of a list that semicolons part, up to its closing bracket."""
     depth = 0
     item: list[str] = []

@@ -55,14 +55,29 @@ function Skipped({ skipped }: { skipped: Schemas["Simulation"]["skipped"] }) {
   ));
 }
 
+const CONVERSION = {
+  true: { state: "succeeded", text: "passed" },
+  false: { state: "failed", text: "failed" },
+  null: { state: "skipped", text: "in part" },
+};
+
 /** What the figures rest on. */
 export function Checks({ job }: { job: Job }) {
-  const { simulation, netlist_check: check } = job;
+  const { simulation, netlist_check: check, conversion_check: conversion } = job;
   const { netlist } = job.figures;
   const rows: Parameters<typeof Facts>[0]["rows"] = [
     ["Function", !job.spec.checked && <Badge state="skipped" text="unchecked" />],
     ["Judged by", job.provenance.implements && `the bundled model of ${job.provenance.implements}`],
     ["Bus", ownBus(job.figures)],
+    [
+      "VHDL check",
+      conversion && (
+        <span className="wrap">
+          <Badge {...CONVERSION[`${conversion.passed}`]} />{" "}
+          {conversion.note || `The conversion agrees with GHDL's simulator in ${figure(conversion.cycles)} cycles.`}
+        </span>
+      ),
+    ],
     [
       "Netlist check",
       netlist && (

@@ -18,6 +18,7 @@ struct Options {
   Start start = kRandom;
   bool short_run = false;
   uint64_t packets = 0, cycles = 0;
+  uint64_t state = 0, tap = 0;
   uint64_t stop = UINT64_MAX;
   std::optional<std::string> ports, expected;
 
@@ -55,6 +56,8 @@ struct Options {
       short_run = true;
       return ReadNumber(value, name == "+packets=" ? packets : cycles);
     }
+    if (name == "+state=") return ReadNumber(value, state);
+    if (name == "+tap=") return ReadNumber(value, tap);
     if (name == "+stop=") return ReadNumber(value, stop);
     if (name == "+ports=") ports = value;
     if (name == "+expect=") expected = value;

@@ -5,6 +5,8 @@
 //
 // FIRST and LAST are the cycles to record, in a simulator built with --trace; see recorder.h.
 //   +start=zeros, +start=ones   Every register and memory starts so, and not from random bits.
+//   +state=N                    Other random bits for those, and for each x, with the same stalls and noise.
+//   +tap=1                      Converted VHDL records its own ports; see pkbench_worker/flow/reading/vhdl/tap.py.
 //   +packets=N, +cycles=C       A short run: no packet is begun once N have been sent and cycle C has been reached.
 //   +stop=C                     Ends the run before cycle C, whatever is under way.
 //   +ports=FILE                 Writes the ports of every cycle; see port_trace.h.

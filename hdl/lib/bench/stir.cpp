@@ -3,7 +3,7 @@
 // The stimulus has INPUT_BITS OUTPUT_BITS, and `port` and `reset` lines as in script.h. REPLIES gets a line
 //   undefined NAME
 // for each output that depends on an x. Synthesis may make anything of such a port, so the trace leaves it out.
-// The simulator must be built with --x-initial 0. Then its seed sets the value of each x, and of no register.
+// Without +ports there is only the one run.
 
 #include <algorithm>
 
@@ -63,9 +63,9 @@ class Stirring {
   }
 
   // Returns a digest of all that each output did. Those marked in `compared` go into the trace.
-  std::vector<uint32_t> Run(uint32_t input_seed, const std::vector<bool>& compared) {
+  std::vector<uint32_t> Run(const std::vector<bool>& compared) {
     Rig& rig = pins_.rig;
-    std::mt19937 random(input_seed);
+    std::mt19937 random(rig.options.seed);
     std::vector<uint32_t> digests(outputs.size());
     for (uint64_t cycle = 0; cycle < kResetCycles + rig.options.stop; ++cycle) {
       if (cycle == kResetCycles) rig.EndReset();
@@ -93,21 +93,22 @@ class Stirring {
   std::vector<Pin> resets_;
 };
 
-std::vector<uint32_t> Digests(Options options, uint32_t other_seed) {
-  const uint32_t input_seed = std::exchange(options.seed, options.seed + other_seed);
+std::vector<uint32_t> Digests(Options options, uint64_t state) {
+  options.state += state;
   options.ports.reset();
-  return Stirring(options).Run(input_seed, {});
+  return Stirring(options).Run({});
 }
 
 void Stir(const Options& options, std::istream&) {
   const std::vector<uint32_t> first = Digests(options, 0);
+  if (!options.ports) return;
   std::vector<bool> defined(first.size(), true);
   for (uint32_t seed = 1; seed <= kOtherSeeds; ++seed) {
     const std::vector<uint32_t> other = Digests(options, seed);
     for (size_t i = 0; i < first.size(); ++i) defined[i] = defined[i] && first[i] == other[i];
   }
   Stirring stirring(options);
-  stirring.Run(options.seed, defined);
+  stirring.Run(defined);
   std::ofstream replies(options.replies);
   for (size_t i = 0; i < defined.size(); ++i) {
     if (!defined[i]) replies << "undefined " << stirring.outputs[i].name << '\n';

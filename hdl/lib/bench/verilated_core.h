@@ -12,7 +12,10 @@ struct Core::Model {
   struct Context : VerilatedContext {
     explicit Context(const Options& options) {
       randReset(options.start);
-      randSeed(static_cast<int>(options.seed % 0x7fffffff + 1));  // Verilator reads a seed of 0 as "pick one".
+      // Verilator reads a seed of 0 as "pick one".
+      randSeed(static_cast<int>((options.seed + options.state) % 0x7fffffff + 1));
+      const char* arguments[] = {"bench", "+tap"};
+      commandArgs(options.tap ? 2 : 1, arguments);
       fatalOnError(false);
       traceEverOn(VM_TRACE);
       assertOn(false);

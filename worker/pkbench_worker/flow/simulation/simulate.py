@@ -13,13 +13,14 @@ from pkbench_core.bench.wrong_cases import shorten, wrong_cases
 from pkbench_core.designs.code import tasks
 from pkbench_core.designs.design import Design
 from pkbench_core.files.artifacts import Artifact
-from pkbench_core.jobs.request import JobSpec
+from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES, JobSpec
 from pkbench_core.records.failure import StartState
 from pkbench_core.records.stage_errors import StageFailedError
 from pkbench_core.targets.devices import DEVICES
 from pkbench_worker.flow.reading.primitives import explaining_primitives
 from pkbench_worker.flow.reading.sources import for_simulation, in_its_shell, keep_sources
 from pkbench_worker.flow.simulation import secret_run
+from pkbench_worker.flow.simulation.conversion_check import check_conversion
 from pkbench_worker.flow.simulation.firmware import compile_firmware, firmware_files
 from pkbench_worker.flow.simulation.replies import Runs, read_runs
 from pkbench_worker.flow.simulation.simulator import (
@@ -38,6 +39,8 @@ from pkbench_worker.flow.steps.step import Step
 MAX_WARNINGS = 10
 SHORT_RUN_CYCLES = 100_000
 """A run from zeros or ones covers the first operation, and then as many more as begin within these cycles."""
+VHDL_CYCLES, MAX_VHDL_CYCLES = 20_000, 500_000
+"""The same, for the check of a conversion from VHDL; and where that ends even within the first operation."""
 _WARNING = re.compile(r"%Warning-(.*)")
 
 
@@ -113,6 +116,8 @@ def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
     if design.may_name_secrets and not outcome.failure:
         stimulus = secret_run.STIMULUS
         simulation = secret_run.run_secrets(runner, design, spec, simulation, simulator.bench, simulator.image)
+    if simulator.reading.conversions:
+        _check_conversion(runner, simulator, spec, stimulus if outcome.failure else tasks.STIMULUS)
     outcome.simulation = simulation
     if (failure := outcome.failure) and failure.mismatch:
         shorten(failure)
@@ -120,3 +125,19 @@ def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
             trace(runner, failure.mismatch, bench_limits(design, spec), simulator.reading, stimulus)
         except StageFailedError as error:
             outcome.warnings.append(f"There is no waveform of the wrong case: {error.failure.message}")
+
+
+def _check_conversion(runner: Runner, simulator: Simulator, spec: JobSpec, stimulus: str) -> None:
+    """GHDL's simulator is slow. It gets the first operations; or, to place the blame, all up to what went wrong."""
+    failure, wrong_cases = runner.outcome.failure, runner.outcome.wrong_cases
+    if failure:
+        last = failure.mismatch and failure.mismatch.last_cycle
+        extent = [
+            f"+stop={min(DEFAULT_NETLIST_CYCLES, max(VHDL_CYCLES, last + 1) if last else DEFAULT_NETLIST_CYCLES)}"
+        ]
+    else:
+        extent = [f"+packets={simulator.extent.first_operation}", f"+cycles={VHDL_CYCLES}", f"+stop={MAX_VHDL_CYCLES}"]
+    files = simulator.bench | {tasks.STIMULUS: runner.outcome.artifacts[stimulus]}
+    runner.outcome.failure = runner.outcome.wrong_cases = None  # They are the core's only if the conversion is right.
+    check_conversion(runner, simulator.reading, files, [*bench_command(simulator.design, spec, "random"), *extent])
+    runner.outcome.failure, runner.outcome.wrong_cases = failure, wrong_cases

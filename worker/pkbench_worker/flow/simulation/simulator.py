@@ -10,6 +10,7 @@ from pkbench_core.jobs.request import JobSpec
 from pkbench_core.records.failure import StartState
 from pkbench_core.rtl.gathering import CPU, compiled
 from pkbench_core.rtl.reading import SUPPORT, Reading
+from pkbench_worker.flow.reading.vhdl import tap
 from pkbench_worker.flow.steps.step import Step
 
 BENCH = "bench"
@@ -37,11 +38,12 @@ def build_step(reading: Reading, *, tracing: bool = False, at_random: bool = Fal
     host = "stir.cpp" if at_random else "steps.cpp" if reading.ports else "packets.cpp"
     compiled_bench = (host, "flat_core.cpp" if reading.ports else "packet_core.cpp")
     files, arguments = verilator_input(reading)
+    arguments += [f"-D{tap.MACRO}"] * bool(reading.conversions)
     if reading.reads_files:
         files[_GUARD] = (SUPPORT / _GUARD).read_bytes()
         arguments += ["-LDFLAGS", "-Wl,--wrap=fopen", _GUARD]
     verilate = ["verilator", "--cc", "--exe", "--top-module", "dut", "-Wno-fatal", "-Werror-USERERROR", "-O3"]
-    verilate += ["--x-assign", "unique", "--x-initial", "0" if at_random else "unique", "--Mdir", "obj", "-o", BENCH]
+    verilate += ["--x-assign", "unique", "--x-initial", "unique", "--Mdir", "obj", "-o", BENCH]
     # Linked so that a cached simulator does not depend on where the toolchain was.
     verilate += ["-LDFLAGS", "-static-libstdc++ -static-libgcc -Wl,--as-needed"]
     # A core with a CPU runs for tens of millions of cycles, which repays the longer compilation.

@@ -63,13 +63,6 @@ def _yowasp_version(tool: str) -> str:
     return _FETCHED.get(tool) or version(f"yowasp-{tool}")
 
 
-def _ghdl() -> Path:
-    """The system's: neither conda-forge nor PyPI has one."""
-    if found := shutil.which("ghdl"):
-        return Path(found).absolute()
-    raise ToolchainError("VHDL needs GHDL, which is not installed: apt install ghdl")
-
-
 @functools.cache
 def _ghdl_version(program: Path, changed_ns: int) -> str:
     """From "GHDL 2.0.0 (Debian 2.0.0+dfsg-6.2+b2) [Dunoon edition]". It is asked again once the file has changed."""
@@ -143,7 +136,7 @@ class Toolchain:
         if program == "zig":
             return [sys.executable, "-P", "-m", "ziglang"]
         if program == "ghdl":
-            return [str(_ghdl())]
+            return [str(self._ghdl())]
         if program not in NEXTPNR:
             return [*_HIDING_THE_FOLDER.get(program, [program])]
         if native := self._native_nextpnr(program):
@@ -157,7 +150,7 @@ class Toolchain:
         """What a sandbox must open for these tools, besides the system and Python."""
         found = [self.prefix, *(self._folder_of(tool) for tool in tools if tool in _FETCHED)]
         for tool in tools:
-            if program := _ghdl() if tool == "ghdl" else self._native_nextpnr(tool):
+            if program := self._ghdl() if tool == "ghdl" else self._native_nextpnr(tool):
                 # A build of one's own, installed in the usual way.
                 program, name = program.resolve(), tool.partition("-")[0]
                 root = program.parent.parent
@@ -168,13 +161,21 @@ class Toolchain:
         if tool == "zig":
             return version("ziglang")
         if tool == "ghdl":
-            program = _ghdl()
+            program = self._ghdl()
             return _ghdl_version(program, program.stat().st_mtime_ns)
         if tool not in NEXTPNR:
             return NATIVE[tool]
         if native := self._native_nextpnr(tool):
             return _said_version(native)
         return f"{_yowasp_version(tool)} (YoWASP)"
+
+    def _ghdl(self) -> Path:
+        """The setting's, or else the system's: neither conda-forge nor PyPI has one."""
+        if found := shutil.which(self.settings.ghdl or "ghdl"):
+            return Path(found).absolute()
+        if self.settings.ghdl:
+            raise ToolchainError(f"VHDL needs GHDL, and PKBENCH_GHDL names no program: {self.settings.ghdl}")
+        raise ToolchainError("VHDL needs GHDL, which is not installed: apt install ghdl")
 
     def _native_nextpnr(self, tool: str) -> Path | None:
         return getattr(self.settings, tool.replace("-", "_"), None)

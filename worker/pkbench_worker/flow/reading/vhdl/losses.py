@@ -1,7 +1,7 @@
-"""Refuses VHDL of which GHDL 2.0 has lost a part without an error.
+"""Refuses VHDL of which GHDL has lost a part without an error.
 
 - A register that it does not recognise is left as logic on the clock's edge, which its Verilog gives as a constant.
-- A latch may become the constant X.
+- A latch may become the constant X; since GHDL 5, only one in a variable.
 - An output that nothing drives becomes Z.
 """
 
@@ -26,7 +26,7 @@ _FLOATING = re.compile(r"""constant (\w+) : .* := (?:["']Z+["']|\(\d+ downto 0 =
 _INSTANCE = re.compile(r"^  \S+ : entity work\.(\w+) ([^;]*);", re.MULTILINE)
 
 
-def refuse_losses(printed: str, as_written: Callable[[], str], files: Sequence[SourceFile]) -> None:
+def refuse_losses(printed: str, as_written: Callable[[], str], files: Sequence[SourceFile], advice: str) -> None:
     """``as_written`` runs GHDL again, and is called only to tell a latch from an X that the source asks for."""
     modules, written = modules_of(printed), functools.cache(lambda: modules_of(as_written()))
     read = set(list(modules)[-1:]) | {
@@ -40,7 +40,7 @@ def refuse_losses(printed: str, as_written: Callable[[], str], files: Sequence[S
             raise no_body(_entity(name, files))
         for net_name, net in module.nets.items():
             if _EDGE.match(net.value):
-                raise _lost_register(module, net_name, files)
+                raise _lost_register(module, net_name, files, advice)
         # GHDL numbers its names anew in each run, so a signal is known by its place, which a `generate` may repeat.
         suspects: Counter[object] = Counter()
         for net_name, net in _unknowns(module).items():
@@ -86,12 +86,12 @@ def _declaration(name: str, net: Net, files: Sequence[SourceFile]) -> tuple[str,
     return f"{file}:{line}: ", declared[0], classes[-1:] == ["variable"]
 
 
-def _lost_register(module: Module, edge: str, files: Sequence[SourceFile]) -> StageFailedError:
+def _lost_register(module: Module, edge: str, files: Sequence[SourceFile], advice: str) -> StageFailedError:
     name = module.named_after(edge)
     place, declared, _ = _declaration(name, module.nets[name if module.nets[name].is_named else edge], files)
     register = "a register" if name == edge else f"the register {declared}"
     return StageFailedError(
         "tool_error",
         f"{place}GHDL dropped {register}, so the figures would leave it out. It does so where a register"
-        " is written on two edges, or only at a variable index: write it in a loop that compares the index.",
+        f" is written on two edges, or only at a variable index: write it in a loop that compares the index.{advice}",
     )

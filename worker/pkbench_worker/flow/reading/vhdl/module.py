@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pkbench_core.rtl.vhdl import Entity
+from pkbench_worker.flow.reading.vhdl import tap
 from pkbench_worker.flow.reading.vhdl.uses import Use, Value
 
 _UNSET = "'x"
 _MODULE = re.compile(r"^module (?P<name>\S+) ?\n(?P<head>[^;]*);\n(?P<body>.*?)^endmodule", re.MULTILINE | re.DOTALL)
+_INSTANCE = re.compile(r"^  \\?(\w+) +(?:#|\S+ +)\(\s+\.", re.MULTILINE)
 _PORT = re.compile(r"(input|output|inout) +(?:\[(\d+):0\] )?\\?(\w+)")
 
 
@@ -17,6 +19,19 @@ class Variant:
     parameters: Mapping[str, Value]
     verilog: str
     """GHDL's, repaired. Its last module is the entity."""
+    key: str
+
+    def ports(self, way: str) -> dict[str, int]:
+        """The width of each."""
+        *_, top = _MODULE.finditer(self.verilog)
+        return {port: int(high or 0) + 1 for own, high, port in _PORT.findall(top["head"]) if own == way}
+
+    @property
+    def foreign(self) -> tuple[str, ...]:
+        """The components that no entity is bound to: they are Verilog, or primitives."""
+        bodies = {part["name"].lstrip("\\"): part["body"] for part in _MODULE.finditer(self.verilog) if part["body"]}
+        used = (name for body in bodies.values() for name in _INSTANCE.findall(body))
+        return tuple(dict.fromkeys(name for name in used if name not in bodies))
 
 
 def stub(name: str, entity: Entity, spellings: Sequence[str]) -> str:
@@ -50,17 +65,14 @@ def module_for(
     inner, bodies, ports = [], [], []
     for number, variant in enumerate(variants):
         *parts, top = _MODULE.finditer(variant.verilog)
-        # A module with no body is a component that no entity is bound to: it is Verilog, or a primitive.
-        modules = {
-            (own := part["name"].lstrip("\\")): f"{name}_{number}_{own}"
-            if part["body"]
-            else by_lower.get(own.lower(), own)
-            for part in parts
-        }
+        modules = {own: by_lower.get(own.lower(), own) for own in variant.foreign}
+        modules |= {(own := part["name"].lstrip("\\")): f"{name}_{number}_{own}" for part in parts if part["body"]}
         inner += [_retyped(part[0], modules) for part in parts if part["body"]]
         found = {port: (way, int(high or 0)) for way, high, port in _PORT.findall(top["head"])}
         names = {port: spelt.get(port.lower(), port) for port in found}
-        bodies.append(_renamed(_retyped(top["body"], modules), {old: new for old, new in names.items() if old != new}))
+        body = _renamed(_retyped(top["body"], modules), {old: new for old, new in names.items() if old != new})
+        inputs, outputs = ([names[port] for port in variant.ports(way)] for way in ("input", "output"))
+        bodies.append(body + tap.tap(variant.key, inputs, outputs))
         ports.append({names[port]: shape for port, shape in found.items()})
 
     # GHDL puts the inputs first; a connection by position needs the entity's order.
@@ -77,7 +89,7 @@ def module_for(
     choices = "".join(f"if ({test}) begin : g_{n}\n{bodies[n]}end else " for n, test in enumerate(tests))
     body = f"{choices}begin : g_{len(tests)}\n{bodies[-1]}end\n" if tests else bodies[0]
     declarations = ",\n".join(map(declaration, ordered))
-    return "\n\n".join([f"{head} (\n{declarations}\n);\n{body}endmodule", *inner]) + "\n"
+    return "\n\n".join([f"{tap.SHARED}{head} (\n{declarations}\n);\n{body}endmodule", *inner]) + "\n"
 
 
 def _is(parameter: str, value: Value | None) -> str:

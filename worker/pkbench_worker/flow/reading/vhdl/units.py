@@ -32,6 +32,7 @@ class Unit:
     line: int
     text: str
     """In lower case, without comments or layout."""
+    source: str
 
     @property
     def definition(self) -> Definition:
@@ -55,6 +56,9 @@ def _units_in(file: SourceFile) -> tuple[Unit, ...]:
             file=file.name,
             line=source.count("\n", 0, offsets.get(head.start("head"), 0)) + 1,
             text=text[head.start("unit") : following.start("unit") if following else None],
+            source=source[
+                offsets.get(head.start("unit"), 0) : offsets.get(following.start("unit")) if following else None
+            ],
         )
         for head, following in zip(heads, [*heads[1:], None], strict=False)
     )
