@@ -1,5 +1,6 @@
 """The commands for writing a core: ``new``, ``check`` and ``vectors``."""
 
+import functools
 import json
 import os
 import shlex
@@ -10,35 +11,102 @@ from typing import Annotated, Literal
 import typer
 
 from pkbench_cli import render
-from pkbench_cli.common import DESIGN_FAILED, AsJson, Designs, err, exit_statuses, out, pairs
+from pkbench_cli.common import DESIGN_FAILED, NO_VERDICT, AsJson, Designs, err, exit_statuses, fail, out, pairs
+from pkbench_cli.measure import Clocks, Defines, Generics, IncludeDirs, module_of
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.designs.code import workload
+from pkbench_core.designs.design import Design
+from pkbench_core.designs.existing_core import SUITE, describe, folder_for
+from pkbench_core.designs.first_manifest import Task
 from pkbench_core.designs.scaffold import scaffold
-from pkbench_core.errors import BadRequestError, validated
+from pkbench_core.errors import BadRequestError, choose, validated
 from pkbench_core.files.artifacts import ArtifactStore
 from pkbench_core.files.atomic import output_file
+from pkbench_core.files.blobs import open_blobs
 from pkbench_core.jobs.request import JobRequest
 from pkbench_core.jobs.resolve import resolve
 from pkbench_core.processes.scratch import scratch_folder
+from pkbench_core.records.ports import Ports
 from pkbench_core.records.stage_errors import StageFailedError
 from pkbench_core.settings import Settings
-from pkbench_core.targets.devices import DEFAULT_DEVICE
+from pkbench_core.targets.devices import DEFAULT_DEVICE, DEVICES, Device
 from pkbench_core.vectors.json_file import dump_file
 from pkbench_core.vectors.rsp import dump_rsp
 from pkbench_core.vectors.sources import open_stored
+from pkbench_worker.flow.tools.toolchain import Toolchain
 
 
 def new(
     name: Annotated[Path, typer.Argument(help="The scheme's name, or a path that ends in it.")],
-    designs: Annotated[Path, typer.Option(metavar="DIR", help="Where its folder goes.")] = Path(),
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[--from FILE...]", exists=True, dir_okay=False, help="Verilog or VHDL."),
+    ] = None,
+    designs: Annotated[Path | None, typer.Option(metavar="DIR", help="Where its folder goes.")] = None,
+    # A flag, since an option cannot take all the words to which a shell expands a pattern.
+    existing: Annotated[
+        bool, typer.Option("--from", help="Describe the existing core in the files that follow.")
+    ] = False,
+    top: Annotated[str | None, typer.Option(metavar="MODULE", help="Its top module or entity.")] = None,
+    implements: Annotated[
+        str | None, typer.Option(metavar="SCHEME", help="The bundled scheme whose model is to judge it.")
+    ] = None,
+    operation: Annotated[
+        str | None, typer.Option(help="What it does. Default: the scheme's only one, or apply.")
+    ] = None,
+    clock: Clocks = None,
+    param: Generics = None,
+    define: Defines = None,
+    include_dir: IncludeDirs = None,
+    device: Annotated[str | None, typer.Option(help="Whose primitives the RTL may use.")] = None,
 ) -> None:
-    """Write a scheme folder with a small working core, its model and a gate suite."""
-    folder = designs / name
+    """Write a scheme folder with a small working core; or with --from, a manifest for a core that you have.
+
+    That manifest goes in the current folder if it holds the files, and otherwise at the top of their repository.
+
+    Exit status: 0 written; 2 bad request; 3 the tools cannot read the RTL.
+    """
+    folder = (designs or Path()) / name
     with exit_statuses():
-        files = scaffold(folder)
-    quoted = shlex.quote(str(folder))
-    lines = [*(f"Wrote {path}" for path in files), "", f"  pkbench check {quoted}"]
-    lines += [f"  pkbench run {folder.name} multiply --designs {quoted}", f"  pkbench gate {quoted}/gate.toml"]
+        if not existing:
+            if any((files, top, implements, operation, clock, param, define, include_dir, device)):
+                raise BadRequestError("from", "to describe an existing core, give --from FILE... and --top MODULE")
+            _report(scaffold(folder), [], folder.name, "multiply")
+            return
+        if not files or top is None:
+            raise BadRequestError("top" if files else "from", "--from needs the core's files, and --top MODULE")
+        module = module_of(top, files, clock, param, define, include_dir)
+        bundled = {scheme.manifest.name: scheme for scheme in Catalogue().all()} if implements is not None else {}
+        task = Task.of(operation, None if implements is None else choose("implements", implements, bundled))
+        is_placed = folder != Path(folder.name) or module.common_folder.is_relative_to(folder.absolute())
+        read_ports = functools.partial(_read_ports, choose("device", device or DEFAULT_DEVICE, DEVICES))
+        written = describe(folder.name, task, module, folder_for(module, folder if is_placed else None), read_ports)
+    written = [Path(os.path.relpath(path)) for path in written]
+    to_do = [f"Finish what {written[0]} marks with TODO."]
+    if task.vector_file:
+        to_do.append(f"Write known answers in {written[0].with_name(task.vector_file)}.")
+    _report(written, [*to_do, "Then:"], folder.name, task.operation)
+
+
+def _read_ports(device: Device, design: Design) -> Ports:
+    from pkbench_worker.flow.reading.sources import for_synthesis
+    from pkbench_worker.flow.steps.runner import Runner
+
+    settings = Settings()
+    Toolchain.ensure(settings, err.print)
+    try:
+        ports = for_synthesis(Runner(settings, ArtifactStore(open_blobs(settings, "artifacts"))), design, device).ports
+    except StageFailedError as error:
+        fail(error, NO_VERDICT)
+    assert ports
+    return ports
+
+
+def _report(written: list[Path], advice: list[str], name: str, operation: str) -> None:
+    folder = Path(os.path.commonpath(written))
+    quoted, suite = shlex.quote(str(folder)), shlex.quote(str(folder / SUITE))
+    lines = [*(f"Wrote {path}" for path in written), "", *advice, f"  pkbench check {quoted}"]
+    lines += [f"  pkbench run {name} {operation} --designs {quoted}", f"  pkbench gate {suite}"]
     out.print(render.plain("\n".join(lines)))
 
 

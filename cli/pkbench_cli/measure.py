@@ -11,6 +11,24 @@ from pkbench_cli.service import open_service
 from pkbench_core.designs.any_module import OPERATION, AnyModule
 from pkbench_core.processes.scratch import scratch_folder
 
+Clocks = Annotated[
+    list[str] | None, typer.Option(metavar="PORT", help="Default: the one input that clocks its registers.")
+]
+Generics = Annotated[list[str] | None, typer.Option(metavar="K=V", help="Set a parameter or a generic.")]
+Defines = Annotated[list[str] | None, typer.Option("--define", "-D", metavar="K[=V]", help="Define a macro.")]
+IncludeDirs = Annotated[
+    list[Path] | None,
+    typer.Option("--include-dir", "-I", metavar="DIR", exists=True, file_okay=False, help="For includes and data."),
+]
+
+
+def module_of(
+    top: str, files: list[Path], clock: Clocks, param: Generics, define: Defines, include_dir: IncludeDirs
+) -> AnyModule:
+    request = request_of({"scheme": "", "operation": OPERATION, "parameters": pairs("parameters", param)})
+    macros = pairs("define", [each if "=" in each else f"{each}=1" for each in define or []])
+    return AnyModule(top, files, clock or [], request.parameters, macros, include_dir or [])
+
 
 def measure(
     files: Annotated[
@@ -18,15 +36,10 @@ def measure(
         typer.Argument(metavar="FILE...", exists=True, dir_okay=False, help="Verilog or VHDL."),
     ],
     top: Annotated[str, typer.Option(metavar="MODULE", help="The module or entity to measure.")],
-    clock: Annotated[
-        list[str] | None, typer.Option(metavar="PORT", help="Default: the one input that clocks its registers.")
-    ] = None,
-    param: Annotated[list[str] | None, typer.Option(metavar="K=V", help="Set a parameter or a generic.")] = None,
-    define: Annotated[list[str] | None, typer.Option("--define", "-D", metavar="K[=V]", help="Define a macro.")] = None,
-    include_dir: Annotated[
-        list[Path] | None,
-        typer.Option("--include-dir", "-I", metavar="DIR", exists=True, file_okay=False, help="For includes and data."),
-    ] = None,
+    clock: Clocks = None,
+    param: Generics = None,
+    define: Defines = None,
+    include_dir: IncludeDirs = None,
     device: Device = None,
     speed_grade: SpeedGrade = None,
     target_mhz: TargetMhz = None,
@@ -49,10 +62,9 @@ def measure(
     with exit_statuses(), scratch_folder() as scratch:
         options = {"device": device, "speed_grade": speed_grade, "target_mhz": target_mhz, "strategy": strategy}
         options |= {"until": until, "seeds": seeds, "netlist_cycles": netlist_cycles}
-        given = {"parameters": pairs("parameters", param), "labels": pairs("labels", label)}
+        module = module_of(top, files, clock, param, define, include_dir)
+        given = {"parameters": module.parameters, "labels": pairs("labels", label)}
         request = request_of({"scheme": "", "operation": OPERATION, **options, **given})
-        macros = pairs("define", [each if "=" in each else f"{each}=1" for each in define or []])
-        module = AnyModule(top, files, clock or [], request.parameters, macros, include_dir or [])
         module.write(scratch)
         service = open_service(server, token, add_designs([scratch]), err.print, upload=upload or bool(server))
         job = run_job(service, request.model_copy(update={"scheme": module.scheme}))

@@ -142,6 +142,8 @@ class Design:
     def check_interface(self) -> None:
         """As far as that needs no tool: the steps' fields, and the ports' names."""
         if interface := self.architecture.interface:
+            if not interface.steps:
+                raise self.bad_interface(("steps",), "there is none yet; list what the host does for one operation")
             with self.blaming_the_interface():
                 cargoes(interface, self.signature, self.parameters)
                 if names := port_names(self.rtl, self.architecture.top):

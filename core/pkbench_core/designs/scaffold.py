@@ -11,14 +11,18 @@ _TEMPLATE = HDL / "lib/template"
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,63}")
 
 
-def scaffold(folder: Path) -> list[Path]:
-    """The scheme takes the folder's name. Returns the files."""
-    name = folder.name
+def check_name(name: str) -> None:
     if not _NAME.fullmatch(name):
         rule = "begin with a small letter, and go on with up to 63 of a-z, 0-9, - and _"
         raise BadRequestError("name", f"{quote(name)} must {rule}")
     if name in manifests_in(HDL):
         raise BadRequestError("name", f"{name} is a bundled scheme, which this would replace; choose another name")
+
+
+def scaffold(folder: Path) -> list[Path]:
+    """The scheme takes the folder's name. Returns the files."""
+    name = folder.name
+    check_name(name)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise BadRequestError("name", f"{folder} exists already, and has been left as it is")
 

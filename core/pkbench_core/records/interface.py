@@ -134,7 +134,7 @@ class Interface(StrictRecord):
     reset: PortName | None = None
     tie: dict[PortName, Number] = Field(default={}, description="Constant inputs. Those that nothing names are 0.")
     buses: dict[str, Bus] = {}
-    steps: list[Step] = Field(min_length=1, description="What the host does for one operation.")
+    steps: list[Step] = Field(description="What the host does for one operation.")
     key_steps: list[Step] = Field(default=[], description="Likewise, once for each key.")
     refusal_steps: list[Step] = Field(default=[], description="After a refusal, in place of the steps that are left.")
 
