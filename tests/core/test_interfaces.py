@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from pkbench_core.bench.host.cargo import from_words, to_words
 from pkbench_core.bench.host.stirring import resets
+from pkbench_core.bench.host.wiring import Wiring
 from pkbench_core.errors import BadRequestError
-from pkbench_core.records.interface import Step
+from pkbench_core.records.interface import Interface, InterfaceError, Step
 from pkbench_core.records.ports import Port, Ports
 from pkbench_core.rtl.files import SourceFile
 from pkbench_core.rtl.port_names import port_names
@@ -100,6 +101,28 @@ def test_what_does_not_suit_the_ports_is_refused_with_its_line(design, right, wr
     line, message = cited(refusal)
     assert words in message
     assert wrong in line
+
+
+def test_a_length_must_be_known_before_its_words_are_read(lasting_instance, tmp_path):
+    """Or the count of words that the host reads would tell the core the length."""
+    fields = 'input.x = { size = 96 }\noutput.y = { type = "bytes", size = 9, variable = true }'
+    reads = '{ read = "y", length = "bytes", from = "sum" }, { read = "y", from = "ram", at = 0 }'
+
+    def design(lanes):
+        steps = f'steps = [{{ write = "x", to = "operand" }}, {{ together = [{lanes}] }}]'
+        return design_of(own_ports(lasting_instance, tmp_path, sampler() + RAM + steps, fields, ADDER_MODEL), **OWN)
+
+    design(f"[{reads}]")
+    with pytest.raises(BadRequestError, match="a step must first read its `length`"):
+        design(reads)
+
+
+def test_a_word_of_ahb_lite_has_a_size_that_hsize_can_say():
+    inputs = {"haddr": 8, "htrans": 2, "hwrite": 1, "hsize": 3, "hwdata": 24}
+    listed = [Port(name=name, way="input", width=bits) for name, bits in inputs.items()]
+    interface = Interface(buses={"bus": {"kind": "ahb-lite"}}, steps=[{"idle": 1}])
+    with pytest.raises(InterfaceError, match="HSIZE cannot say that a word has the 24 bits of hwdata"):
+        Wiring(interface, Ports(listed=[*listed, Port(name="hrdata", way="output", width=24)]))
 
 
 def test_the_steps_are_part_of_what_was_measured(design):

@@ -8,7 +8,7 @@ import pytest
 from pkbench_cli.job_facts import job_facts
 from pkbench_core.jobs.design_notes import DesignNotes
 from tests.support.instances import run_job
-from tests.support.own_ports import ADDER_FIELDS, ADDER_MODEL, ADDER_STEPS, OWN, model_of, own_ports, sampler
+from tests.support.own_ports import ADDER_FIELDS, ADDER_MODEL, ADDER_STEPS, OWN, model_of, own_ports, phases, sampler
 
 # They share one simulator.
 pytestmark = pytest.mark.xdist_group("sampler")
@@ -36,12 +36,6 @@ def adder(run):
     return lambda fault="None", model=ADDER_MODEL, **more: run(
         sampler(fault) + ADDER_STEPS, ADDER_FIELDS, model, **more
     )
-
-
-def phases(job):
-    assert job.failure is None, job.failure.message
-    simulation = job.simulation
-    return simulation.cycles.mean, simulation.write_cycles, simulation.wait_cycles, simulation.read_cycles
 
 
 def test_plain_ports_with_a_key_a_refusal_and_a_result_that_lasts_one_cycle(adder):
@@ -183,6 +177,22 @@ def test_words_that_cannot_be_held_back_wait_for_their_step(run):
     short = model_of("random.getrandbits(64)", "~x & 2**48 - 1")
     failure = run(sampler(m_tready=1) + buses + tapped(", bits = 48"), WORDS[0], short).failure
     assert "the core offered a word that no step reads" in failure.message
+
+
+@pytest.mark.slow
+def test_the_next_operation_does_not_overtake_the_steps_of_a_refusal(run):
+    buses = STREAMS.split("\n")[0] + '\nbuses.tap = { kind = "stream", prefix = "tap_" }\n'
+    steps = """steps = [
+      { write = "x", to = "in" }, { wait = "tap", mask = 1, refused = true }, { read = "y", from = "tap" },
+    ]
+    refusal_steps = [{ write = 0, to = "in" }, { skip = 2, from = "tap" }]"""
+    edges = """
+    def edge_inputs(self, key, random):
+        yield from ((f"odd {i}", {"x": 2 * i + 1}) for i in range(4))
+"""
+    model = model_of("random.getrandbits(31) << 1", "None if x & 1 else ~x >> 16 & 0xffff", edges)
+    job = run(sampler(m_tready=1) + buses + steps, "input.x = { size = 32 }\noutput.y = { size = 16 }", model)
+    assert (job.failure, job.simulation.passed) == (None, 12)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ cases = 8
 
 [operations.apply.architectures.only]
 top = "{top}"
-sources = ["*.*v"]
+sources = {sources}
 watchdog_cycles = 300
 {keys}
 
@@ -42,7 +42,7 @@ MODELS = {{"apply": Apply}}
 
 def own_ports(base, folder, interface, fields, model, *, rtl=SAMPLER, top="sampler", keys=""):
     """An instance with `base`'s cache. `model` is the text of model.py."""
-    manifest = _MANIFEST.format(fields=fields, top=top, keys=keys, interface=interface)
+    manifest = _MANIFEST.format(fields=fields, top=top, sources=sorted(rtl), keys=keys, interface=interface)
     write_files(folder, {"manifest.toml": manifest, "model.py": model, **rtl})
     return Instance(base.settings.model_copy(update={"designs": folder}))
 
@@ -50,6 +50,12 @@ def own_ports(base, folder, interface, fields, model, *, rtl=SAMPLER, top="sampl
 def model_of(x, y, more=""):
     """From Python for a random x, for the y that it gives, and for further methods."""
     return _MODEL.format(inputs=f'{{"x": {x}}}', outputs=f'None if (y := {y}) is None else {{"y": y}}', more=more)
+
+
+def phases(job):
+    assert job.failure is None, job.failure.message
+    simulation = job.simulation
+    return simulation.cycles.mean, simulation.write_cycles, simulation.wait_cycles, simulation.read_cycles
 
 
 ADDER_FIELDS = "key.k = { size = 32 }\ninput.x = { size = 96 }\noutput.y = { size = 96 }"

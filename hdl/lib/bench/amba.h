@@ -22,9 +22,9 @@ class AxiLite : public Bus {
     PutOrScramble(awaddr_, aw_.offered, BitsOf(Front().address));
     PutOrScramble(araddr_, ar_.offered, BitsOf(Front().address));
     PutOrScramble(wdata_, w_.offered, Front().data);
-    pins_.Set(wstrb_, true);
-    pins_.Set(b_.ready, b_.accepts = writing && Answers());
-    pins_.Set(r_.ready, r_.accepts = reading && Answers());
+    SetOrScramble(wstrb_, w_.offered, true);
+    Accept(b_, writing);
+    Accept(r_, reading);
   }
 
   void Observe() override {
@@ -46,12 +46,19 @@ class AxiLite : public Bus {
     const char* name;
     Pin valid, ready, status, data;
     bool accepts = false;
+    uint64_t count = 0;             // of those that were taken
     std::optional<Bits> held = {};  // what was offered and not taken
   };
 
   void Offer(Request& request, bool wanted) {
-    if (wanted && !request.offered && !request.done) request.offered = Starts(Front());
+    if (wanted && !request.offered && !request.done && !after_reset) request.offered = Starts(Front());
     pins_.Set(request.valid, request.offered);
+  }
+
+  // A master may wait for VALID before it raises READY, so under stalls this one does for every third response.
+  void Accept(Response& response, bool wanted) {
+    const bool awaits_valid = MayAnswerLate() && response.count % 3 == 0 && !response.held;
+    pins_.Set(response.ready, response.accepts = wanted && !awaits_valid && Answers());
   }
 
   bool Responds(Response& response, bool is_due) {
@@ -68,6 +75,7 @@ class AxiLite : public Bus {
     const Bits data = pins_.Get(response.data);
     if (held && data != *held) throw BusFault("RDATA changed before it was taken");
     if (!response.accepts) response.held = data;
+    response.count += response.accepts;
     return response.accepts;
   }
 
@@ -88,8 +96,8 @@ class Apb : public Bus {
     const bool selected = phase_ != kIdle, writing = selected && Front().write;
     pins_.Set(select_, selected);
     pins_.Set(enable_, phase_ == kAccess);
-    pins_.Set(write_, writing);
-    pins_.Set(strobe_, writing);
+    SetOrScramble(write_, selected, writing);
+    SetOrScramble(strobe_, selected, writing);
     PutOrScramble(address_, selected, BitsOf(Front().address));
     PutOrScramble(wdata_, writing, Front().data);
   }
@@ -111,17 +119,16 @@ class Apb : public Bus {
   Phase phase_ = kIdle;
 };
 
-// Single transfers, each with its address phase in the data phase of the one before. The core is the only subordinate,
-// so its HREADY is its own HREADYOUT.
+// Single transfers, each with its address phase in the data phase of the one before. HREADY is the core's own HREADYOUT
+// after any address phase that selected it, even an idle one, and otherwise high.
 class AhbLite : public Bus {
  public:
   AhbLite(Pins& pins, const BusSetup& s)
       : Bus(pins, s), select_(s["hsel"]), address_(s["haddr"]), trans_(s["htrans"]), write_(s["hwrite"]),
         wdata_(s["hwdata"]), rdata_(s["hrdata"]), ready_in_(s["hready"]), ready_out_(s["hreadyout"]),
-        error_(s["hresp"]) {
-    uint32_t size = 0;
-    while (size_t{8} << size < wdata_.width) ++size;
-    pins.Put(s["hsize"], {size});
+        error_(s["hresp"]), was_selected_(!select_) {
+    while (size_t{8} << size_ < wdata_.width) ++size_;
+    pins.Put(s["hsize"], {size_});
     pins.Put(s["hprot"], {kPrivilegedData});
     pins.Set(s["hwstrb"], true);
     pins.Set(ready_in_, ready_);
@@ -130,25 +137,28 @@ class AhbLite : public Bus {
   void Drive() override {
     const size_t next = in_data_phase_;
     if (!addressing_ && next < queue.size()) addressing_ = Starts(queue[next]);
-    pins_.Set(select_, addressing_ || in_data_phase_);
+    pins_.Set(select_, Selects());
     pins_.Put(trans_, {addressing_ ? kNonSequential : kIdle});
     if (addressing_) {
       pins_.Put(address_, BitsOf(queue[next].address));
       pins_.Set(write_, queue[next].write);
+    } else {
+      pins_.Scramble(address_, size_);  // Even an idle transfer's address is aligned.
+      pins_.Scramble(write_);
     }
     PutOrScramble(wdata_, in_data_phase_ && Front().write, Front().data);
   }
 
-  // Outside its data phase, the bus's multiplexer does not listen to the core.
   bool Follow() override {
-    const bool ready = !in_data_phase_ || pins_.IsHigh(ready_out_, true);
+    const bool ready = !was_selected_ || pins_.IsHigh(ready_out_, true);
     pins_.Set(ready_in_, ready);
     return std::exchange(ready_, ready) != ready && ready_in_;
   }
 
   void Observe() override {
-    if (in_data_phase_ && pins_.IsHigh(error_)) throw BusFault("the core answered with an error on HRESP");
+    if (was_selected_ && pins_.IsHigh(error_)) throw BusFault("the core answered with an error on HRESP");
     if (!ready_) return;
+    was_selected_ = Selects();
     if (in_data_phase_) End(rdata_);
     in_data_phase_ = std::exchange(addressing_, false);
   }
@@ -156,6 +166,9 @@ class AhbLite : public Bus {
  private:
   static constexpr uint32_t kIdle = 0, kNonSequential = 2, kPrivilegedData = 3;
 
+  bool Selects() const { return addressing_ || in_data_phase_ || !select_; }
+
   const Pin select_, address_, trans_, write_, wdata_, rdata_, ready_in_, ready_out_, error_;
-  bool addressing_ = false, in_data_phase_ = false, ready_ = true;
+  uint32_t size_ = 0;
+  bool was_selected_, addressing_ = false, in_data_phase_ = false, ready_ = true;
 };

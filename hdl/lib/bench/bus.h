@@ -30,7 +30,7 @@ class Bus {
     uint64_t address = 0;
     Bits data;
     Last last = kEither;
-    Bits keep;  // empty for a whole word
+    Bits keep;  // The bytes that count. If it is empty, all do in a write, and none need in a read.
     bool is_first = true;  // of its step
   };
 
@@ -53,12 +53,14 @@ class Bus {
   std::vector<Bits> taken;     // by the reads that have ended
   bool stalls = false;         // Whether it leaves random gaps.
   bool prompt = false;         // If so it takes each response at once, since the next step may be waiting for a pulse.
+  bool after_reset = false;    // This is the first cycle without the reset.
   bool stalled = false, moved = false;  // in this cycle
 
  protected:
   // Whether to begin this transfer, or a part of it, now.
   bool Starts(const Transfer& transfer) { return Unstalled(starts_, gaps_ || transfer.is_first); }
-  bool Answers() { return Unstalled(answers_, gaps_ && !(prompt && queue.size() == 1)); }
+  bool Answers() { return Unstalled(answers_, MayAnswerLate()); }
+  bool MayAnswerLate() const { return stalls && gaps_ && !(prompt && queue.size() == 1); }
 
   // Of the oldest transfer.
   void End(const Pin& read_data) {
@@ -70,6 +72,14 @@ class Bus {
   void PutOrScramble(const Pin& pin, bool valid, const Bits& value) {
     if (valid) {
       pins_.Put(pin, value);
+    } else {
+      pins_.Scramble(pin);
+    }
+  }
+
+  void SetOrScramble(const Pin& pin, bool valid, bool level) {
+    if (valid) {
+      pins_.Set(pin, level);
     } else {
       pins_.Scramble(pin);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <tuple>
 
 #include "amba.h"
 #include "bus.h"
@@ -12,16 +13,16 @@ class Wishbone : public Bus {
   Wishbone(Pins& pins, const BusSetup& s)
       : Bus(pins, s), cycle_(s["cyc"]), strobe_(s["stb"]), write_(s["we"]), address_(s["adr"]), wdata_(s["dat_i"]),
         rdata_(s["dat_o"]), ack_(s["ack"]), error_(s["err"]), retry_(s["rty"]), stall_(s["stall"]),
-        pipelined_(s.option || stall_) {
-    pins.Set(s["sel"], true);
-  }
+        select_(s["sel"]), pipelined_(s.option || stall_) {}
 
   void Drive() override {
-    if (phase_ == kIdle && !std::exchange(backing_off_, false) && !queue.empty() && Starts(Front())) phase_ = kAsking;
+    const bool rests = std::exchange(backing_off_, false) || after_reset;
+    if (phase_ == kIdle && !rests && !queue.empty() && Starts(Front())) phase_ = kAsking;
     const bool asking = phase_ == kAsking;
     pins_.Set(cycle_, phase_ != kIdle);
     pins_.Set(strobe_, asking);
-    pins_.Set(write_, phase_ != kIdle && Front().write);
+    SetOrScramble(write_, phase_ != kIdle, Front().write);
+    SetOrScramble(select_, phase_ != kIdle, true);
     // Until the answer, since many a pipelined core picks what it reads by the address of that very cycle.
     PutOrScramble(address_, phase_ != kIdle, BitsOf(Front().address));
     PutOrScramble(wdata_, asking && Front().write, Front().data);
@@ -29,9 +30,14 @@ class Wishbone : public Bus {
 
   void Observe() override {
     if (phase_ == kAsking && pipelined_ && !pins_.IsHigh(stall_)) phase_ = kWaiting;
-    if (phase_ != (pipelined_ ? kWaiting : kAsking)) return;
+    if (phase_ != (pipelined_ ? kWaiting : kAsking)) {
+      // A classic core may hold ACK high for good. A pipelined one's are counted.
+      if (!pipelined_ || !pins_.IsHigh(ack_)) return;
+      throw BusFault("ACK rose before the core had taken a request for it to answer");
+    }
     if (pins_.IsHigh(error_)) throw BusFault("the core answered with ERR");
     if (pins_.IsHigh(ack_)) {
+      if (pins_.IsHigh(retry_)) throw BusFault("the core answered with both ACK and RTY");
       End(rdata_);
       phase_ = kIdle;
     } else if (pins_.IsHigh(retry_)) {
@@ -43,7 +49,7 @@ class Wishbone : public Bus {
  private:
   enum Phase { kIdle, kAsking, kWaiting };
 
-  const Pin cycle_, strobe_, write_, address_, wdata_, rdata_, ack_, error_, retry_, stall_;
+  const Pin cycle_, strobe_, write_, address_, wdata_, rdata_, ack_, error_, retry_, stall_, select_;
   const bool pipelined_;
   Phase phase_ = kIdle;
   bool backing_off_ = false;
@@ -140,14 +146,17 @@ class OutwardStream : public Stream {
 
   void Observe() override {
     const std::optional<Word> held = std::exchange(held_, std::nullopt);
-    if (pins_.IsHigh(valid_)) held_ = Word{pins_.Get(data_), pins_.IsHigh(last_)};
+    if (pins_.IsHigh(valid_)) held_ = Word{pins_.Get(data_), pins_.IsHigh(last_), Kept()};
     if (held && held != held_) throw BusFault("the core withdrew or changed a word of " + data_.name + " before it was taken");
     if (held_ && accepts_) arrived_.push_back(*std::exchange(held_, std::nullopt));
     if (arrived_.size() > kMaxSurplus) throw BusFault("the core gives words on " + data_.name + " that no step reads");
     if (arrived_.empty() || queue.empty()) return;
-    const auto [data, is_last] = arrived_.front();
+    const auto [data, is_last, kept] = arrived_.front();
     if (Front().last != kEither && is_last != (Front().last == kHigh)) {
       throw BusFault(last_.name + (is_last ? " rose before the last word" : " did not rise with the last word"));
+    }
+    for (size_t i = 0; i < kept.size(); ++i) {
+      if (WordOf(Front().keep, i) & ~kept[i]) throw BusFault(keep_.name + " was low for a byte of the result");
     }
     taken.push_back(data);
     arrived_.pop_front();
@@ -158,9 +167,15 @@ class OutwardStream : public Stream {
   bool HasSurplus() const override { return held_ || !arrived_.empty(); }
 
  private:
-  using Word = std::pair<Bits, bool>;  // with its `last`
+  using Word = std::tuple<Bits, bool, Bits>;  // with its `last` and its `keep`
 
   static constexpr size_t kMaxSurplus = 1 << 20;
+
+  Bits Kept() {
+    Bits kept = pins_.Get(keep_);
+    for (uint32_t& word : kept) word = keep_.inverted ? ~word : word;
+    return kept;
+  }
 
   bool accepts_ = false;
   std::optional<Word> held_;  // offered and not taken

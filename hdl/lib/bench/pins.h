@@ -41,9 +41,9 @@ class Pins {
     pin.Fill(staged, [&](size_t i) { return pin.inverted ? ~WordOf(value, i) : WordOf(value, i); });
   }
 
-  // For a signal that the core must ignore.
-  void Scramble(const Pin& pin) {
-    pin.Fill(staged, [&](size_t) { return static_cast<uint32_t>(noise_()); });
+  // For a signal that the core must ignore. Its lowest bits may be kept at zero.
+  void Scramble(const Pin& pin, uint32_t zeros = 0) {
+    pin.Fill(staged, [&](size_t i) { return static_cast<uint32_t>(noise_()) << (i ? 0 : zeros); });
   }
 
   // Looking at an output makes it one that the netlist must get right in this cycle.

@@ -17,10 +17,11 @@
 //   get STEP PORT
 //   until STEP condition condition                       the second is the refusal
 //   put STEP BUS ADDRESS STRIDE LAST KEEP COUNT WORD...  LAST and KEEP are those of the last word
-//   take STEP BUS ADDRESS STRIDE LAST COUNT
+//   take STEP BUS ADDRESS STRIDE LAST KEEP COUNT EARLIER  EARLIER is the KEEP of the other words; 0 asks for nothing
 //   poll STEP BUS ADDRESS STRIDE condition condition
 //   fork COUNT lane...
 // A reply has STEP COUNT WORD... for each get and take, every word padded to 32 bits; and then 1 if refused, or else 0.
+// Its flags are the phases. In place of its starts, that of waiting has the cycles of the longest failed poll.
 #pragma once
 
 #include <istream>
@@ -59,6 +60,7 @@ struct Lane {
   std::vector<Instruction> instructions;
   size_t at = 0;
   bool begun = false;  // the instruction at that place
+  uint64_t since = 0;  // the cycle in which it began
 };
 
 struct Instruction {
@@ -68,9 +70,10 @@ struct Instruction {
   size_t step = 0, target = 0;  // a port or a bus
   uint64_t address = 0, stride = 0, count = 0;
   int phase = kWaiting, last = 0;
-  Bits keep;
+  Bits keep, earlier_keep;
   std::vector<Bits> words;
   Condition awaited, refusal;
+  bool flagged = false;  // During this poll, the port that means a refusal has been high.
   std::vector<Lane> lanes;
 
   bool LooksAtAPort() const { return kind == kGet || kind == kUntil; }
@@ -100,12 +103,15 @@ inline Lane ReadLane(std::istream& in) {
     } else {
       i.kind = name == "put" ? I::kPut : name == "take" ? I::kTake : I::kPoll;
       in >> i.step >> i.target >> i.address >> i.stride;
-      if (i.kind == I::kPoll) in >> i.awaited >> i.refusal;
-      if (i.kind == I::kTake) in >> i.last >> i.count;
-      if (i.kind != I::kPut) continue;
+      if (i.kind == I::kPoll) {
+        in >> i.awaited >> i.refusal;
+        continue;
+      }
       in >> i.last;
       i.keep = ReadHex(in);
-      for (in >> i.count; in && i.words.size() < i.count;) i.words.push_back(ReadHex(in));
+      in >> i.count;
+      if (i.kind == I::kTake) i.earlier_keep = ReadHex(in);
+      while (in && i.kind == I::kPut && i.words.size() < i.count) i.words.push_back(ReadHex(in));
     }
   }
   if (!in) throw std::runtime_error("the stimulus is damaged");

@@ -15,8 +15,9 @@ using Kind = Instruction::Kind;
 
 // A packet that is under way.
 struct Work : Packet {
-  explicit Work(Packet packet) : Packet(std::move(packet)) {}
+  Work(Packet packet, uint64_t cycle) : Packet(std::move(packet)), admitted(cycle) {}
 
+  uint64_t admitted;
   Reply reply;
   bool begun = false;     // It has come to more than a wait. The waits before that are no part of its cycles.
   bool counting = false;  // as `begun` was when this cycle began
@@ -31,6 +32,14 @@ bool AnyLeft(const Lane& lane, Test test) {
   return std::any_of(lane.instructions.begin() + lane.at, lane.instructions.end(), [&](const Instruction& each) {
     return test(each) || std::any_of(each.lanes.begin(), each.lanes.end(), [&](auto& l) { return AnyLeft(l, test); });
   });
+}
+
+// A refusal, while one can still come, would bring steps of its own.
+template <typename Test>
+bool MayStill(const Work& work, Test test) {
+  const auto may_refuse = [](const Instruction& each) { return each.kind == Kind::kPoll; };
+  return AnyLeft(work.steps, test) ||
+         (!work.refused && AnyLeft(work.after_refusal, test) && AnyLeft(work.steps, may_refuse));
 }
 
 class Host {
@@ -90,6 +99,12 @@ class Host {
     rig_.core.HeedAssertions();
   }
 
+  // Between the last cycle and this one.
+  bool ResetEnds() const {
+    const auto& [port, level] = reset_;
+    return port && port.Word(rig_.frame.inputs) == level[0] && port.Word(pins_.staged) != level[0];
+  }
+
   void Cycle() {
     progress_ = false;
     Admit();
@@ -100,6 +115,7 @@ class Host {
     }
     for (auto& bus : buses_) {
       bus->stalled = bus->moved = false;
+      bus->after_reset = ResetEnds();
       bus->Drive();
     }
     pins_.Apply();
@@ -113,11 +129,11 @@ class Host {
   // The next packet begins after the last has ended or, if it need not wait, once that has sent all its words.
   void Admit() {
     if (rig_.SentEnough(begun_)) next_.reset();
-    if (!next_) return;
+    if (!next_ || (!buses_.empty() && ResetEnds())) return;  // AXI and Wishbone forbid a request in that cycle.
     const auto is_put = [](const Instruction& each) { return each.kind == Kind::kPut; };
-    if (!works_.empty() && (next_->wait || AnyLeft(works_.back().steps, is_put))) return;
+    if (!works_.empty() && (next_->wait || MayStill(works_.back(), is_put))) return;
     if (next_->stalls && !gaps_.Willing()) return;
-    works_.emplace_back(*std::exchange(next_, ReadPacket(stimulus_)));
+    works_.emplace_back(*std::exchange(next_, ReadPacket(stimulus_)), rig_.cycle);
     ++begun_;
   }
 
@@ -141,13 +157,16 @@ class Host {
   void Begin(Work& work, Lane& lane, const Instruction& instruction) {
     const bool is_a_wait = instruction.kind == Kind::kUntil || instruction.kind == Kind::kPoll ||
                            (instruction.kind == Kind::kIdle && instruction.phase == kWaiting);
-    work.begun |= !is_a_wait;
+    if (instruction.kind == Kind::kTake) BeginReading(work);
+    work.begun |= !is_a_wait && instruction.kind != Kind::kGet;
     if (lane.begun || !instruction.UsesABus() || IsUsedEarlier(work, instruction.target)) return;
     lane.begun = true;
+    lane.since = rig_.cycle;
     Bus& bus = *buses_.at(instruction.target);
     users_[instruction.target] = instruction.step;
     bus.stalls = work.stalls;
-    bus.prompt = lane.at + 1 < lane.instructions.size() && !lane.instructions[lane.at + 1].UsesABus();
+    const Instruction* next = lane.at + 1 < lane.instructions.size() ? &lane.instructions[lane.at + 1] : nullptr;
+    bus.prompt = next && (instruction.kind == Kind::kPut ? !next->UsesABus() : next->LooksAtAPort());
     const uint64_t count = instruction.kind == Kind::kPoll ? 1 : instruction.count;
     for (uint64_t i = 0; i < count; ++i) {
       Bus::Transfer& transfer = bus.queue.emplace_back();
@@ -158,14 +177,22 @@ class Host {
       if (instruction.kind != Kind::kPoll && instruction.last != Bus::kEither) {
         transfer.last = i + 1 == count ? static_cast<Bus::Last>(instruction.last) : Bus::kLow;
       }
-      if (i + 1 == count) transfer.keep = instruction.keep;
+      transfer.keep = i + 1 == count ? instruction.keep : instruction.earlier_keep;
     }
+  }
+
+  // If the host has offered nothing by now, it has been waiting for the result and not for its turn. That counts.
+  void BeginReading(Work& work) {
+    if (std::exchange(work.begun, true)) return;
+    work.counting = true;
+    work.reply.first_in = work.admitted;
+    work.reply.active[kWaiting] = rig_.cycle - work.admitted;
   }
 
   bool IsUsedEarlier(const Work& work, size_t bus) const {
     const auto uses_it = [&](const Instruction& each) { return each.UsesABus() && each.target == bus; };
     for (auto earlier = works_.begin(); &*earlier != &work; ++earlier) {
-      if (AnyLeft(earlier->steps, uses_it)) return true;
+      if (MayStill(*earlier, uses_it)) return true;
     }
     return false;
   }
@@ -217,7 +244,8 @@ class Host {
         work.phases[instruction.phase] = progress_ = true;
         return --instruction.count == 0;
       case Kind::kGet:
-        work.begun = work.counting = work.phases[kReading] = true;
+        BeginReading(work);
+        work.counting = work.phases[kReading] = true;
         Keep(work, instruction, {pins_.Get(ports_.at(instruction.target))});
         return true;
       case Kind::kUntil:
@@ -230,25 +258,31 @@ class Host {
     }
   }
 
-  bool EndsOnItsBus(Work& work, Lane& lane, const Instruction& instruction) {
+  bool EndsOnItsBus(Work& work, Lane& lane, Instruction& instruction) {
     Bus& bus = *buses_[instruction.target];
     if (instruction.kind != Kind::kPoll) {
       progress_ |= bus.moved;
       work.phases[instruction.kind == Kind::kPut ? kWriting : kReading] |= bus.moved || !bus.IsStream();
+    } else if (instruction.refusal.source) {
+      instruction.flagged |= Holds(instruction.refusal, {});
     }
     if (!bus.queue.empty()) return false;
     const std::vector<Bits> taken = std::exchange(bus.taken, {});
     if (instruction.kind == Kind::kTake) Keep(work, instruction, taken);
     lane.begun = false;  // So a poll is made again.
-    return instruction.kind != Kind::kPoll || Decides(work, instruction, taken.at(0));
+    if (instruction.kind != Kind::kPoll || Decides(work, instruction, taken.at(0))) return true;
+    uint64_t& longest = work.reply.starts[kWaiting];
+    if (!work.stalls && !bus.IsStream()) longest = std::max(longest, rig_.cycle + 1 - lane.since);
+    return false;
   }
 
   bool Decides(Work& work, const Instruction& instruction, const Bits& polled) {
-    const auto holds = [&](const Condition& condition) {
-      return condition.Holds(condition.source ? pins_.Get(ports_.at(condition.source - 1)) : polled);
-    };
-    work.refused |= holds(instruction.refusal);
-    return holds(instruction.awaited);
+    work.refused |= instruction.flagged || Holds(instruction.refusal, polled);
+    return Holds(instruction.awaited, polled);
+  }
+
+  bool Holds(const Condition& condition, const Bits& polled) {
+    return condition.Holds(condition.source ? pins_.Get(ports_.at(condition.source - 1)) : polled);
   }
 
   static void Keep(Work& work, const Instruction& instruction, const std::vector<Bits>& words) {

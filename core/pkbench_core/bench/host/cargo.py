@@ -163,16 +163,22 @@ def cargoes(interface: Interface, signature: Signature, parameters: Mapping[str,
         moved = {leaf.path[0] for cargo, step in steps if not step.length for leaf in cargo.leaves}
         for name in (name for name in shapes if name not in moved):
             raise InterfaceError(("steps",), f"no step {verb}s the field {name}")
-    lengths: set[Leaf] = set()
+    lengths: dict[Leaf, Keys] = {}
     for keys, step in interface.walk("steps"):
         for leaf in found[keys].leaves if step.read else ():
             if step.length:
-                lengths.add(leaf)
-            elif leaf.varies and leaf not in lengths:
+                lengths.setdefault(leaf, keys)
+            elif leaf.varies and (leaf not in lengths or _run_together(lengths[leaf], keys)):
                 raise InterfaceError(
                     keys, f"the length of {leaf.path[0]} varies, so a step must first read its `length`"
                 )
     return found
+
+
+def _run_together(one: Keys, other: Keys) -> bool:
+    """Whether two steps are in different lanes of one ``together``."""
+    parting = next(place for place, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return one[parting - 1] == "together"
 
 
 def _swapped(word: int, width: int) -> int:

@@ -102,7 +102,22 @@ class Move:
         step, width, leaves = self.step, self.pin.port.width, self.cargo.leaves if self.cargo else []
         ends_a_string = leaves and leaves[-1].is_bytes and not step.length and step.order != "high-first"
         spare = -self._numbers(values)[-1][1] % width // 8 if ends_a_string else 0
-        return (1 << max(1, width // 8) - spare) - 1 << (spare if step.swap_bytes else 0)
+        return self._lanes(spare)
+
+    def needed_bytes(self, values: Values) -> tuple[int, int]:
+        """Those that the core's ``keep`` must mark: in the last word that it reads, and in each of the others."""
+        keep, width = self.bus and self.bus.pins.get("keep"), self.pin.port.width
+        if not (keep and self.cargo) or self.mask or 8 * keep.port.width != width:
+            return 0, 0
+        *earlier, final = (-bits % width // 8 for _, bits in self._numbers(values))
+        others = self._lanes(max(earlier, default=0))
+        if self.step.order == "high-first":
+            others &= self._lanes(final)
+        return self._lanes(final), others
+
+    def _lanes(self, spare: int) -> int:
+        """A bit for each byte of a word, but for so many of its highest."""
+        return (1 << max(1, self.pin.port.width // 8) - spare) - 1 << (spare if self.step.swap_bytes else 0)
 
     def addresses(self, count: int) -> tuple[int, int]:
         """The first, and the distance to the next, as the address port has them."""

@@ -139,7 +139,8 @@ class Script:
             if verb == "write":
                 yield from (self._last(move, values), move.keep(values), count, *move.words(values))
             elif verb != "wait":
-                yield from (self._last(move, values), count)
+                final, earlier = move.needed_bytes(values)
+                yield from (self._last(move, values), final, count, earlier)
         for each in move.conditions() if verb == "wait" else ():
             yield from (self._ports[each.pin.port.name] + 1 if each.pin else 0, each.mask, each.value, each.equal)
 

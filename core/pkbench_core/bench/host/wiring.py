@@ -10,6 +10,7 @@ from pkbench_core.records.ports import Port, Ports
 _WIDE = {"strobe", "wstrb", "pstrb", "hwstrb", "sel", "keep", "write", "enable", "htrans", "hsize", "hburst", "hprot"}
 _WIDE |= {"awprot", "arprot", "pprot", "bresp", "rresp", "hresp", "cti", "bte"}
 """With addresses and data, the signals that may have more than one bit."""
+_MAX_AHB_BITS = 1024
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,10 @@ class Wiring:
             written, read = (pins[signal].port for signal in protocol.data)
             if written.width != read.width or written.width % 8:
                 raise InterfaceError(keys, f"{written.name} and {read.name} must have the same number of whole bytes")
+            if "hsize" in pins and (written.width.bit_count() > 1 or written.width > _MAX_AHB_BITS):
+                raise InterfaceError(
+                    keys, f"HSIZE cannot say that a word has the {written.width} bits of {written.name}"
+                )
         return WiredBus(name, bus, pins)
 
     def _runs_outward(self, bus: Bus, keys: Keys) -> bool:

@@ -14,7 +14,7 @@ from random import Random
 from pydantic import BaseModel, JsonValue
 
 from pkbench_core.bench.packets import Packet, Run
-from pkbench_core.bench.secret_timing import MIN_COMPARED, VariantSet
+from pkbench_core.bench.secret_timing import MAX_POLL_CYCLES, MIN_COMPARED, VariantSet
 from pkbench_core.designs.code import loading
 from pkbench_core.designs.code.stimulus import expectations, write_stimulus
 from pkbench_core.designs.code.task import Task
@@ -37,6 +37,10 @@ MAX_VARIANTS = 32
 """Of one input, since a model may give them without end."""
 
 
+class SecretWorkload(Workload):
+    poll_cycles: int = 1
+
+
 class Variants(BaseModel):
     extent: Extent
     sets: list[VariantSet]
@@ -44,16 +48,16 @@ class Variants(BaseModel):
 
 def make_variants(task: Task, scratch: Path) -> JsonValue:
     """The ``Work`` of a child process. It answers null, and leaves empty files, if the model names no secrets."""
-    contract, asked = task.contract, Workload.model_validate(task.arguments)
+    contract, asked = task.contract, SecretWorkload.model_validate(task.arguments)
     model = loading.model(task.folder, contract)
     if not isinstance(model, SecretModel):
         for name in (VECTORS, STIMULUS, EXPECTED):
             (scratch / name).write_bytes(b"")  # In the sandbox, `touch` makes no file.
         return None
-    groups, sets = _draw(model, contract.signature, asked, MIN_COMPARED if _polls(contract) else MIN_INPUTS)
+    groups, sets = _draw(model, contract.signature, asked)
     with (scratch / VECTORS).open("wb") as file:
         write_canonical(file, groups, contract, asked.set)
-    drivers, plan = loading.drivers(task.folder, contract), list(_plan(len(groups), sets, contract))
+    drivers, plan = loading.drivers(task.folder, contract), list(_plan(groups, contract, asked.poll_cycles))
     image = (scratch / IMAGE).read_bytes() if contract.has_cpu else b""
     lengths = write_stimulus(scratch / STIMULUS, plan, groups, drivers, contract, image)
     with (scratch / EXPECTED).open("w", encoding="utf-8") as lines:
@@ -63,10 +67,8 @@ def make_variants(task: Task, scratch: Path) -> JsonValue:
     return Variants(extent=extent, sets=sets).model_dump()
 
 
-def _draw(
-    model: SecretModel, signature: Signature, asked: Workload, inputs: int
-) -> tuple[list[Group], list[VariantSet]]:
-    random, least = Random(f"secrets {asked.seed}"), max(inputs, asked.cases // CASES_PER_INPUT)
+def _draw(model: SecretModel, signature: Signature, asked: Workload) -> tuple[list[Group], list[VariantSet]]:
+    random, least = Random(f"secrets {asked.seed}"), max(MIN_INPUTS, asked.cases // CASES_PER_INPUT)
     groups: list[Group] = []
     sets: list[VariantSet] = []
     seen: set[frozenset[str]] = set()
@@ -123,18 +125,13 @@ def _identity(group: Group, signature: Signature) -> str:
     return digest_of([signature.key.show(group.key), signature.input.show(group.cases[0].input)])
 
 
-def _polls(contract: Contract) -> bool:
-    interface = contract.interface
-    return interface is not None and any(step.wait and step.at is not None for _, step in interface.walk())
-
-
-def _plan(groups: int, sets: Sequence[VariantSet], contract: Contract) -> Iterator[Packet]:
-    """A poll takes several cycles, and could hide a difference of fewer. So each input's polls begin a cycle later."""
-    delays = {group: n for n, varied in enumerate(sets) for group in (varied.original, *varied.variants)}
-    for chip in range(contract.chips):
+def _plan(groups: Sequence[Group], contract: Contract, poll_cycles: int) -> Iterator[Packet]:
+    """A poll could hide a difference shorter than itself. So all is run again for each of its cycles, one later."""
+    for chip, delay in itertools.product(range(contract.chips), range(min(poll_cycles, MAX_POLL_CYCLES))):
         if contract.takes_firmware:
             yield Packet(Run.ALONE, 0, None, wait=True, chip=chip, firmware=True)
-        for group in range(groups):
-            delay = delays.get(group, 0) % MIN_COMPARED if _polls(contract) else 0
+        for g, group in enumerate(groups):
+            if delay and group.cases[0].expect is None:
+                continue
             for index in (None, 0) if contract.loads_key else (0,):
-                yield Packet(Run.ALONE, group, index, wait=True, chip=chip, poll_delay=delay)
+                yield Packet(Run.ALONE, g, index, wait=True, chip=chip, poll_delay=delay)

@@ -6,7 +6,7 @@ from pkbench_core.bench.judge import judge
 from pkbench_core.bench.secret_timing import compare_secrets, varies_from
 from pkbench_core.bench.wrong_cases import wrong_cases
 from pkbench_core.designs.code import tasks
-from pkbench_core.designs.code.secret_variants import Variants, make_variants
+from pkbench_core.designs.code.secret_variants import SecretWorkload, Variants, make_variants
 from pkbench_core.designs.design import Design
 from pkbench_core.files.artifacts import Artifact
 from pkbench_core.jobs.request import JobSpec
@@ -29,6 +29,7 @@ def run_secrets(
     passed: Simulation,
     bench: Mapping[str, Artifact],
     image: Artifact | None,
+    poll_cycles: int,
 ) -> Simulation:
     """Returns ``passed`` with the comparison; or, after a wrong answer, which fails the job, only the counts of cases.
 
@@ -39,7 +40,9 @@ def run_secrets(
         design,
         "secret-stimulus",
         make_variants,
-        arguments=tasks.Workload(set=spec.set, cases=0 if spec.vectors else spec.cases, seed=spec.vector_seed),
+        arguments=SecretWorkload(
+            set=spec.set, cases=0 if spec.vectors else spec.cases, seed=spec.vector_seed, poll_cycles=poll_cycles
+        ),
         files={tasks.IMAGE: image} if image else {},
         products=dict.fromkeys((tasks.VECTORS, tasks.STIMULUS, tasks.EXPECTED)),
     )
@@ -60,7 +63,7 @@ def run_secrets(
     with read_runs(runner, design, variants.extent, made[tasks.EXPECTED], replies, "secret-unpack") as (expected, runs):
         judged, failure = judge(design.contract, expected, runs, from_file=False)
         if failure is None:
-            independent, comparison = compare_secrets(variants.sets, expected(), runs[0].replies)
+            independent, comparison = compare_secrets(variants.sets, expected(), runs[0].replies, poll_cycles)
             found: dict[str, object] = {"secret_independent_time": independent, "secret_comparison": comparison}
             if varies_from(passed.cycles, expected(), runs[0].replies):
                 found["constant_time"] = False

@@ -9,6 +9,7 @@ import re
 from contextlib import AbstractContextManager
 
 from pkbench_core.bench.judge import judge
+from pkbench_core.bench.secret_timing import poll_cycles
 from pkbench_core.bench.wrong_cases import shorten, wrong_cases
 from pkbench_core.designs.code import tasks
 from pkbench_core.designs.design import Design
@@ -108,11 +109,12 @@ def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
     with simulator.runs() as (expected, runs):
         simulation, outcome.failure = judge(design.contract, expected, runs, from_file=spec.vectors is not None)
         simulation.skipped = spec.skipped
+        poll = poll_cycles(runs[0].replies) if design.contract.interface else 1
         if outcome.failure:
             outcome.wrong_cases = wrong_cases(expected, runs)
     if design.may_name_secrets and not outcome.failure:
         stimulus = secret_run.STIMULUS
-        simulation = secret_run.run_secrets(runner, design, spec, simulation, simulator.bench, simulator.image)
+        simulation = secret_run.run_secrets(runner, design, spec, simulation, simulator.bench, simulator.image, poll)
     outcome.simulation = simulation
     if (failure := outcome.failure) and failure.mismatch:
         shorten(failure)
