@@ -14,8 +14,13 @@ _STANDARD = ("ieee", "std", "work")
 @dataclass(frozen=True)
 class Entity:
     generics: dict[str, str]
-    """In their order, each with its type. All is in lower case."""
-    ports: list[str]
+    ports: dict[str, str]
+    """Both in their order, each with its type. All is in lower case."""
+
+    def lowest_index(self, port: str) -> int:
+        """Where it is written as a number, as in ``(11 downto 2)``; otherwise 0."""
+        bound = re.search(r"\bdownto (\d+) \)$", self.ports.get(port.lower(), ""))
+        return int(bound[1]) if bound else 0
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,7 @@ def _entity(words: Sequence[str], at: int) -> Entity:
                 found.update(dict.fromkeys(declared, kind.partition(" :=")[0].removeprefix("in ")))
                 at += len(item) + 1
             at += 1
-    return Entity(clauses["generic"], list(clauses["port"]))
+    return Entity(clauses["generic"], clauses["port"])
 
 
 def _items(words: Sequence[str], start: int) -> Iterator[list[str]]:

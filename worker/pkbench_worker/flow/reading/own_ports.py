@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from pkbench_core.bench.host.names import spelt
 from pkbench_core.designs.design import Design
-from pkbench_core.records.ports import Ports
+from pkbench_core.records.ports import Port, Ports
 from pkbench_core.records.stage_errors import StageFailedError
+from pkbench_core.rtl import vhdl
 from pkbench_core.rtl.files import SourceFile
 from pkbench_core.rtl.reading import Reading
 from pkbench_core.rtl.wrapper import PROBE, WRAPPER, flat_wrapper
@@ -40,7 +41,16 @@ def wrapped(runner: Runner, design: Design, reading: Reading, family: Family) ->
         if len(clocks) > 1:
             advice = "Name with --clock each that the shell's one clock is to drive"
             raise _refusal(f"Several inputs of {top} reach a clock pin: {', '.join(clocks)}. {advice}.")
-    return _with_wrapper(design, reading, Ports(listed=ports.listed, declarations=ports.declarations, clocks=clocks))
+    listed = _as_declared(ports.listed, top, reading)
+    return _with_wrapper(design, reading, Ports(listed=listed, declarations=ports.declarations, clocks=clocks))
+
+
+def _as_declared(listed: list[Port], top: str, reading: Reading) -> list[Port]:
+    """GHDL numbers each port's bits from 0, but an address's lowest index says what it counts."""
+    for file in reading.files:
+        if file.type == "vhdl" and (entity := vhdl.outline(file.content).entities.get(top.lower())):
+            return [port.model_copy(update={"low": port.low or entity.lowest_index(port.name)}) for port in listed]
+    return listed
 
 
 def _with_wrapper(design: Design, reading: Reading, ports: Ports) -> Reading:
