@@ -43,9 +43,9 @@ class Task:
             if others:
                 known = ", ".join(manifest.operations)
                 raise BadRequestError("operation", f"{manifest.name} has several, so choose one of {known}")
-        architecture = next(iter(choose("operation", operation, manifest.operations).architectures))
-        design = Design(bundled, operation, architecture, manifest.sets[manifest.default_set])
-        signature = design.signature
+        name, architecture = next(iter(choose("operation", operation, manifest.operations).architectures.items()))
+        knobs = {key: knob.default for key, knob in architecture.parameters.items()}
+        signature = Design(bundled, operation, name, manifest.sets[manifest.default_set] | knobs).signature
         fields = FieldBits(_bits(signature.key) | _bits(signature.input), _bits(signature.output))
         return cls(operation, manifest.name, fields)
 

@@ -162,7 +162,7 @@ def roles_of(ports: Ports) -> Roles:
     bits = (port.name for port in ports.of("input") if port.width == 1)
     clocks = ports.clocks or [name for name in bits if _is_clock(name)]
     left = [port for port in ports.listed if port.name not in clocks]
-    reset = min(resets(Ports(listed=left)), key=lambda name: words_of(name).total(), default=None)
+    reset = min(resets(Ports(listed=left)), key=lambda name: (words_of(name) - Counter("n")).total(), default=None)
     left = [port for port in left if port.name != (reset or "").removeprefix("!")]
     buses = []
     for finder in (_standard_buses, _memories, _streams):
