@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pkbench_core.bench.secret_timing import MIN_COMPARED
+from pkbench_core.bench.secret_timing import MAX_POLL_CYCLES, MIN_COMPARED
 from pkbench_core.bench.tally import MIN_CASES_FOR_CONSTANT_TIME
 from pkbench_core.bench.wrong_cases import outputs_text
 from pkbench_core.jobs.design_notes import DesignNotes
@@ -96,6 +96,8 @@ def _secrets(independent: bool | None, comparison: SecretComparison) -> str:
         )
     if independent:
         return f"independent, in {comparison.variants:,} variants of {comparison.inputs:,} inputs"
+    if comparison.variants >= MIN_COMPARED:
+        return f"unknown: a poll takes more than {MAX_POLL_CYCLES} cycles"
     return f"unknown: fewer than {MIN_COMPARED} distinct variants"
 
 

@@ -43,7 +43,8 @@ function secretTiming({ secret_independent_time: independent, secret_comparison:
       `depends on a secret: ${SPANS[leak.span]} took ${figure(leak.cycles)} cycles in group ${leak.group} ` +
       `of secret-vectors.json, and ${figure(leak.original_cycles)} in group ${leak.original_group}`
     );
-  if (!independent) return "unknown: fewer than 8 distinct variants";
+  if (!independent)
+    return `unknown: ${variants < 8 ? "fewer than 8 distinct variants" : "a poll takes more than 32 cycles"}`;
   return `independent, in ${figure(variants)} variants of ${figure(inputs)} inputs`;
 }
 

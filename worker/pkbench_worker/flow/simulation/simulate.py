@@ -9,11 +9,12 @@ import re
 from contextlib import AbstractContextManager
 
 from pkbench_core.bench.judge import judge
+from pkbench_core.bench.secret_timing import poll_cycles
 from pkbench_core.bench.wrong_cases import shorten, wrong_cases
 from pkbench_core.designs.code import tasks
 from pkbench_core.designs.design import Design
 from pkbench_core.files.artifacts import Artifact
-from pkbench_core.jobs.request import DEFAULT_NETLIST_CYCLES, JobSpec
+from pkbench_core.jobs.request import JobSpec
 from pkbench_core.records.failure import StartState
 from pkbench_core.records.stage_errors import StageFailedError
 from pkbench_core.targets.devices import DEVICES
@@ -39,8 +40,8 @@ from pkbench_worker.flow.steps.step import Step
 MAX_WARNINGS = 10
 SHORT_RUN_CYCLES = 100_000
 """A run from zeros or ones covers the first operation, and then as many more as begin within these cycles."""
-VHDL_CYCLES, MAX_VHDL_CYCLES = 20_000, 500_000
-"""The same, for the check of a conversion from VHDL; and where that ends even within the first operation."""
+VHDL_CYCLES, MAX_VHDL_CYCLES, MAX_BLAMING_CYCLES = 20_000, 500_000, 2_000_000
+"""The same, for the check of a conversion from VHDL; where that ends in any case; and where it does after a failure."""
 _WARNING = re.compile(r"%Warning-(.*)")
 
 
@@ -111,11 +112,12 @@ def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
     with simulator.runs() as (expected, runs):
         simulation, outcome.failure = judge(design.contract, expected, runs, from_file=spec.vectors is not None)
         simulation.skipped = spec.skipped
+        poll = poll_cycles(runs[0].replies) if design.contract.interface else 1
         if outcome.failure:
             outcome.wrong_cases = wrong_cases(expected, runs)
     if design.may_name_secrets and not outcome.failure:
         stimulus = secret_run.STIMULUS
-        simulation = secret_run.run_secrets(runner, design, spec, simulation, simulator.bench, simulator.image)
+        simulation = secret_run.run_secrets(runner, design, spec, simulation, simulator.bench, simulator.image, poll)
     if simulator.reading.conversions:
         _check_conversion(runner, simulator, spec, stimulus if outcome.failure else tasks.STIMULUS)
     outcome.simulation = simulation
@@ -132,9 +134,9 @@ def _check_conversion(runner: Runner, simulator: Simulator, spec: JobSpec, stimu
     failure, wrong_cases = runner.outcome.failure, runner.outcome.wrong_cases
     if failure:
         last = failure.mismatch and failure.mismatch.last_cycle
-        extent = [
-            f"+stop={min(DEFAULT_NETLIST_CYCLES, max(VHDL_CYCLES, last + 1) if last else DEFAULT_NETLIST_CYCLES)}"
-        ]
+        extent = [f"+stop={min(MAX_BLAMING_CYCLES, last + 1 if last else MAX_BLAMING_CYCLES)}"]
+        if last and last >= MAX_BLAMING_CYCLES:
+            runner.warn(["The wrong answer came after the check of the VHDL's conversion ended, so it may be GHDL's."])
     else:
         extent = [f"+packets={simulator.extent.first_operation}", f"+cycles={VHDL_CYCLES}", f"+stop={MAX_VHDL_CYCLES}"]
     files = simulator.bench | {tasks.STIMULUS: runner.outcome.artifacts[stimulus]}
