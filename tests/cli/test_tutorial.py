@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from pkbench_worker.flow.tools.toolchain import Toolchain
 from tests.support.paths import TESTS
 from tests.support.processes import environment
 from tests.support.servers import api
@@ -47,7 +48,8 @@ def test_the_tutorial_puts_the_core_in_the_bundled_cores_contest(tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "checkout/examples")
     assert re.search(r"Netlist check +passed", follow(tmp_path / "checkout", tmp_path / "home"))
     with api(tmp_path / "home") as http:
-        page = http.get("/results", params={"scheme": "x25519", "rivals": True}).raise_for_status().json()
+        query = {"scheme": "x25519", "rivals": True, "shipped": "include"}
+        page = http.get("/results", params=query).raise_for_status().json()
     schemes = {point["id"]: point["scheme"] for point in page["points"] if point["status"] == "succeeded"}
     assert {"x25519", "my-x25519"} in [
         {schemes[id] for id in each["points"] if id in schemes} for each in page["contests"]
@@ -59,3 +61,10 @@ def test_the_example_is_what_the_tutorial_ends_with():
     example = ROOT / "examples/axi-x25519"
     assert steps in (example / "manifest.toml").read_text()
     assert tomllib.loads(suite.replace("my-x25519", "axi-x25519")) == tomllib.loads((example / "gate.toml").read_text())
+
+
+def test_the_example_is_free_of_lint(lasting_instance, tmp_path):
+    variables = Toolchain.ensure(lasting_instance.settings, print).environment(tmp_path)
+    command = ["verilator", "--lint-only", "-Wall", *sorted(ROOT.glob("examples/axi-x25519/rtl/*.sv"))]
+    lint = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
+    assert lint.returncode == 0, lint.stderr

@@ -1,7 +1,7 @@
 """A first guess at how a host drives a core: its fields, its constant inputs, and its steps."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pkbench_core.bench.host.stirring import resets
@@ -76,12 +76,13 @@ def ties_of(roles: Roles) -> list[str]:
 def _ports_for(fields: Mapping[str, int], ports: Sequence[Port]) -> dict[str, str]:
     """By name, and then by width."""
     found: dict[str, str] = {}
-    for suits in (
+    rules: tuple[Callable[[str, Port], bool], ...] = (
         lambda name, port: name == _field_name(port),
         lambda name, port: words_of(name) == words_of(port.name),
         lambda name, port: words_of(name) <= words_of(port.name) and port.width >= fields[name],
         lambda name, port: port.width == fields[name] > 1,
-    ):
+    )
+    for suits in rules:
         for port in ports:
             for name in fields:
                 if name not in found and port.name not in found.values() and suits(name, port):
@@ -123,7 +124,7 @@ class _Steps:
         if start := _flag(roles, "input", _STARTS):
             yield {"pulse": start}
         elif registers:
-            yield {"write": 1, "to": registers.name} | self._at(registers, _CONTROL)
+            yield {"write": 1, "to": registers.name, **self._at(registers, _CONTROL)}
         if any(bus.is_stream and _carries(bus, "output") for bus in roles.buses):
             return
         if done := _flag(roles, "output", _ENDS):
