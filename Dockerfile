@@ -1,5 +1,5 @@
-# Debian 12, with Python 3.11 or later.
-ARG PYTHON_IMAGE=python:3.11.7-slim-bookworm
+# Debian 13, for its GHDL 5, with Python 3.11 or later.
+ARG PYTHON_IMAGE=python:3.11.18-slim-trixie
 
 # Building the front end fetches Node, which stays in this stage.
 FROM $PYTHON_IMAGE AS wheel

@@ -135,7 +135,8 @@ def test_uploaded_vhdl_is_measured_in_the_sandbox_for_every_device(server, lasti
     job = server.succeeded(server.post("/jobs", json=core | {"device": "ice40-up5k", "seeds": 1}))
     assert (job["simulation"]["passed"], job["netlist_check"]["passed"]) == (len(INPUTS), True)
     assert job["timing"]["fmax_mhz"]["median"] > 0
-    assert "ghdl" in job["provenance"]["tools"]
+    assert job["provenance"]["tools"]["ghdl"].startswith("5.")
+    assert job["conversion_check"]["passed"], job["conversion_check"]["note"]
 
     sweep = server.post("/sweeps", json=core | {"device": list(DEVICES), "until": "synthesize"})
     wait_for(lambda: server.get(f"/sweeps/{sweep['id']}")["status"] != "running", 1800)
