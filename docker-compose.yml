@@ -1,4 +1,5 @@
-# PostgreSQL, Redis, the API with the front end, and workers. See docs/self-hosting.md.
+# PostgreSQL, Redis, the API with the front end, and workers. See docs/compose.md.
+# It needs Docker Engine 25 or later, for `start_interval`, and Compose 2.24 or later, for `required: false`.
 #
 #   docker compose up --detach
 #   docker compose logs init      # the first token
@@ -71,7 +72,7 @@ services:
 
   # It holds only ids, which the API sends again if they are lost, so it saves nothing.
   redis:
-    image: redis:8.8.0
+    image: redis:8.8.4
     user: redis
     restart: unless-stopped
     command:
