@@ -47,6 +47,9 @@ class Cell:
             raise self.refuse(f"{parameter} = {value}")
         return value
 
+    def ignore(self, parameter: str) -> None:
+        self._parameters.pop(parameter, None)
+
     def input(self, port: str, default: int | None = None) -> int:
         """Without a default, the port must be connected."""
         return self.inputs(port, 1, default)[0]

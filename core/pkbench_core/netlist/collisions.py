@@ -33,17 +33,17 @@ def _hit(logic: Logic, write: Write, address: Nets, place: int) -> int:
     low = max(place, write.mask.bit_length() - 1).bit_length()
     written = (each for each in range(write.mask.bit_length()) if write.mask >> each & 1)
     own = _beyond(address[:low], place)
-    in_word = logic.any_of(*(_equal(logic, own, _beyond(write.address[:low], each)) for each in written))
+    in_word = logic.any_of(*(equal(logic, own, _beyond(write.address[:low], each)) for each in written))
     if in_word == ZERO:
         return ZERO
-    return logic.all_of(write.enable, _equal(logic, address[low:], write.address[low:]), in_word)
+    return logic.all_of(write.enable, equal(logic, address[low:], write.address[low:]), in_word)
 
 
 def _beyond(address: Nets, place: int) -> Nets:
     return tuple([ONE if place >> index & 1 else net for index, net in enumerate(address)])
 
 
-def _equal(logic: Logic, first: Nets, second: Nets) -> int:
+def equal(logic: Logic, first: Nets, second: Nets) -> int:
     pairs = [pair for pair in zip(first, second, strict=True) if pair[0] != pair[1]]
     if (ZERO, ONE) in pairs or (ONE, ZERO) in pairs:
         return ZERO
