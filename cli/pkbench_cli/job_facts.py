@@ -145,6 +145,9 @@ def _utilization(use: Utilization) -> Facts:
     for name, usage in use.usages.items():
         parts = f": {use.core[name]:,} in the core, {use.shell[name]:,} in its shell" if use.core and use.shell else ""
         yield FIGURES[name].label, f"{usage.used:,} of {usage.available:,}{chips}{parts if usage.used else ''}"
+    if use.relaxed_memories:
+        undefined = "in block RAM, a word that one port reads while the other writes it is undefined"
+        yield "Relaxed", f"{', '.join(use.relaxed_memories)}: {undefined}"
 
 
 def _netlist_check(job: Job) -> Facts:

@@ -92,3 +92,41 @@ def test_where_there_can_be_no_verdict_it_keeps_its_figures_and_says_so(measure)
     job = measure(ram)
     assert (job.status, job.utilization.bram.used, job.netlist_check.passed) == ("succeeded", 1, None)
     assert any("had met on one word" in warning for warning in job.warnings)
+
+
+@pytest.mark.slow
+def test_a_clock_that_reaches_only_primitives_is_found(measure):
+    text = """module m (input tick, step, output q);
+      wire buffered;
+      BUFG u_buffer (.I(tick), .O(buffered));
+      FDRE u_bit (.C(buffered), .CE(step), .R(1'b0), .D(!q), .Q(q));
+    endmodule"""
+    job = measure(text, "xc7a100t")
+    assert (job.netlist_check.passed, job.utilization.core["ff"]) == (True, 1)
+
+
+@pytest.mark.slow
+def test_a_stand_in_has_every_kind_of_memory(measure):
+    text = """module m (input clk, put, on, clear, input [2:0] a, b, input [69:0] d,
+        output reg [69:0] wide, output reg [7:0] cleared, fresh, fixed, output [7:0] direct, output reg [15:0] pair);
+      reg [69:0] long_words[0:7];
+      reg [7:0] few[0:5], bytes[0:7], rom[0:7];
+      reg [2:0] held = 0;
+      initial for (int i = 0; i < 8; i++) {long_words[i], bytes[i], rom[i]} = {70'(i) << 63, 8'(i), 8'(37 * i)};
+      initial for (int i = 0; i < 6; i++) few[i] = 0;
+      always @(posedge clk) begin
+        if (put) long_words[a][69:60] <= d[69:60];
+        if (on) long_words[b] <= ~d;
+        if (on) wide <= long_words[a];
+        if (put) bytes[a] <= d[7:0];
+        if (put && a < 6) few[a] <= d[15:8];
+        fresh <= put && a == b ? d[7:0] : bytes[b];
+        pair <= {bytes[{b[2:1], 1'b1}], bytes[{b[2:1], 1'b0}]};
+        fixed <= clear ? 8'h5a : on ? rom[a] : fixed;
+        held <= b % 6;
+      end
+      always @(posedge clk, posedge clear) if (clear) cleared <= 8'hc3; else cleared <= bytes[a];
+      assign direct = few[held];
+    endmodule"""
+    check = measure(text, "xc7a100t").netlist_check
+    assert (check.passed, "Left out" in check.note) == (True, False)

@@ -48,6 +48,10 @@ class Utilization(Record):
     modules: list[ModuleUse] = []
     shell: dict[str, int] | None = Field(default=None, description="A generated shell's part of each count above.")
     core: dict[str, int] | None = Field(default=None, description="The rest, which is the core's own.")
+    relaxed_memories: list[str] = Field(
+        default=[],
+        description="Those that are block RAM only because a word is left undefined where two ports meet on it.",
+    )
 
     @property
     def usages(self) -> dict[str, Usage]:

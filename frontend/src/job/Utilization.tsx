@@ -50,6 +50,12 @@ export function Utilization({ utilization, device }: { utilization: Use; device:
             {hasRouter ? "After packing" : "As Yosys maps it, in block RAMs of 18 kbit"}, with the measuring shell.
             {utilization.chips > 1 && ` For each of ${utilization.chips} chips.`}
           </p>
+          {utilization.relaxed_memories.length > 0 && (
+            <p className="muted">
+              Relaxed to become block RAM: <code>{utilization.relaxed_memories.join(", ")}</code>. A word that one port
+              reads while the other writes it is undefined.
+            </p>
+          )}
         </div>
       </div>
       {utilization.modules.length > 0 && (

@@ -25,7 +25,7 @@ def lint(runner: Runner, design: Design, spec: JobSpec | None = None) -> tuple[l
     design, device = prepared(runner, design), DEVICES[spec.device if spec else DEFAULT_DEVICE]
     steps = []
     try:
-        with explaining_primitives(runner, device):
+        with explaining_primitives(runner, design, device):
             synthesized = for_synthesis(runner, design, device)
     except StageFailedError as error:  # Its VHDL does not convert, or its ports cannot be read.
         return [cited_fault(design, "lint", error.failure.message)], False
@@ -38,7 +38,7 @@ def lint(runner: Runner, design: Design, spec: JobSpec | None = None) -> tuple[l
     for pattern, files, command in steps:
         failure = None
         try:
-            with explaining_primitives(runner, device):
+            with explaining_primitives(runner, design, device):
                 runner.run(Step("lint", "simulate", command[:1], files, [command], {}))
         except StageFailedError as error:
             failure = error.failure

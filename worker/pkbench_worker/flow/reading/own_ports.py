@@ -12,7 +12,7 @@ from pkbench_core.rtl.files import SourceFile
 from pkbench_core.rtl.reading import Reading
 from pkbench_core.rtl.wrapper import PROBE, WRAPPER, flat_wrapper
 from pkbench_core.targets.family import Family
-from pkbench_worker.flow.reading.primitives import with_primitives
+from pkbench_worker.flow.reading.primitives import buffers, clock_pins, with_primitives
 from pkbench_worker.flow.steps.runner import Runner
 from pkbench_worker.flow.steps.step import Step
 
@@ -74,14 +74,16 @@ def _named_clocks(design: Design, ports: Ports) -> list[str]:
 
 
 def clocking_inputs(runner: Runner, design: Design, reading: Reading, ports: Ports, family: Family) -> list[str]:
-    """Those of one bit that reach a clock pin, through any gate or inverter."""
+    """Those of one bit that reach a clock pin, through any gate, inverter or buffer."""
+    pins = "".join(f":+{cell}[{','.join(names)}]" for cell, names in clock_pins(runner, reading, family).items())
+    passing = "".join(f":+{cell}[I,I0,I1,O]" for cell in buffers(runner, reading, family))
+    back = f"%cie* %ci*{passing} %cie*" if passing else "%cie*"
     reading = with_primitives(runner, _with_wrapper(design, reading, ports), family, simulated=False)
-    pins = "".join(f":+{cell}[{','.join(names)}]" for cell, names in family.clock_pins.items())
     script = [
         reading.yosys_command("dut"),
         "splitnets -ports i:*",
         "opt_clean",
-        f"select -write clocks.txt t:* %ci1:+[CLK,RD_CLK,WR_CLK]{pins} w:* %i %cie* %a i:* %i",
+        f"select -write clocks.txt t:* %ci1:+[CLK,RD_CLK,WR_CLK]{pins} w:* %i {back} %a i:* %i",
     ]
     listed = _run_yosys(runner, reading, script, "clocks.txt")
     bits = {int(bit or 0) for bit in re.findall(r"/inputs_i(?:\[(\d+)\])?", listed)}

@@ -53,7 +53,7 @@ class Simulator:
         self.reading = for_simulation(runner, design, DEVICES[spec.device])
         design = design.with_ports(self.reading.ports)
         self._runner, self.design, self._spec = runner, design, spec
-        with explaining_primitives(runner, DEVICES[spec.device]):
+        with explaining_primitives(runner, design, DEVICES[spec.device]):
             self.build = runner.run(build_step(self.reading), record=record)
         given = {tasks.GIVEN: Artifact(sha256=spec.vectors, size=0)} if spec.vectors else {}
         drawn = {} if spec.vectors else {"cases": spec.cases, "seed": spec.vector_seed}
@@ -100,7 +100,7 @@ class Simulator:
 def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
     design = prepared(runner, design, record=True)
     keep_sources(runner, design.sources)  # In case the VHDL does not convert.
-    with explaining_primitives(runner, DEVICES[spec.device]):
+    with explaining_primitives(runner, design, DEVICES[spec.device]):
         built = build_step(for_simulation(runner, design, DEVICES[spec.device], record=True)).files
     synthesized = in_its_shell(runner, design, DEVICES[spec.device]).sources
     keep_sources(runner, {**built, **synthesized, **firmware_files(design)})

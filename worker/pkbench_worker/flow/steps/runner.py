@@ -102,9 +102,7 @@ class Runner:
     def run(self, step: Step, *, record: bool = True) -> Entry:
         """``record`` is False for a step that an earlier stage of the job has accounted for."""
         versions = {tool: self.toolchain.version(tool) for tool in step.tools}
-        key = step.key(versions)
-        if self._confinement:
-            key = self._confinement.key(step, key)
+        key = self._key(step, versions)
         # A simulator or a netlist is large, and seldom needed where the next step is cached too.
         unlisted = [file for file, name in step.products.items() if not (name and record)]
         entry = self._cache.get(key, unlisted)
@@ -122,6 +120,10 @@ class Runner:
             self.outcome.artifacts[f"{step.name}.log"] = entry.log
             self.outcome.artifacts |= {name: entry.products[file] for file, name in step.products.items() if name}
         return entry
+
+    def has_cached(self, step: Step) -> bool:
+        key = self._key(step, {tool: self.toolchain.version(tool) for tool in step.tools})
+        return self._cache.get(key, step.products) is not None
 
     def read(self, artifact: Artifact) -> bytes:
         return self.artifacts.read(artifact.sha256)
@@ -143,6 +145,9 @@ class Runner:
                         self.artifacts.chunks(content.sha256) if isinstance(content, Artifact) else [content]
                     )
             yield scratch
+
+    def _key(self, step: Step, versions: Mapping[str, str]) -> str:
+        return self._confinement.key(step, step.key(versions)) if self._confinement else step.key(versions)
 
     def _note(self, line: str) -> None:
         self._tail += f"{line}\n"

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from pkbench_core.targets.family import Family
+from pkbench_worker.flow.synthesis import relaxing
 from pkbench_worker.flow.synthesis.hierarchy import CORE
 
 ARRAYS = "arrays.il"
@@ -32,8 +33,14 @@ def warnings(family: Family, folder: Path) -> list[str] | None:
     """None until Yosys has decided."""
     if not (folder / DECIDED).exists():
         return None
-    arrays, cells, log = ((folder / name).read_text(errors="replace") for name in (ARRAYS, CELLS, MAPPING))
-    return [*_never_inferred(arrays), *not_in_block_ram(cells, log, family.lut_ram)]
+    paths = (folder / name for name in (ARRAYS, CELLS, MAPPING, relaxing.MAPPING))
+    arrays, cells, *logs = (path.read_text(errors="replace") for path in paths if path.exists())
+    return [*_never_inferred(arrays), *not_in_block_ram(cells, "".join(logs), family.lut_ram)]
+
+
+def mapped(log: str) -> dict[str, str]:
+    """What each memory became, unless that is flip-flops."""
+    return dict(_MAPPED.findall(log))
 
 
 def _warning(name: str, words: int, width: int, became: str, reason: str) -> str:
@@ -51,20 +58,19 @@ def _never_inferred(arrays: str) -> Iterator[str]:
             indexed.update(name.removeprefix("\\") for name in read[1].split())
     for (name, width, asynchronous), count in words.items():
         if name in indexed and count >= _LEAST_WORDS and count * width >= _LARGE_FOR_FLIP_FLOPS:
-            cause = (
-                "has an asynchronous reset" if asynchronous else "is packed, or is reset, read or written as a whole"
-            )
+            other = "is packed, or is reset, read or written as a whole, or is written with `=` in place of `<=`"
+            cause = "has an asynchronous reset" if asynchronous else other
             yield _warning(name, count, width, "flip-flops", f"Yosys infers no memory from an array that {cause}.")
 
 
 def not_in_block_ram(cells: str | bytes, log: str, lut_ram: str | None) -> Iterator[str]:
-    mapped = dict(_MAPPED.findall(log))
+    rams = mapped(log)
     for module in json.loads(cells)["modules"].values():
         for name, cell in module["cells"].items():
             width, depth, writers = (int(cell["parameters"][key], 2) for key in ("WIDTH", "SIZE", "WR_PORTS"))
-            if name not in mapped:
+            if name not in rams:
                 became, large = "flip-flops", _LARGE_FOR_FLIP_FLOPS
-            elif lut_ram and lut_ram in mapped[name]:
+            elif lut_ram and lut_ram in rams[name]:
                 became, large = "LUT RAM", _LARGE_FOR_LUT_RAM
             else:
                 continue

@@ -22,7 +22,7 @@ def check_at_random(runner: Runner, design: Design, spec: JobSpec) -> NetlistChe
     reading, cycles = for_simulation(runner, design, DEVICES[spec.device]), spec.netlist_cycles or RANDOM_NETLIST_CYCLES
     assert reading.ports
     try:
-        with explaining_primitives(runner, DEVICES[spec.device]):
+        with explaining_primitives(runner, design, DEVICES[spec.device]):
             simulator = runner.run(build_step(reading, at_random=True)).products["obj/bench"]
         files: dict[str, bytes | Artifact] = {**reading.data, BENCH: simulator}
         files[STIMULUS] = stirring(reading.ports).encode()

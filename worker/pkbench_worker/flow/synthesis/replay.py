@@ -22,7 +22,8 @@ from pkbench_core.targets.families import family_of
 from pkbench_worker.flow.simulation.simulator import REPLIES, make_executable
 from pkbench_worker.flow.steps.runner import Runner
 from pkbench_worker.flow.steps.step import Step
-from pkbench_worker.flow.synthesis.synthesize import in_stand_in, netlist_of
+from pkbench_worker.flow.synthesis.stand_in import in_stand_in
+from pkbench_worker.flow.synthesis.synthesize import netlist_of
 
 CAUSES = (
     "Look for code that the simulator and Yosys read differently, such as `ifdef SYNTHESIS, translate_off or an x; or"
@@ -90,7 +91,7 @@ def replay(
     """``bench`` is the command that runs the simulator among ``files``, from the FPGA's zero start."""
     device, netlist = DEVICES[spec.device], netlist_of(runner, design, spec)
     stand_in = family_of(device).stand_in
-    circuit = in_stand_in(runner, netlist, device, stand_in) if stand_in else netlist.routable
+    circuit = in_stand_in(runner, design, netlist.made, device, stand_in) if stand_in else netlist.routable
     step = Step(
         name=NETLIST.name,
         time_limit="synthesize",
