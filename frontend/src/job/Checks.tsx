@@ -60,7 +60,7 @@ const CONVERSION = {
   true: { state: "succeeded", text: "passed" },
   false: { state: "failed", text: "failed" },
   null: { state: "skipped", text: "in part" },
-};
+} as const;
 
 /** What the figures rest on. */
 export function Checks({ job }: { job: Job }) {
