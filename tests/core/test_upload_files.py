@@ -61,8 +61,8 @@ REFUSED = {
     "a pipe": (tarred(FILES, special=tarfile.FIFOTYPE), "special file"),
     "twice": (tarred(FILES | {"./rtl/core.v": b""}), "rtl/core.v is there twice"),
     "file and folder": (zipped(FILES | {"rtl": b""}), "both a file and a folder"),
-    "a line break": (zipped(FILES | {"a\n1 b": b""}), "rename the file"),
-    "a long path": (zipped(FILES | {"a/" * 128 + "b": b""}), "longer than 255 bytes"),
+    "a line break": (zipped(FILES | {"rtl/a\n1 b.v": b""}), "rename the file"),
+    "a long path": (zipped(FILES | {f"rtl/{'a' * 250}.v": b""}), "longer than 255 bytes"),
     "no manifest": (zipped({"core.v": b""}), "there is no manifest.toml"),
     "two designs": (zipped(under("a") | under("b")), "the designs 'a/' and 'b/'"),
     "empty": (b"", "not a whole zip"),
@@ -100,6 +100,23 @@ def test_the_limit_on_files():
     assert read_archive(zipped(most)) == most
     with pytest.raises(TooLargeError, match="2,000 files"):
         read_archive(zipped(most | {"more": b""}))
+
+
+def test_a_file_that_is_not_used_may_have_any_name(tmp_path):
+    names = ["doc/Screenshot at 9.41.00\u202fAM.png", "Icon\r", "a/" * 128 + "b", "caf\udce9.txt", "rtl/a\\b"]
+    odd = dict.fromkeys(names, b"x")
+    assert read_folder(written(tmp_path, FILES | odd)) == read_archive(tarred(FILES | odd)) == FILES
+    assert read_archive(zipped(FILES | {names[0]: b"x", "\u4e00" * 100: b"x"})) == FILES
+
+
+@pytest.mark.slow
+def test_an_ignored_folder_of_a_tar_file_is_no_part_of_its_size(monkeypatch):
+    products = dict.fromkeys(["build/a.o", "build/b.o", "obj_dir/c.a"], bytes(MAX_UNPACKED_BYTES // 2))
+    data = tarred(products | FILES | {".gitignore": b"build/"})
+    assert read_archive(data) == FILES
+    monkeypatch.setattr("pkbench_core.uploads.archives.MAX_TAR_BYTES", MAX_UNPACKED_BYTES)
+    with pytest.raises(TooLargeError, match="without its build products"):
+        read_archive(data)
 
 
 @pytest.mark.slow

@@ -32,7 +32,9 @@ MAX_ENTRIES = 20_000
 WITHHELD = ".pkbenchwithheld"
 """A member that lists, one a line, the git-ignored files that the sender has and has not sent."""
 
-_MAX_TAR_BYTES = MAX_UNPACKED_BYTES + 16 * 2**20
+MAX_TAR_BYTES = 2**30
+"""With the files that are left out, which must be unpacked to reach the others."""
+_MAX_HELD_BYTES = 4 * MAX_ARCHIVE_BYTES
 _MAX_NAME_CHARS = 1024
 _MAX_WITHHELD_BYTES = 4 * 2**20
 _MAX_HEADER_BYTES = 4096
@@ -140,19 +142,30 @@ class _Member(tarfile.TarInfo):
 
 
 def _tarred(data: bytes) -> Iterator[Entry | None]:
-    if data.startswith(b"\x1f\x8b"):
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(_MAX_TAR_BYTES + 1)
-        if len(data) > _MAX_TAR_BYTES:
-            raise TooLargeError("upload", f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**20} MiB")
-    archive = tarfile.TarFile(fileobj=io.BytesIO(data), tarinfo=_Member, encoding="utf-8")
-
-    def read(member: tarfile.TarInfo) -> bytes:
-        content = data[member.offset_data : member.offset_data + member.size]
-        if len(content) != member.size:
-            raise EOFError(f"{member.name} is cut short")
-        return content
-
+    """Which files count is known only at the end, and gzip cannot go back. So each is held, compressed on its own."""
+    stream = gzip.GzipFile(fileobj=io.BytesIO(data)) if data.startswith(b"\x1f\x8b") else io.BytesIO(data)
+    archive, held = tarfile.TarFile(fileobj=stream, tarinfo=_Member, encoding="utf-8"), 0
     for member in archive:
-        plain = member.isreg() and not member.issparse() and member.size >= 0
-        entry = Entry(_path(member.name), member.size, functools.partial(read, member) if plain else None)
+        if member.size < 0 or archive.offset < stream.tell():
+            raise ValueError("a header's size is out of range")
+        _check_unpacked(archive.offset, held)
+        plain = member.isreg() and not member.issparse()
+        # A larger one is refused by its size, or else never read.
+        content = _compressed(stream, member) if plain and member.size <= MAX_UNPACKED_BYTES else b""
+        held += len(content)
+        entry = Entry(_path(member.name), member.size, functools.partial(zlib.decompress, content) if plain else None)
         yield None if member.isdir() else entry
+    while stream.read(2**20):  # Gzip's checksum comes last.
+        _check_unpacked(stream.tell(), held)
+
+
+def _check_unpacked(size: int, held: int) -> None:
+    if size > MAX_TAR_BYTES or held > _MAX_HELD_BYTES:
+        limit = f"the limit of {MAX_TAR_BYTES // 2**30} GiB, with the files that are left out"
+        raise TooLargeError("upload", f"it unpacks to more than {limit}; pack it without its build products")
+
+
+def _compressed(stream: io.BufferedIOBase, member: tarfile.TarInfo) -> bytes:
+    if len(content := stream.read(member.size)) != member.size:
+        raise EOFError(f"{member.name} is cut short")
+    return zlib.compress(content, 1)

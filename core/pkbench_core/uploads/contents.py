@@ -66,7 +66,8 @@ class Ignored(_Patterns):
         """Those that go in any case, and those that go only if the design uses them."""
         groups: tuple[list[Entry], list[Entry]] = [], []
         for entry in entries:
-            groups[entry.path in by_git and entry.path not in self._despite_git].append(entry)
+            is_ignored = entry.path in by_git and entry.path not in self._despite_git
+            groups[is_ignored or _fault_of_name(entry.path) is not None].append(entry)
         return groups
 
 
@@ -88,16 +89,22 @@ def inner_path(name: str) -> str:
     return str(path)
 
 
+def _fault_of_name(path: str) -> str | None:
+    if not path.isprintable() or "\\" in path or inner_path(path) != path or path == ".":
+        return f"the name {quote(path)} is not allowed; rename the file"
+    return (
+        f"the path {quote(path)} is longer than {MAX_PATH_BYTES} bytes" if len(path.encode()) > MAX_PATH_BYTES else None
+    )
+
+
 def collect(entries: Iterable[Entry]) -> Files:
     """It reads no file until all are known to be acceptable."""
     kept: dict[str, Callable[[], bytes]] = {}
     size = 0
     for entry in entries:
         path = entry.path
-        if not path.isprintable() or "\\" in path or inner_path(path) != path or path == ".":
-            raise BadRequestError("upload", f"the name {quote(path)} is not allowed; rename the file")
-        if len(path.encode()) > MAX_PATH_BYTES:
-            raise BadRequestError("upload", f"the path {quote(path)} is longer than {MAX_PATH_BYTES} bytes")
+        if fault := _fault_of_name(path):
+            raise BadRequestError("upload", fault)
         if entry.read is None:
             raise BadRequestError("upload", f"{path} is a link or a special file; put a copy there, or {_ADVICE}")
         if path in kept:

@@ -3,7 +3,7 @@
 A browser cannot tell, and must not send them to find out. So it sends their names, and asks until none is wanted.
 """
 
-import contextlib
+import errno
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -31,6 +31,11 @@ def with_used(kept: Sequence[Entry], ignored: Sequence[Entry]) -> Files:
 def _lay_out(folder: Path, files: Files) -> None:
     """Reading the archive has refused every path that leaves it."""
     for path, content in files.items():
-        with contextlib.suppress(FileExistsError, NotADirectoryError, IsADirectoryError, ValueError):
+        try:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(content)
+        except (FileExistsError, NotADirectoryError, IsADirectoryError, ValueError):
+            continue
+        except OSError as error:
+            if error.errno != errno.ENAMETOOLONG:
+                raise
