@@ -12,7 +12,18 @@ import typer
 
 from pkbench_cli import render
 from pkbench_cli.common import DESIGN_FAILED, NO_VERDICT, AsJson, Designs, err, exit_statuses, fail, out, pairs
-from pkbench_cli.measure import Clocks, Defines, Generics, IncludeDirs, module_of
+from pkbench_cli.measure import (
+    SOURCES,
+    Clocks,
+    CoresRoots,
+    CoreTarget,
+    Defines,
+    FileLists,
+    Generics,
+    IncludeDirs,
+    module_of,
+)
+from pkbench_core.designs.any_module import Sources
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.designs.code import workload
 from pkbench_core.designs.design import Design
@@ -40,7 +51,7 @@ def new(
     name: Annotated[Path, typer.Argument(help="The scheme's name, or a path that ends in it.")],
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[--from FILE...]", exists=True, dir_okay=False, help="Verilog or VHDL."),
+        typer.Argument(metavar="[--from FILE...]", exists=True, dir_okay=False, help=SOURCES),
     ] = None,
     designs: Annotated[Path | None, typer.Option(metavar="DIR", help="Where its folder goes.")] = None,
     # A flag, since an option cannot take all the words to which a shell expands a pattern.
@@ -54,6 +65,9 @@ def new(
     operation: Annotated[
         str | None, typer.Option(help="What it does. Default: the scheme's only one, or apply.")
     ] = None,
+    file_list: FileLists = None,
+    core_target: CoreTarget = None,
+    cores_root: CoresRoots = None,
     clock: Clocks = None,
     param: Generics = None,
     define: Defines = None,
@@ -69,13 +83,14 @@ def new(
     folder = (designs or Path()) / name
     with exit_statuses():
         if not existing:
-            if any((files, top, implements, operation, clock, param, define, include_dir, device)):
+            if any((files, file_list, core_target, cores_root)) or any(
+                (top, implements, operation, clock, param, define, include_dir, device)
+            ):
                 raise BadRequestError("from", "to describe an existing core, give --from FILE... and --top MODULE")
             _report(scaffold(folder), [], folder.name, "multiply")
             return
-        if not files or top is None:
-            raise BadRequestError("top" if files else "from", "--from needs the core's files, and --top MODULE")
-        module = module_of(top, files, clock, param, define, include_dir)
+        sources = Sources(files or [], file_list or [], core_target, cores_root or [])
+        module = module_of(top, sources, clock, param, define, include_dir)
         bundled = {scheme.manifest.name: scheme for scheme in Catalogue().all()} if implements is not None else {}
         task = Task.of(operation, None if implements is None else choose("implements", implements, bundled))
         is_placed = folder != Path(folder.name) or module.common_folder.is_relative_to(folder.absolute())

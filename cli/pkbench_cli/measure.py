@@ -8,13 +8,27 @@ import typer
 from pkbench_cli.common import AsJson, Labels, Server, Token, add_designs, err, exit_statuses, pairs
 from pkbench_cli.running import Device, Seeds, SpeedGrade, Strategy, TargetMhz, finish, request_of, run_job
 from pkbench_cli.service import open_service
-from pkbench_core.designs.any_module import OPERATION, AnyModule
+from pkbench_core.designs.any_module import OPERATION, AnyModule, Sources
+from pkbench_core.errors import BadRequestError
 from pkbench_core.processes.scratch import scratch_folder
+from pkbench_core.rtl.generics import parse_generic
 
+SOURCES = "Verilog, VHDL, file lists (.f, .vf) or FuseSoC's core files."
+FileLists = Annotated[
+    list[Path] | None,
+    typer.Option("--file-list", "-f", metavar="LIST", exists=True, dir_okay=False, help="As a simulator takes it."),
+]
+CoreTarget = Annotated[str | None, typer.Option(metavar="NAME", help="The core file's target. Default: default.")]
+CoresRoots = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="DIR", exists=True, file_okay=False, help="More core files, for its dependencies."),
+]
 Clocks = Annotated[
     list[str] | None, typer.Option(metavar="PORT", help="Default: the one input that clocks its registers.")
 ]
-Generics = Annotated[list[str] | None, typer.Option(metavar="K=V", help="Set a parameter or a generic.")]
+Generics = Annotated[
+    list[str] | None, typer.Option(metavar="K=V", help="Set a parameter or a generic to a number or a string.")
+]
 Defines = Annotated[list[str] | None, typer.Option("--define", "-D", metavar="K[=V]", help="Define a macro.")]
 IncludeDirs = Annotated[
     list[Path] | None,
@@ -23,19 +37,28 @@ IncludeDirs = Annotated[
 
 
 def module_of(
-    top: str, files: list[Path], clock: Clocks, param: Generics, define: Defines, include_dir: IncludeDirs
+    top: str | None, sources: Sources, clock: Clocks, param: Generics, define: Defines, include_dir: IncludeDirs
 ) -> AnyModule:
-    request = request_of({"scheme": "", "operation": OPERATION, "parameters": pairs("parameters", param)})
+    values = {name: parse_generic(f"parameters.{name}", text) for name, text in pairs("parameters", param).items()}
     macros = pairs("define", [each if "=" in each else f"{each}=1" for each in define or []])
-    return AnyModule(top, files, clock or [], request.parameters, macros, include_dir or [])
+    if not sources.project.sources and not sources.project.libraries:
+        raise BadRequestError("files", "no source is named; give the core's files, or a list of them")
+    if not (top := top or sources.project.top):
+        raise BadRequestError("top", "name the module or entity with --top MODULE")
+    return AnyModule(top, sources, clock or [], values, macros, include_dir or [])
 
 
 def measure(
     files: Annotated[
-        list[Path],
-        typer.Argument(metavar="FILE...", exists=True, dir_okay=False, help="Verilog or VHDL."),
-    ],
-    top: Annotated[str, typer.Option(metavar="MODULE", help="The module or entity to measure.")],
+        list[Path] | None,
+        typer.Argument(metavar="FILE...", exists=True, dir_okay=False, help=SOURCES),
+    ] = None,
+    top: Annotated[
+        str | None, typer.Option(metavar="MODULE", help="The module or entity to measure, unless a FILE names it.")
+    ] = None,
+    file_list: FileLists = None,
+    core_target: CoreTarget = None,
+    cores_root: CoresRoots = None,
     clock: Clocks = None,
     param: Generics = None,
     define: Defines = None,
@@ -62,9 +85,9 @@ def measure(
     with exit_statuses(), scratch_folder() as scratch:
         options = {"device": device, "speed_grade": speed_grade, "target_mhz": target_mhz, "strategy": strategy}
         options |= {"until": until, "seeds": seeds, "netlist_cycles": netlist_cycles}
-        module = module_of(top, files, clock, param, define, include_dir)
-        given = {"parameters": module.parameters, "labels": pairs("labels", label)}
-        request = request_of({"scheme": "", "operation": OPERATION, **options, **given})
+        request = request_of({"scheme": "", "operation": OPERATION, **options, "labels": pairs("labels", label)})
+        sources = Sources(files or [], file_list or [], core_target, cores_root or [])
+        module = module_of(top, sources, clock, param, define, include_dir)
         module.write(scratch)
         service = open_service(server, token, add_designs([scratch]), err.print, upload=upload or bool(server))
         job = run_job(service, request.model_copy(update={"scheme": module.scheme}))

@@ -87,6 +87,10 @@ def _parameters(scheme: str, values: Mapping[str, int]) -> dict[str, str]:
     return {name: declared[name].show(value) if name in declared else str(value) for name, value in values.items()}
 
 
+def _generics(values: Mapping[str, float | str]) -> dict[str, str]:
+    return {name: f'"{value}"' if isinstance(value, str) else str(value) for name, value in values.items()}
+
+
 def _rows(job: Job) -> Iterator[tuple[str, str]]:
     yield from verdict_facts(job)
     yield "Job", job.id
@@ -95,7 +99,7 @@ def _rows(job: Job) -> Iterator[tuple[str, str]]:
     if job.spec.upload:
         yield "Upload", job.spec.upload
     yield "Source hash", job.provenance.source_hash
-    if parameters := _parameters(job.spec.scheme, job.spec.parameters):
+    if parameters := _parameters(job.spec.scheme, job.spec.parameters) | _generics(job.spec.generics):
         yield "Parameters", ", ".join(f"{name}={value}" for name, value in parameters.items())
     yield from job_facts(job, design_notes(job, Catalogue(Settings().design_folders)))
 
@@ -132,7 +136,10 @@ def show_results(page: PointPage, console: Console) -> None:
 def show_points(points: Sequence[Point], console: Console, front: Collection[str] = ()) -> None:
     """With a column for each choice in which they differ. ``front`` has the ids of those on a Pareto front."""
     fields = Choices.model_fields.keys() - {"parameters", "vectors", "checked"}
-    choices = [point.model_dump(include=fields) | _parameters(point.scheme, point.parameters) for point in points]
+    choices = [
+        point.model_dump(include=fields) | _parameters(point.scheme, point.parameters) | _generics(point.generics)
+        for point in points
+    ]
     names = dict.fromkeys(name for choice in choices for name in choice)
     varying = [name for name in names if len({choice.get(name) for choice in choices}) > 1]
     if shows_bus(point.bus for point in points):

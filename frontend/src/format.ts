@@ -32,6 +32,11 @@ export function pairs(values: Record<string, string | number | (string | number)
     .join(", ");
 }
 
+/** Each as NAME=VALUE, with a string in its quotes. */
+export function genericParts({ generics = {} }: { generics?: Record<string, number | string> }): string[] {
+  return Object.entries(generics).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
+}
+
 export function parameterText(scheme: Manifest | undefined, name: string, value: number): string {
   return parameterValue(scheme?.parameters[name], value);
 }

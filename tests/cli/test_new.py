@@ -5,6 +5,8 @@ import tomllib
 
 import pytest
 
+from pkbench_core.designs.catalogue import Catalogue
+from pkbench_core.designs.design import Design
 from tests.support.archives import written
 from tests.support.processes import PKBENCH, environment
 
@@ -56,6 +58,23 @@ def test_nothing_passes_until_the_steps_and_the_answers_are_there(shell, tmp_pat
     (tmp_path / "apply.rsp").write_text("count = 0\na = 01fe\nb = 0201\n")
     assert shell("check")[0] == 0
     assert (shell(new)[0], manifest.read_text()) == (2, text)
+
+
+@pytest.mark.parametrize(
+    ("name", "sources"), [("all.f", ["all.f"]), ("all.txt", ["rtl/top.v", "rtl/adder.v"])], ids=["kept", "spelt out"]
+)
+def test_a_file_list(shell, tmp_path, monkeypatch, name, sources):
+    monkeypatch.setenv("OWN_RTL", str(tmp_path / "rtl"))
+    written(tmp_path, VERILOG | {name: b"+incdir+include +define+BYTES=2 $OWN_RTL/top.v $OWN_RTL/adder.v"})
+    status, said = shell(f"new mine --from -f {name} --top top --param Step=3.0")
+    assert status == 0, said
+    monkeypatch.delenv("OWN_RTL")
+    manifest = tmp_path / "manifest.toml"
+    core = tomllib.loads(manifest.read_text())["operations"]["apply"]["architectures"]["main"]
+    assert (core["sources"], repr(core["generics"])) == (sources, "{'Step': 3.0}")
+    design = Design(Catalogue([tmp_path]).get("mine"), "apply", "main", {})
+    assert design.sources.keys() >= VERILOG.keys()
+    assert b"`define BYTES 2" in b"".join(design.sources.values())
 
 
 def test_vhdl(shell, tmp_path):

@@ -1,12 +1,14 @@
 """Makes a design's folder of loose source files, for a module of which only area and Fmax are wanted."""
 
+import contextlib
 import glob
 import json
 import os
 import re
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from pkbench_core.designs.catalogue import MANIFEST, Scheme, parse_manifest
@@ -14,21 +16,65 @@ from pkbench_core.designs.design import Design
 from pkbench_core.errors import BadRequestError, quote
 from pkbench_core.rtl import vhdl
 from pkbench_core.rtl.files import VERILOG, SourceFile
-from pkbench_core.rtl.references import with_references
+from pkbench_core.rtl.gathering import own_rtl
+from pkbench_core.rtl.generics import Generic, literal
+from pkbench_core.rtl.project import Project, normal
 from pkbench_core.rtl.verilog import outline
+from pkbench_core.rtl.wrapper import WRAPPER, macro_lines, probe
 
 OPERATION = "measure"
 _ARCHITECTURE = "registered"
 _IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_]*"
+_LIST = "pkbench_sources.f"
 _SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Sources:
+    """As a command was given them."""
+
+    files: Sequence[Path]
+    """RTL, file lists and core files."""
+    lists: Sequence[Path] = ()
+    """Those of -f, whatever their endings."""
+    core_target: str | None = None
+    core_roots: Sequence[Path] = ()
+
+    @cached_property
+    def project(self) -> Project:
+        """As seen from the current folder, and with this machine's variables."""
+        project = Project(Path(), core_target=self.core_target, core_roots=self.core_roots)
+        for path in self.lists:
+            project.add_list(os.path.relpath(path), beside=False)
+        for path in self.files:
+            project.add(os.path.relpath(path))
+        return project
+
+    def keys_in(self, root: Path) -> dict[str, object] | None:
+        """Those that name them in a manifest in this folder; None if it would read other things in the lists."""
+        patterns = _patterns(os.path.relpath(path, root) for path in (*self.lists, *self.files))
+        variables = {
+            name: os.path.relpath(text, root) if Path(text).is_absolute() else text
+            for name, text in self.project.variables.items()
+        }
+        with contextlib.suppress(BadRequestError):
+            there = Project(root, variables=variables, core_target=self.core_target).add_patterns(patterns)
+            if there.files == self.project.seen_from(root).files and there.defines == self.project.defines:
+                target = {"core_target": self.core_target} if self.core_target else {}
+                return {
+                    "sources": patterns,
+                    **target,
+                    **{f"variables.{name}": text for name, text in variables.items()},
+                }
+        return None
 
 
 @dataclass(frozen=True)
 class AnyModule:
     top: str
-    files: Sequence[Path]
+    files: Sequence[Path] | Sources
     clocks: Sequence[str] = ()
-    parameters: Mapping[str, int] = field(default_factory=dict)
+    parameters: Mapping[str, Generic] = field(default_factory=dict)
     defines: Mapping[str, str] = field(default_factory=dict)
     include_dirs: Sequence[Path] = ()
 
@@ -36,48 +82,80 @@ class AnyModule:
     def scheme(self) -> str:
         return f"module-{self.top.lower()}"
 
+    @cached_property
+    def sources(self) -> Sources:
+        return self.files if isinstance(self.files, Sources) else Sources(self.files)
+
     @property
     def common_folder(self) -> Path:
         """The deepest that holds them all."""
-        folders = [os.path.abspath(each) for each in (*(f.parent for f in self.files), *self.include_dirs)]  # noqa: PTH100
-        return Path(os.path.commonpath(folders))
+        project = self.sources.project
+        parents = (Path(path).parent for path in (*project.sources, *project.libraries, *project.lists))
+        folders = (*parents, *project.include_dirs, *self.include_dirs)
+        return Path(os.path.commonpath([normal(Path.cwd() / each) for each in folders]))
 
     def write(self, folder: Path) -> None:
-        """Copies only what the sources name, so that nothing else is uploaded."""
+        """Copies only what the top reaches, so that nothing else is uploaded."""
         root = self._root()
-        for file in self._checked_files(root):
-            if file.path:
-                copy = folder / os.path.relpath(file.path, root)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file.path, copy)
-        (folder / MANIFEST).write_text(self._manifest(root), encoding="utf-8")
+        project, copied = self._reached(root)
+        for path in copied:
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(root / path, folder / path)
+        keys = self._spelt_out(project)
+        if project.libraries or project.units:  # Only a list can say what these are.
+            lines = [*(f'"./{path}"' for path in project.sources), *(f'-v "./{path}"' for path in project.libraries)]
+            (folder / _LIST).write_bytes(os.fsencode("".join(f"{line}\n" for line in lines)))
+            keys["sources"] = [_LIST]
+        (folder / MANIFEST).write_text(self._manifest(keys), encoding="utf-8")
 
     def design_in(self, root: Path) -> Design:
         """With its files where they are, as if its manifest were in this folder."""
-        self._checked_files(root)
-        manifest = parse_manifest(root / MANIFEST, self._manifest(root).encode())
-        return Design(Scheme(root, manifest), OPERATION, _ARCHITECTURE, self.parameters)
+        manifest = parse_manifest(root / MANIFEST, self._manifest(self.reading_keys(root)).encode())
+        return Design(Scheme(root, manifest), OPERATION, _ARCHITECTURE, {})
 
     def reading_keys(self, root: Path) -> dict[str, object]:
         """Those of an architecture that say which files to read, and how, for a manifest in this folder."""
-        patterns, include_dirs = self._paths(root)
-        keys = {"top": self.top, "sources": patterns, "include_dirs": include_dirs}
-        return {**keys, **{f"defines.{name}": text for name, text in self.defines.items()}}
+        project, _ = self._reached(root)
+        if named := self.sources.keys_in(root):
+            include_dirs = [os.path.relpath(path, root) for path in self.include_dirs]
+            return {"top": self.top, **named, "include_dirs": include_dirs} | _settings(self.defines, self.parameters)
+        if project.libraries or project.units:
+            advice = "give each the ending .f, and paths that start at its own folder"
+            raise BadRequestError("from", f"a manifest in {root} would find other files in these lists; {advice}")
+        return self._spelt_out(project)
 
     def _root(self) -> Path:
         """The current folder if it holds them all, since sources often name their data from there."""
         common = self.common_folder
         return Path.cwd() if common.is_relative_to(Path.cwd()) and Path.cwd().name else common
 
-    def _paths(self, root: Path) -> tuple[list[str], list[str]]:
-        patterns = list(dict.fromkeys(glob.escape(os.path.relpath(path, root)) for path in self.files))
-        return patterns, [os.path.relpath(path, root) for path in self.include_dirs]
+    @property
+    def _all_defines(self) -> dict[str, str]:
+        return self.sources.project.defines | dict(self.defines)
 
-    def _checked_files(self, root: Path) -> list[SourceFile]:
-        macros = SourceFile("macros.sv", "".join(f"`define {n} {text}\n" for n, text in self.defines.items()).encode())
-        found = with_references(root, *self._paths(root), [macros], trusted=True)
-        self._check_names(found)
-        return found
+    @property
+    def _all_parameters(self) -> dict[str, Generic]:
+        return self.sources.project.generics(self.top) | dict(self.parameters)
+
+    def _reached(self, root: Path) -> tuple[Project, set[str]]:
+        """The project without what the top never reaches, and the paths of all that it does."""
+        project = self.sources.project.seen_from(root)
+        project.include_dirs[:0] = [os.path.relpath(path, root) for path in self.include_dirs]
+        dut = probe(self.top, {name: literal(value) for name, value in self._all_parameters.items()})
+        found = own_rtl(project, dut, macro_lines({}, {}, self._all_defines), self.top)
+        self._check_names([file for file in found if file.name != WRAPPER])
+        paths = {os.path.relpath(file.path, root) for file in found if file.path}
+        # What lay beside a file that is left out must still be found, and in the same order.
+        listed = [*project.sources, *project.libraries]
+        if not paths.issuperset(listed) and not paths.issubset(listed):
+            project.include_dirs += [".", *(str(Path(path).parent) for path in listed)]
+        project.sources = {path: None for path in project.sources if path in paths}
+        project.libraries = {path: by_name for path, by_name in project.libraries.items() if path in paths}
+        return project, paths
+
+    def _spelt_out(self, project: Project) -> dict[str, object]:
+        files = {"sources": _patterns(project.sources), "include_dirs": list(dict.fromkeys(project.include_dirs))}
+        return {"top": self.top, **files} | _settings(self._all_defines, self._all_parameters)
 
     def _check_names(self, files: Sequence[SourceFile]) -> None:
         """A quick answer to a slip of the pen. The tools have the last word."""
@@ -96,13 +174,23 @@ class AnyModule:
             if not re.fullmatch(_IDENTIFIER, name) or not value.isprintable():
                 raise BadRequestError("define", f"{quote(name)} is not a macro's name with one line of text")
 
-    def _manifest(self, root: Path) -> str:
-        keys = self.reading_keys(root) | {"clocks": self.clocks}
+    def _manifest(self, reading_keys: dict[str, object]) -> str:
+        keys = reading_keys | {"clocks": self.clocks}
         # As knobs, so that the job shows them, and jobs that differ in them stand side by side.
-        for name, value in self.parameters.items():
-            knob = {"help": "As given.", "choices": [value], "default": value}
-            keys |= {f"generics.{name}": name} | {f"parameters.{name}.{key}": each for key, each in knob.items()}
+        for name, value in self._all_parameters.items():
+            if isinstance(value, int):
+                knob = {"help": "As given.", "choices": [value], "default": value}
+                keys |= {f"generics.{name}": name} | {f"parameters.{name}.{key}": each for key, each in knob.items()}
         lines = [f'name = "{self.scheme}"', f'title = "{self.top}"', f"operations.{OPERATION}.checked = false", ""]
         lines.append(f"[operations.{OPERATION}.architectures.{_ARCHITECTURE}]")
         lines += [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items()]
         return "\n".join(lines) + "\n"
+
+
+def _patterns(paths: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(map(glob.escape, paths)))
+
+
+def _settings(defines: Mapping[str, str], parameters: Mapping[str, Generic]) -> dict[str, object]:
+    generics = {f"generics.{name}": f'"{each}"' if isinstance(each, str) else each for name, each in parameters.items()}
+    return {**{f"defines.{name}": text for name, text in defines.items()}, **generics}

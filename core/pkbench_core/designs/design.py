@@ -28,8 +28,10 @@ from pkbench_core.records.ports import Ports
 from pkbench_core.rtl.files import SourceFile, contents, leaves_its_folder
 from pkbench_core.rtl.firmware import gather_firmware
 from pkbench_core.rtl.gathering import rtl_files, rtl_fingerprint
+from pkbench_core.rtl.generics import Generic, literal
 from pkbench_core.rtl.port_names import port_names
-from pkbench_core.rtl.wrapper import WRAPPER, flat_shell, literal, macro_lines, probe, wrapper
+from pkbench_core.rtl.project import Project
+from pkbench_core.rtl.wrapper import WRAPPER, flat_shell, macro_lines, probe, strings_in, wrapper
 from pkbench_core.vectors.contract import Contract
 from pkbench_core.vectors.shapes import Signature
 
@@ -178,34 +180,57 @@ class Design:
         """Whose model judges it."""
         return HDL / implemented if (implemented := self.scheme.manifest.implements) else self.scheme.folder
 
-    @property
-    def generics(self) -> dict[str, str]:
-        """The manifest's, as Verilog."""
-        # A job from an earlier release lacks the parameters that have been added since.
-        parameters = {name: knob.default for name, knob in self.architecture.parameters.items()} | dict(self.parameters)
-        values = {name: evaluate(value, parameters) for name, value in self.architecture.generics.items()}
-        return {name: literal(value) for name, value in values.items()}
-
-    def _wrapper(self, driver_generics: Mapping[str, str]) -> str:
-        top, generics = self.architecture.top, self.generics | dict(driver_generics)
-        if not self.takes_packets:
-            return probe(top, generics)
-        return wrapper(top, generics, len(self.architecture.activities))
-
-    def _rtl(self, driver_generics: Mapping[str, str]) -> list[SourceFile]:
+    @cached_property
+    def _project(self) -> Project:
         architecture = self.architecture
         if self.scheme.upload:
             firmware = architecture.firmware.sources if architecture.firmware else []
             for path in filter(leaves_its_folder, [*architecture.sources, *architecture.include_dirs, *firmware]):
                 raise BadRequestError("architecture", f"{quote(path)} lies outside the uploaded folder")
-        return rtl_files(
-            self.scheme.folder,
-            architecture.sources,
-            self._wrapper(driver_generics),
-            include_dirs=architecture.include_dirs,
-            macros=macro_lines(architecture.defines, self.parameters),
-            trusted=self.scheme.upload is None,
+        project = Project.of(self.scheme.folder, architecture, trusted=self.scheme.upload is None)
+        return project.add_patterns(architecture.sources)
+
+    @property
+    def fixed_generics(self) -> dict[str, float | str]:
+        """The reals and the strings, of which a job's parameters say nothing."""
+        return {name: value for name, value in self._generics.items() if not isinstance(value, int)}
+
+    @property
+    def _generics(self) -> dict[str, Generic]:
+        architecture = self.architecture
+        # A job from an earlier release lacks the parameters that have been added since.
+        parameters = {name: knob.default for name, knob in architecture.parameters.items()} | dict(self.parameters)
+        values = self._project.generics(architecture.top) | architecture.fixed_generics
+        for name, expression in architecture.generic_expressions.items():
+            if (
+                isinstance(expression, str)
+                and expression.isidentifier()
+                and expression not in (*parameters, "True", "False")
+            ):
+                advice = f"a string needs quotes of its own, as in '\"{expression}\"'"
+                raise BadRequestError("manifest", f"generics.{name}: there is no parameter {expression}; {advice}")
+            values[name] = evaluate(expression, parameters)
+        return values
+
+    @property
+    def generics(self) -> dict[str, str]:
+        """Those of the manifest and its sources, as Verilog. A string that names a file has the tools' name for it."""
+        settled = (
+            strings_in(next(file.content for file in self.rtl if file.name == WRAPPER)) if self.fixed_generics else {}
         )
+        return {name: settled.get(name) or literal(value) for name, value in self._generics.items()}
+
+    def _wrapper(self, driver_generics: Mapping[str, str]) -> str:
+        top = self.architecture.top
+        generics = {name: literal(value) for name, value in self._generics.items()} | dict(driver_generics)
+        if not self.takes_packets:
+            return probe(top, generics)
+        return wrapper(top, generics, len(self.architecture.activities))
+
+    def _rtl(self, driver_generics: Mapping[str, str]) -> list[SourceFile]:
+        macros = macro_lines(self.architecture.defines, self.parameters, self._project.defines)
+        top = None if self.is_bundled and self.takes_packets else self.architecture.top
+        return rtl_files(self._project, self._wrapper(driver_generics), macros, top)
 
     @cached_property
     def rtl(self) -> list[SourceFile]:

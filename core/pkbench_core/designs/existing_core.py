@@ -42,9 +42,8 @@ def describe(
     for path in paths:
         if path.exists() or path.is_symlink():
             raise BadRequestError("name", f"{path} exists already, and has been left as it is")
-    generics = {f"generics.{key}": value for key, value in module.parameters.items()}
     ports = read_ports(module.design_in(folder))
-    texts = first_manifest(name, task, module.reading_keys(folder) | generics, ports), first_suite(name, task)
+    texts = first_manifest(name, task, module.reading_keys(folder), ports), first_suite(name, task)
     for path, text in zip(paths, texts, strict=True):
         with path.open("x", encoding="utf-8") as file:
             file.write(text)

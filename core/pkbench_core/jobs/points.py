@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from pkbench_core.jobs.record import JobStatus
-from pkbench_core.jobs.request import Choices
+from pkbench_core.jobs.request import Choices, Generics
 from pkbench_core.records.failure import FailureKind
 from pkbench_core.records.figures import MarkedFigures
 from pkbench_core.records.manifest import Rating
@@ -28,6 +28,7 @@ class StoredPoint(MarkedFigures, Choices):
 class Point(StoredPoint):
     """Its last fields follow from the manifest that judges it. They are null without one, and in a trend."""
 
+    generics: Generics = {}
     security: Rating | None = Field(default=None, description="The rating of its set, or of its own parameters.")
     usual_workload: bool | None = Field(
         default=None, description="It ran the model's cases, as many and from the same seed as a job does by default."

@@ -61,6 +61,10 @@ Expected = Annotated[
         description="Hashes of the client's copy of each scheme. The server refuses to measure one that differs.",
     ),
 ]
+Generics = Annotated[
+    dict[str, float | str],
+    Field(exclude_if=lambda given: not given, description="The top's parameters that are set to reals or strings."),
+]
 
 
 def labels_of(filters: Iterable[str]) -> dict[str, str]:
@@ -111,6 +115,7 @@ class JobRequest(Submission):
     skipped: list[SkippedCases] = Field(
         default=[], exclude=True, description="Ignored, so that a spec is a request: it is counted from `vectors`."
     )
+    generics: Generics = Field(default={}, description="If given, the design must set these so, or the job is refused.")
     upload: Digest | None = Field(default=None, description="Take the scheme from the upload that has this digest.")
     checked: bool | None = Field(default=None, description="If given, the operation must be so, or the job is refused.")
     expect: Expected = {}
@@ -144,4 +149,5 @@ class JobSpec(Choices):
     skipped: list[SkippedCases] = Field(
         default=[], exclude_if=lambda found: not found, description="What was left out of that file, if anything."
     )
+    generics: Generics = {}
     upload: str | None = Field(default=None, description="The digest of the uploaded folder that it measures, if any.")

@@ -60,12 +60,15 @@ def resolve(
     parameters = _parameters(manifest, architecture, set_name, overrides)
     design = Design(scheme, request.operation, architecture_name, parameters)
     design.check_interface()
+    if not request.generics.items() <= design.fixed_generics.items():
+        raise BadRequestError("generics", "the design sets other values; a real or a string is changed in its manifest")
     strategy = architecture.strategies.get(set_name, DEFAULT_STRATEGY) if request.strategy is None else request.strategy
     usual_cycles = DEFAULT_NETLIST_CYCLES if operation.checked else RANDOM_NETLIST_CYCLES
     resolved: dict[str, object] = {
         "set": set_name,
         "architecture": architecture_name,
         "parameters": parameters,
+        "generics": design.fixed_generics,
         "speed_grade": _speed_grade(request.speed_grade, device),
         "target_mhz": request.target_mhz or device.default_target_mhz,
         "strategy": choose("strategy", strategy, STRATEGIES).name,

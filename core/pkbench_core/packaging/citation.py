@@ -15,7 +15,7 @@ def supersession(provenance: Provenance) -> str:
 def bibtex(job: Job) -> str:
     """It says what was measured and with what, which is what repeats it."""
     spec, provenance = job.spec, job.provenance
-    parameters = "".join(f", {name}={value}" for name, value in spec.parameters.items())
+    parameters = "".join(f", {name}={value}" for name, value in (spec.parameters | spec.generics).items())
     tools = "".join(f", {name} {version}" for name, version in provenance.tools.items())
     flow = [f"job {job.id}", f"sources {provenance.source_hash}"]
     flow += [f"strategy {spec.strategy}"] * (spec.until != "simulate")

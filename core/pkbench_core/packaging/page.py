@@ -98,7 +98,7 @@ def _figures(job: Job) -> Iterator[str]:
 
 def readme(job: Job, design: Design, name: str, files: Collection[str]) -> str:
     spec, manifest = job.spec, design.scheme.manifest
-    parameters = ", ".join(f"`{each}` = {value}" for each, value in spec.parameters.items())
+    parameters = ", ".join(f"`{each}` = {value}" for each, value in (spec.parameters | spec.generics).items())
     lines = [
         f"# {manifest.title}: `{spec.operation}`, `{spec.set}`, `{spec.architecture}`\n",
         f"{_verdict(job)}\n",

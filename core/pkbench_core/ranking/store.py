@@ -105,6 +105,7 @@ class PointStore:
         # Sorting only the ids spares building the rows that the page leaves out.
         ids = select(PointRow.id).where(*filters).order_by(order.nulls_last(), PointRow.id)
         rows = select(*POINT_COLUMNS, PointRow.source_hash, UPLOAD.label("upload")).join_from(PointRow, JobRow)
+        rows = rows.add_columns(JobRow.spec["generics"].label("generics"))
         rows = rows.where(PointRow.id.in_(ids.limit(query.limit).offset(query.offset)))
         with self._database.read() as session:
             total = session.execute(select(func.count()).select_from(PointRow).where(*filters)).scalar_one()
@@ -116,7 +117,9 @@ class PointStore:
             return find(row.implements, None) if row.implements else find(row.scheme, row.upload)
 
         contests, differences = _contests(found, rivals, query.front, judge)
-        points = [rated(Point.model_validate(row._asdict()), judge(row)) for row in found]
+        points = [
+            rated(Point.model_validate(row._asdict() | {"generics": row.generics or {}}), judge(row)) for row in found
+        ]
         return PointPage(points=points, total=total, contests=contests, differences=differences, front=query.front)
 
     def count_known(self, jobs: Iterable[tuple[Mapping[str, Any], str]]) -> int:

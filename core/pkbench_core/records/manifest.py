@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, StrictBool, StringConstraints, model_validator
+from pydantic import Field, FiniteFloat, StrictBool, StringConstraints, model_validator
 from simpleeval import EvalWithCompoundTypes, InvalidExpression
 
 from pkbench_core.errors import BadRequestError
@@ -18,6 +18,14 @@ Expression = int | str
 """An integer, or Python arithmetic over the parameters."""
 MacroText = Annotated[str, StringConstraints(pattern=r"^[^\r\n]*$")]
 """In it, ``${...}`` stands for the value of an expression."""
+Line = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f]*$", max_length=1024)]
+
+
+def real_or_string(generic: Expression | float) -> float | str | None:
+    """None if it is an expression."""
+    if isinstance(generic, str):
+        return generic[1:-1] if len(generic) > 1 and generic[0] == generic[-1] and generic[0] in "'\"" else None
+    return generic if isinstance(generic, float) else None
 
 
 def evaluate(expression: Expression, parameters: Mapping[str, int]) -> int:
@@ -95,8 +103,12 @@ class Architecture(StrictRecord):
     summary: str = ""
     top: Identifier
     sources: list[str] = Field(
-        default=[], description="Paths or patterns, from the scheme's folder. What they use of hdl/lib is added."
+        default=[],
+        description="Paths or patterns, from the scheme's folder, of RTL, file lists or FuseSoC's core files."
+        " What they use of hdl/lib is added.",
     )
+    variables: dict[Identifier, Line] = Field(default={}, description="For the file lists.")
+    core_target: Line | None = Field(default=None, description="For the core files.")
     include_dirs: list[str] = Field(default=[], description="Where included and data files are also looked for.")
     defines: dict[Identifier, StrictBool | int | MacroText] = Field(default={}, description="Macros for all files.")
     clocks: list[Identifier] = Field(
@@ -104,7 +116,9 @@ class Architecture(StrictRecord):
     )
     interface: Interface | None = Field(default=None, description="For a core that lacks the core interface.")
     firmware: Firmware | None = Field(default=None, description="If present, the core gets a firmware packet first.")
-    generics: dict[Identifier, Expression] = {}
+    generics: dict[Identifier, Expression | FiniteFloat] = Field(
+        default={}, description="Each is an expression, a real, or a string that has quotes of its own."
+    )
     parameters: dict[Identifier, Knob] = {}
     constraints: list[Constraint] = []
     activities: list[str] = Field(default=[], max_length=32)
@@ -117,6 +131,16 @@ class Architecture(StrictRecord):
     watchdog_cycles: int = Field(default=1_000_000, gt=0)
     host_prepares: str = Field(default="", description="What the driver works out or loads before any operation.")
     pipelined: dict[str, Pipelined] = Field(default={}, description="By the name of the activity.")
+
+    @property
+    def fixed_generics(self) -> dict[str, float | str]:
+        """The reals and the strings."""
+        return {name: value for name, each in self.generics.items() if (value := real_or_string(each)) is not None}
+
+    @property
+    def generic_expressions(self) -> dict[str, Expression]:
+        fixed = self.fixed_generics
+        return {name: each for name, each in self.generics.items() if name not in fixed and not isinstance(each, float)}
 
     @model_validator(mode="after")
     def _pipelines_activities(self) -> Self:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from pkbench_core.rtl.files import VERILOG, SourceFile
-from pkbench_core.rtl.references import with_includes
+from pkbench_core.rtl.reach import with_includes
 from pkbench_core.rtl.verilog import outline, standard_of
 
 _STRING = rb'"(?:[^"\\\n]|\\.)*"'

@@ -1,6 +1,5 @@
 """A design's files, each with its type."""
 
-import glob
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -76,13 +75,11 @@ def leaves_its_folder(path: str) -> bool:
     return PurePath(path).is_absolute() or ".." in PurePath(path).parts
 
 
-def own_files(folder: Path, patterns: Sequence[str]) -> dict[str, str]:
-    """The paths that a manifest lists, each under its ``tool_name``."""
+def tool_names(paths: Iterable[str]) -> dict[str, str]:
+    """Each path under its ``tool_name``."""
     files: dict[str, str] = {}
-    for pattern in patterns:
-        # Path.glob takes neither ".." nor an absolute path.
-        for path in sorted(glob.glob(pattern, root_dir=folder, recursive=True)) or [pattern]:  # noqa: PTH207
-            name = tool_name(path)
-            if PurePath(files.setdefault(name, path)) != PurePath(path):
-                raise BadRequestError("architecture", f"rename {path}: the tools cannot tell it from {files[name]}")
+    for path in paths:
+        name = tool_name(path)
+        if PurePath(files.setdefault(name, path)) != PurePath(path):
+            raise BadRequestError("architecture", f"rename {path}: the tools cannot tell it from {files[name]}")
     return files

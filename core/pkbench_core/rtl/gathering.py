@@ -12,7 +12,9 @@ from pkbench_core.paths import HDL
 from pkbench_core.rtl import vhdl
 from pkbench_core.rtl.dialects import as_both_tools_read
 from pkbench_core.rtl.files import MODULES, NOT_COMPILED, VERILOG, SourceFile, type_of
-from pkbench_core.rtl.references import with_includes, with_references
+from pkbench_core.rtl.project import Project
+from pkbench_core.rtl.reach import with_includes
+from pkbench_core.rtl.references import with_references
 from pkbench_core.rtl.verilog import outline
 from pkbench_core.rtl.wrapper import WRAPPER
 
@@ -35,19 +37,18 @@ def _library() -> dict[str, tuple[str, Path]]:
     return units | headers | {"VexRiscv": (CPU, Path(pythondata_cpu_vexriscv.data_file("VexRiscv_FullCfu.v")))}
 
 
-def rtl_files(
-    folder: Path,
-    patterns: Sequence[str],
-    dut: str,
-    *,
-    include_dirs: Sequence[str] = (),
-    macros: str = "",
-    trusted: bool = True,
-) -> list[SourceFile]:
-    """Each after those whose macros or packages it uses. Nothing outside ``folder`` is looked at unless ``trusted``."""
+def own_rtl(project: Project, dut: str, macros: str, top: str | None) -> list[SourceFile]:
+    """With a ``top``, the Verilog that it never reaches is left out."""
     given = [SourceFile(DEFINES, macros.encode())] if macros else []
-    files = as_both_tools_read(with_references(folder, patterns, include_dirs, given, trusted=trusted))
-    files.append(SourceFile(WRAPPER, dut.encode()))
+    ours = {name.lower(): path for name, (_, path) in _library().items()}
+    return with_references(project, [*given, SourceFile(WRAPPER, dut.encode())], top, ours)
+
+
+def rtl_files(project: Project, dut: str, macros: str, top: str | None) -> list[SourceFile]:
+    """Each after those whose macros or packages it uses."""
+    own = own_rtl(project, dut, macros, top)
+    files = as_both_tools_read([file for file in own if file.name != WRAPPER])
+    files += [file for file in own if file.name == WRAPPER]
     library = _library()
     for file in _verilog(files):
         for name in (*outline(file.content).modules, *outline(file.content).packages, PurePath(file.name).name):

@@ -20,11 +20,13 @@ from pkbench_core.rtl.files import (
     FileType,
     SourceFile,
     leaves_its_folder,
-    own_files,
     read_sources,
     tool_name,
+    tool_names,
     type_of,
 )
+from pkbench_core.rtl.project import Project, normal
+from pkbench_core.rtl.reach import reached
 from pkbench_core.rtl.verilog import outline
 
 MAX_UPLOADED_RTL_BYTES = 4 * 2**20
@@ -48,40 +50,39 @@ def reads_files(file: SourceFile) -> bool:
     return file.type in VERILOG and outline(file.content).reads_files
 
 
-def with_includes(file: SourceFile, files: Mapping[str, SourceFile]) -> list[SourceFile]:
-    """It, and all that it includes, at any depth."""
-    found = [file]
-    for each in found:  # It grows on the way.
-        names = outline(each.content).includes & files.keys() if each.type in VERILOG else set()
-        found += [files[name] for name in sorted(names) if files[name] not in found]
-    return found
-
-
 def with_references(
-    folder: Path, patterns: Sequence[str], include_dirs: Sequence[str], given: Sequence[SourceFile], *, trusted: bool
+    project: Project, given: Sequence[SourceFile], top: str | None, ours: Mapping[str, Path] = {}
 ) -> list[SourceFile]:
-    """``given``, what the manifest lists, and what all those name."""
-    search = _Search(folder.absolute(), own_files(folder, patterns), include_dirs, trusted)
+    """``given``, the project's files, and what all those name. With a ``top``, only what that has ``reached``."""
+    search = _Search(project)
     search.files = {file.name: file for file in given} | search.files
     search.settle(data=False)
+    included = {
+        name for file in search.files.values() if file.type in VERILOG for name in outline(file.content).includes
+    }
+    for name in search.files.keys() & set(map(tool_name, project.units)) - included:
+        search.files[name] = replace(search.files[name], used_as="systemverilog")
+    if top:
+        libraries = {
+            tool_name(path): by_name for path, by_name in project.libraries.items() if path not in project.sources
+        }
+        search.files = {file.name: file for file in reached(top, list(search.files.values()), libraries, ours)}
     # A file's name may come to $readmemh through a parameter or a macro, so then any string may be one.
     if any(map(reads_files, search.files.values())):
         search.settle(data=True)
     return list(search.files.values())
 
 
-def _normal(path: Path) -> Path:
-    return Path(os.path.normpath(path))
-
-
 class _Search:
-    def __init__(self, folder: Path, listed: Mapping[str, str], include_dirs: Sequence[str], trusted: bool) -> None:
-        self._folder, self._trusted = _normal(folder), trusted
+    def __init__(self, project: Project) -> None:
+        folder, include_dirs = project.folder.absolute(), project.include_dirs
+        listed = tool_names([*project.sources, *project.libraries])
+        self._folder, self._trusted = normal(folder), project.trusted
         self.files: dict[str, SourceFile] = {}
         for name, path in listed.items():
             self._add(name, folder / path, None)
-        beside = (_normal(folder / path).parent for path in listed.values())
-        self._roots = list(dict.fromkeys([*(_normal(folder / each) for each in include_dirs), self._folder, *beside]))
+        beside = (normal(folder / path).parent for path in listed.values())
+        self._roots = list(dict.fromkeys([*(normal(folder / each) for each in include_dirs), self._folder, *beside]))
 
     def _add(self, name: str, path: Path, used_as: FileType | None) -> str:
         content = read_sources(path.parent, [path.name])[path.name].removeprefix(codecs.BOM_UTF8)
@@ -119,16 +120,16 @@ class _Search:
         return os.fsencode(strings.sub(settled, os.fsdecode(file.content)))
 
     def _places(self, file: SourceFile) -> list[Path]:
-        return list(dict.fromkeys([*([_normal(file.path).parent] if file.path else []), *self._roots]))
+        return list(dict.fromkeys([*([normal(file.path).parent] if file.path else []), *self._roots]))
 
     def _find(self, file: SourceFile, text: str) -> Path | None:
-        paths = (_normal(place / re.sub(r"\\+", "/", text)) for place in self._places(file))
+        paths = (normal(place / re.sub(r"\\+", "/", text)) for place in self._places(file))
         inside = (path for path in paths if any(map(path.is_relative_to, self._roots)))
         return next(filter(os.path.isfile, inside), None)
 
     def _name_of(self, path: Path, used_as: FileType) -> str:
         for file in self.files.values():
-            if file.path and _normal(file.path) == path:
+            if file.path and normal(file.path) == path:
                 return file.name
         name = tool_name(os.path.relpath(path, self._folder))
         while name in self.files:
@@ -160,7 +161,7 @@ class _Search:
         if name != tool_name(name):
             return False
         there = self.files.get(name) or self.files[self._add(name, path, "data")]
-        return there.path is not None and _normal(there.path) == path
+        return there.path is not None and normal(there.path) == path
 
     def _like(self, file: SourceFile, text: str) -> Iterator[tuple[str, Path]]:
         """What a name may be that ends in this string, such as "_low.hex" or "rom%0d.hex"."""

@@ -23,6 +23,7 @@ _MODULE = sys.modules[__name__]
 
 _DECLARING = (TokenKind.ModuleKeyword, TokenKind.MacromoduleKeyword, TokenKind.InterfaceKeyword)
 _LIFETIMES = (TokenKind.AutomaticKeyword, TokenKind.StaticKeyword)
+_AFTER_A_NAME = (TokenKind.OpenParenthesis, TokenKind.Hash, TokenKind.Semicolon)
 _AFTER_A_UNIT = (TokenKind.DoubleColon, TokenKind.Hash, TokenKind.Identifier, TokenKind.Directive)
 _COMMENTS = (TriviaKind.LineComment, TriviaKind.BlockComment)
 # The directives that neither define nor use a macro, nor reach past the file's end.
@@ -70,7 +71,12 @@ def outline(content: bytes) -> Outline:
     tokens = [lexer.lex()]
     while tokens[-1].kind != TokenKind.EndOfFile:
         tokens.append(lexer.lex())
-    pairs = list(itertools.pairwise(token for token in tokens if token.kind not in _LIFETIMES))
+    # In older Verilog, `module static (` has a name, and no lifetime.
+    lifetimes = (
+        word.kind in _LIFETIMES and name.kind not in _AFTER_A_NAME
+        for word, name in itertools.pairwise([*tokens, tokens[-1]])
+    )
+    pairs = list(itertools.pairwise(token for token, skip in zip(tokens, lifetimes, strict=True) if not skip))
     directives = {token.rawText for token in tokens if token.kind == TokenKind.Directive}
     has_macros = not directives.issubset(_LOCAL)
     # Where slang stumbles, or a line's number is a value, every byte counts.

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from pkbench_core.records.manifest import evaluate
 from pkbench_core.records.ports import Port, Ports
+from pkbench_core.rtl.verilog import is_keyword
 
 PROBE = "pkbench_probe"
 WRAPPER = "dut.sv"
@@ -65,17 +66,17 @@ endmodule
 """
 
 
-def literal(value: int) -> str:
-    """A number without a size has only 32 bits."""
-    return str(value) if value < 2**32 else f"{value.bit_length()}'h{value:x}"
+def macro_lines(
+    defines: Mapping[str, bool | int | str], parameters: Mapping[str, int], listed: Mapping[str, str]
+) -> str:
+    """``listed`` are those of file lists and core files, over which the manifest's prevail."""
 
-
-def macro_lines(defines: Mapping[str, bool | int | str], parameters: Mapping[str, int]) -> str:
     def text(value: int | str) -> str:
         return MACRO_EXPRESSION.sub(lambda part: str(evaluate(part[1], parameters)), str(value))
 
-    given = {name: 1 if value is True else value for name, value in defines.items() if value is not False}
-    return "".join(f"`define {name} {text(value)}\n" for name, value in given.items())
+    given = {name: value for name, value in listed.items() if name not in defines}
+    given |= {name: text(1 if value is True else value) for name, value in defines.items() if value is not False}
+    return "".join(f"`define {name} {value}\n" for name, value in given.items())
 
 
 def wrapper(top: str, generics: Mapping[str, str], flags: int) -> str:
@@ -86,7 +87,9 @@ def wrapper(top: str, generics: Mapping[str, str], flags: int) -> str:
     connections = [f".{name}" for _, _, name in _PORTS]
     connections += [f".{name}({name}[{flags - 1}:0])" for name in _ACTIVITY_PORTS if flags]
     padding = "".join(f"assign {name}[31:{flags}] = '0;\n" for name in _ACTIVITY_PORTS if flags < 32)
-    return f"module dut {_list(declarations)};\n{padding}{top} {overrides}u_core {_list(connections)};\nendmodule\n"
+    return (
+        f"module dut {_list(declarations)};\n{padding}{_name(top)} {overrides}u_core {_list(connections)};\nendmodule\n"
+    )
 
 
 def probe(top: str, generics: Mapping[str, str]) -> str:
@@ -119,8 +122,17 @@ def _escaped(name: str) -> str:
     return f"\\{name} "
 
 
+def _name(name: str) -> str:
+    return _escaped(name) if is_keyword(name) else name
+
+
+def strings_in(dut: bytes) -> dict[str, str]:
+    """The generics of a wrapper that are strings, as Verilog."""
+    return dict(re.findall(r'^    \.\\?(\w+) ?\((".*")\),?$', dut.decode(), re.MULTILINE))
+
+
 def _overrides(generics: Mapping[str, str]) -> str:
-    return f"#{_list([f'.{name}({value})' for name, value in generics.items()])} " if generics else ""
+    return f"#{_list([f'.{_name(name)}({value})' for name, value in generics.items()])} " if generics else ""
 
 
 def _list(items: Sequence[str]) -> str:

@@ -11,8 +11,10 @@ from pkbench_core.designs.catalogue import MANIFEST, read_manifest
 from pkbench_core.errors import BadRequestError
 from pkbench_core.records.manifest import Architecture, Operation
 from pkbench_core.rtl.files import SourceFile, leaves_its_folder
+from pkbench_core.rtl.generics import literal
+from pkbench_core.rtl.project import Project
 from pkbench_core.rtl.references import with_references
-from pkbench_core.rtl.wrapper import MACRO_EXPRESSION
+from pkbench_core.rtl.wrapper import MACRO_EXPRESSION, macro_lines
 from pkbench_core.uploads.python_usage import used_by_python
 from pkbench_core.vectors.nist_names import NIST_NAMES
 from pkbench_core.vectors.sources import files_for
@@ -47,9 +49,14 @@ def _sources(folder: Path, core: Architecture) -> Iterator[Path]:
     yield from (folder / path for each in patterns for path in glob.glob(each, root_dir=folder, recursive=True))  # noqa: PTH207
     # A macro may name a data file, and in such a name %d stands for any text.
     macros = "".join(f"`define {name} {MACRO_EXPRESSION.sub('%d', str(text))}\n" for name, text in core.defines.items())
+    project = Project.of(folder, core, trusted=False)
     with contextlib.suppress(BadRequestError):
-        given = [SourceFile("macros.sv", macros.encode())]
-        found = with_references(folder, core.sources, core.include_dirs, given, trusted=False)
+        project.add_patterns(core.sources)
+    yield from (folder / path for path in (*project.lists, *project.sources))
+    generics = project.generics(core.top) | core.fixed_generics
+    with contextlib.suppress(BadRequestError):
+        macros += macro_lines({}, {}, project.defines | {name: literal(value) for name, value in generics.items()})
+        found = with_references(project, [SourceFile("macros.sv", macros.encode())], None)
         yield from (file.path for file in found if file.path)
 
 

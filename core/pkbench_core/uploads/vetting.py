@@ -104,7 +104,7 @@ def _check_expressions(manifest: Manifest, name: str, architecture: Architecture
     operation, limits = manifest.operations[name], _limits(manifest, architecture)
     conditions = (each.holds for each in (*manifest.constraints, *architecture.constraints))
     in_macros = (each for text in architecture.defines.values() for each in MACRO_EXPRESSION.findall(str(text)))
-    for expression in (*limits, *conditions, *in_macros, *architecture.generics.values()):
+    for expression in (*limits, *conditions, *in_macros, *architecture.generic_expressions.values()):
         _bound(expression, limits)
     for expression in _counts(operation, architecture):
         _bound(expression, limits, MAX_SIZE)

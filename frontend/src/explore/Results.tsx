@@ -16,6 +16,7 @@ import { distinct, useView } from "../view";
 import { type Axis, choicesOf } from "./axes";
 import "./explore.css";
 import { Plot, useAsked, usePlot } from "./Plot";
+import { ownGenerics } from "./labels";
 import { type Page, useRanked } from "./queries";
 
 const PAGE_SIZE = 500;
@@ -81,6 +82,9 @@ function Found({ page }: { page: Page }) {
       cell: (point) => <span className="nowrap">{point.architecture}</span>,
     },
     ...choices.map((axis) => choiceColumn(axis, !axis.implied || chosen.includes(axis.key))),
+    ...(points.some((point) => ownGenerics(point, points).length > 0)
+      ? [{ title: "Generics", cell: (point: Point) => ownGenerics(point, points).join(", ") }]
+      : []),
     ...(distinct(points.map(({ strategy }) => strategy)).length > 1
       ? [{ title: "Strategy", cell: (point: Point) => point.strategy }]
       : []),

@@ -4,7 +4,7 @@ import type { Manifest, Point } from "../api/client";
 import { originOf } from "../components/Origin";
 import { hasOtherWorkload, workloadOf } from "../components/Workload";
 import { ownBus } from "../figures/figures";
-import { parameterText } from "../format";
+import { genericParts, parameterText } from "../format";
 import { distinct } from "../view";
 import type { Axis } from "./axes";
 import type { Page } from "./queries";
@@ -16,6 +16,11 @@ const MAX_NAMED = 12;
 /** Among the cores of a bundled scheme, another's goes by its own scheme's name too. */
 function coreOf({ implements: bundled, scheme, architecture }: Point): string {
   return bundled ? `${scheme} ${architecture}` : architecture;
+}
+
+/** Its reals and strings, but for those that all the points share. */
+export function ownGenerics(point: Point, points: Point[]): string[] {
+  return genericParts(point).filter((part) => !points.every((other) => genericParts(other).includes(part)));
 }
 
 export interface Wording {
@@ -57,9 +62,8 @@ export function wordingOf({ points, contests, differences }: Page, choices: Axis
     const strategy = tuned.includes(coreOf(point)) ? [`strategy=${point.strategy}`] : [];
     const origin = mixed && point.shipped ? [originOf(point)] : [];
     const bus = (buses.length > 1 && ownBus(point)) || [];
-    return distinct(
-      [...contestOf(point), coreOf(point), bus, ...valuesOf(point, choices), ...strategy, ...origin].flat(),
-    );
+    const values = [...valuesOf(point, choices), ...ownGenerics(point, points)];
+    return distinct([...contestOf(point), coreOf(point), bus, ...values, ...strategy, ...origin].flat());
   }
   // One job with other seeds is no reason to print the seeds of all.
   const settings = choices.filter(({ key }) => !key.startsWith("parameters."));

@@ -9,7 +9,7 @@ import { CancelButton } from "../components/CancelButton";
 import { Origin } from "../components/Origin";
 import { Rating } from "../components/Security";
 import { draftOf } from "../form/draft";
-import { dateTime, pairs, parameterList } from "../format";
+import { dateTime, genericParts, pairs, parameterList } from "../format";
 import { GateNotice, useGateOf } from "../gate/GateNotice";
 import { JobStatus } from "../gate/Status";
 import { trendUrl } from "../trend/links";
@@ -33,6 +33,7 @@ export function Header({ job }: { job: Job }) {
     device,
     spec.until !== "simulate" && `strategy ${spec.strategy}`,
     parameterList(scheme, spec.parameters),
+    genericParts(spec).join(", "),
     spec.upload && `upload ${spec.upload.slice(0, 12)}`,
     pairs(spec.labels),
     dateTime(job.created_at),

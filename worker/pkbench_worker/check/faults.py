@@ -9,7 +9,6 @@ from pkbench_core.designs.catalogue import MANIFEST
 from pkbench_core.designs.design import Design
 from pkbench_core.designs.manifest_lines import line_of
 from pkbench_core.records.base import Record
-from pkbench_core.rtl.files import own_files
 
 Kind = Literal["manifest", "python", "vectors", "lint", "handshake", "result"]
 Place = tuple[Path, int]
@@ -46,16 +45,10 @@ def architecture_place(design: Design, *keys: str | int) -> Place:
     return key_place(design.scheme.folder / MANIFEST, (*table, *keys))
 
 
-def own_paths(design: Design) -> dict[str, Path]:
-    """By the names under which the tools read them."""
-    folder = design.scheme.folder
-    return {name: folder / path for name, path in own_files(folder, design.architecture.sources).items()}
-
-
 def top_place(design: Design, signal: str | None = None) -> Place:
     """Where the top module assigns or connects this port; failing that, where it begins."""
     top = design.architecture.top
-    for path in own_paths(design).values():
+    for path in (file.path for file in design.rtl if file.path and file.type != "data"):
         if start := matching(path, rf"^\s*(module\s+{top}|(?i:entity\s+{top}))\b"):
             return (signal and matching(path, rf"^[^/]*(\b{signal}\s*(<=|=[^=])|\.{signal}\b)")) or start
     return architecture_place(design, "top")

@@ -1,14 +1,14 @@
 """Refuses a design that the tools would quietly read as another: one with a stub in use, or with rival definitions."""
 
 import json
-import re
-from collections.abc import Collection
 from dataclasses import replace
 
 from pkbench_core.designs.design import Design, shell_source
 from pkbench_core.fingerprints.python import code_of
 from pkbench_core.records.ports import Ports
+from pkbench_core.records.stage_errors import StageFailedError
 from pkbench_core.rtl.files import VERILOG, SourceFile
+from pkbench_core.rtl.reach import set_aside
 from pkbench_core.rtl.reading import CONSTANT_STEPS, Reading
 from pkbench_core.rtl.wrapper import PROBE
 from pkbench_core.targets.family import Family
@@ -29,11 +29,13 @@ def with_sound_definitions(runner: Runner, design: Design, reading: Reading, fam
     found = _findings(runner, design, with_primitives(runner, reading, family, simulated=False))
     for rivals in (*found["rivals"], *rivals_in_verilog(reading.files, found["modules"], found["used"])):
         raise rivalry(rivals, reading.files)
+    if found["misfits"]:
+        raise StageFailedError("tool_error", " ".join(found["misfits"]))
     for stub in found["stubs"]:
         if stub["name"] not in names_of_primitives(runner, family):
             raise no_body(stub)
     own = [stub["name"] for stub in found["stubs"] if stub["file"] in reading.sources]
-    files = tuple(_set_aside(file, own) for file in reading.files) if own else reading.files
+    files = tuple(set_aside(file, own, "_stub") if own and file.type in VERILOG else file for file in reading.files)
     return replace(reading, files=files, ports=Ports.model_validate(found["ports"]) if found["ports"] else None)
 
 
@@ -55,9 +57,3 @@ def _findings(runner: Runner, design: Design, reading: Reading) -> Findings:
     )
     found: Findings = json.loads(runner.read(runner.run(step, record=False).products[FINDINGS]))
     return found
-
-
-def _set_aside(file: SourceFile, modules: Collection[str]) -> SourceFile:
-    """Under names that nothing instantiates."""
-    naming = rf"\b(?:module\s+|endmodule\s*:\s*)\\?(?:{'|'.join(modules)})\b".encode()
-    return replace(file, content=re.sub(naming, rb"\g<0>_stub", file.content)) if file.type in VERILOG else file

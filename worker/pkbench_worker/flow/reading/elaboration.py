@@ -14,6 +14,7 @@ from typing import Any, TypedDict
 
 from pyslang import ast, driver, parsing, syntax
 
+from pkbench_worker.flow.reading.top_parameters import misfits_of
 from pkbench_worker.flow.reading.top_ports import Found, ports_of
 
 FINDINGS = "definitions.json"
@@ -42,6 +43,8 @@ class Findings(TypedDict):
     """For each name in use whose definitions differ, all of them."""
     stubs: list[Definition]
     """In use, with nothing behind their outputs."""
+    misfits: list[str]
+    """A sentence for each parameter of the core that has been given the wrong kind of value."""
     ports: Found | None
     """The core's, unless it is in the shell. None if they have a fault."""
 
@@ -174,7 +177,7 @@ def findings(top: str, core: str, arguments: Sequence[str], *, is_simulated: boo
     """``core`` is the design's own top, whose outputs count whether or not ``top`` connects them."""
     design = Elaboration([*_AS_YOSYS, "--top", top, *arguments])
     if not design.parses:
-        return Findings(modules=[], used=[], rivals=[], stubs=[], ports=None)
+        return Findings(modules=[], used=[], rivals=[], stubs=[], misfits=[], ports=None)
     used: set[str] = set()
     stubs: dict[str, Definition] = {}
     for instance in design.instances():
@@ -191,7 +194,10 @@ def findings(top: str, core: str, arguments: Sequence[str], *, is_simulated: boo
         rivals = Elaboration([*_AS_VERILATOR, "--top", top, *arguments]).rivals()
     modules = [each for each in map(design.definition, design.declarations) if each["kind"] != "package"]
     ports = None if top == "shell" else _ports(design, core, arguments)
-    return Findings(modules=modules, used=sorted(used), rivals=rivals, stubs=list(stubs.values()), ports=ports)
+    misfits = misfits_of(next((each for each in design.instances() if each.definition.name == core), None))
+    return Findings(
+        modules=modules, used=sorted(used), rivals=rivals, stubs=list(stubs.values()), misfits=misfits, ports=ports
+    )
 
 
 def _ports(design: Elaboration, core: str, arguments: Sequence[str]) -> Found | None:

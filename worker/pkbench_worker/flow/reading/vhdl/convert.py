@@ -182,14 +182,14 @@ def _printed(log: Iterator[str]) -> str:
 
 
 def _as_vhdl(value: Value, kind: str) -> str:
+    is_vector = re.match(r"(\w+_vector|signed|unsigned)\b", kind)
+    bounds = re.search(r"\( (\d+) (?:downto|to) (\d+) \)", kind)
+    bits = abs(int(bounds[1]) - int(bounds[2])) + 1 if bounds else value.bits
+    # GHDL reads a text as the type's own literal, or refuses it. A vector with room for its bytes takes those.
+    if kind.startswith("string") or (value.is_text and not (is_vector and bounds and bits >= value.bits)):
+        return (value.number % 2**value.bits).to_bytes(-(-value.bits // 8)).lstrip(b"\0").decode(errors="replace")
     if kind == "boolean":
         return "true" if value.number else "false"
     if kind in ("std_logic", "std_ulogic", "bit"):
         return f"'{value.number & 1}'"
-    if kind.startswith("string"):
-        return value.number.to_bytes(-(-value.bits // 8)).lstrip(b"\0").decode(errors="replace")
-    if re.match(r"(\w+_vector|signed|unsigned)\b", kind):
-        bounds = re.search(r"\( (\d+) (?:downto|to) (\d+) \)", kind)
-        bits = abs(int(bounds[1]) - int(bounds[2])) + 1 if bounds else value.bits
-        return f"{value.number % 2**bits:0{bits}b}"
-    return str(value.number)
+    return f"{value.number % 2**bits:0{bits}b}" if is_vector else str(value.number)

@@ -10,6 +10,7 @@ from pydantic import BaseModel, RootModel
 from pyslang import SVInt, ast, syntax
 
 from pkbench_worker.flow.reading.elaboration import Elaboration
+from pkbench_worker.flow.reading.top_parameters import is_text
 
 USES = "uses.json"
 _MODULE = sys.modules[__name__]  # For a quiet exit: see pkbench_core.rtl.verilog.
@@ -18,6 +19,7 @@ _MODULE = sys.modules[__name__]  # For a quiet exit: see pkbench_core.rtl.verilo
 class Value(BaseModel, frozen=True):
     number: int
     bits: int
+    is_text: bool = False
 
 
 class Use(BaseModel):
@@ -37,11 +39,14 @@ def _use(instance: ast.InstanceSymbol) -> Use:
         if isinstance(each, ast.ParameterSymbol) and each.isOverridden:
             value = each.value.value
             if isinstance(value, SVInt) and not value.hasUnknown:
-                values[each.name] = Value(number=int(value), bits=value.bitWidth)
+                values[each.name] = Value(number=int(value), bits=value.bitWidth, is_text=is_text(each))
             elif isinstance(value, str):
-                values[each.name] = Value(number=int.from_bytes(value.encode()), bits=8 * len(value.encode()))
+                values[each.name] = Value(
+                    number=int.from_bytes(value.encode()), bits=8 * len(value.encode()), is_text=True
+                )
             else:
-                sys.exit(f"error: {instance.hierarchicalPath}: VHDL cannot be given {each.name} = {each.value}")
+                kinds = "GHDL sets only integers, enumerations, vectors and strings; change its default instead"
+                sys.exit(f"error: {instance.definition.name}: VHDL cannot be given {each.name} = {each.value}. {kinds}")
     connections = instance.syntax.connections if isinstance(instance.syntax, syntax.HierarchicalInstanceSyntax) else []
     ports = [each.name.valueText for each in connections if isinstance(each, syntax.NamedPortConnectionSyntax)]
     return Use(module=instance.definition.name, parameters=values, ports=ports)
