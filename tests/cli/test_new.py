@@ -66,12 +66,12 @@ def test_nothing_passes_until_the_steps_and_the_answers_are_there(shell, tmp_pat
 def test_a_file_list(shell, tmp_path, monkeypatch, name, sources):
     monkeypatch.setenv("OWN_RTL", str(tmp_path / "rtl"))
     written(tmp_path, VERILOG | {name: b"+incdir+include +define+BYTES=2 $OWN_RTL/top.v $OWN_RTL/adder.v"})
-    status, said = shell(f"new mine --from -f {name} --top top --param Step=3.0")
+    status, said = shell(f"new mine --from -f {name} --top top --param Step=4\\'hc")
     assert status == 0, said
     monkeypatch.delenv("OWN_RTL")
     manifest = tmp_path / "manifest.toml"
     core = tomllib.loads(manifest.read_text())["operations"]["apply"]["architectures"]["main"]
-    assert (core["sources"], repr(core["generics"])) == (sources, "{'Step': 3.0}")
+    assert (core["sources"], core["generics"]) == (sources, {"Step": 12})
     design = Design(Catalogue([tmp_path]).get("mine"), "apply", "main", {})
     assert design.sources.keys() >= VERILOG.keys()
     assert b"`define BYTES 2" in b"".join(design.sources.values())

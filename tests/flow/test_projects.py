@@ -10,6 +10,7 @@ from pkbench_core.errors import BadRequestError
 from pkbench_core.instance import Instance
 from pkbench_core.jobs.request import JobRequest
 from pkbench_core.ranking.records import PointQuery
+from tests.support.archives import zipped
 from tests.support.instances import run_job
 from tests.support.processes import PKBENCH, environment
 from tests.support.small_core import CORE, write_files
@@ -68,6 +69,19 @@ def test_a_server_gets_what_a_project_reaches(server, tmp_path, arguments, bits)
     job = measured(tmp_path, tmp_path / "home", *arguments, "--server", server.url)
     assert job["utilization"]["core"]["ff"] == bits
     assert "rtl/glue.sv" not in server.http.get(f"/designs/{job['spec']['upload']}").json()["files"]
+
+
+def test_a_server_reads_an_uploads_core_file_and_none_of_its_own_variables(server):
+    def submit(sources):
+        core = f'[operations.m.architectures.a]\ntop = "counter"\nsources = ["{sources}"]'
+        files = PROJECT | {"manifest.toml": f'name = "sent"\noperations.m.checked = false\n{core}', "own.f": "$PATH"}
+        upload = server.http.post("/designs", content=zipped({path: text.encode() for path, text in files.items()}))
+        return server.http.post(
+            "/jobs", json={"scheme": "sent", "operation": "m", "upload": upload.json()["upload"], **QUICK}
+        )
+
+    assert server.finished(submit("counter.core").json())["utilization"]["core"]["ff"] == 5
+    assert "own.f:1: the variable 'PATH' is not set" in submit("own.f").json()["detail"]
 
 
 def test_a_manifest_takes_a_list_reals_strings_and_a_top_that_is_a_keyword(own_core, tmp_path):

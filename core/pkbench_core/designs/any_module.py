@@ -91,7 +91,7 @@ class AnyModule:
         """The deepest that holds them all."""
         project = self.sources.project
         parents = (Path(path).parent for path in (*project.sources, *project.libraries, *project.lists))
-        folders = (*parents, *project.include_dirs, *self.include_dirs)
+        folders = (*parents, *map(Path, project.include_dirs), *self.include_dirs)
         return Path(os.path.commonpath([normal(Path.cwd() / each) for each in folders]))
 
     def write(self, folder: Path) -> None:

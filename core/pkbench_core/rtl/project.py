@@ -247,7 +247,8 @@ class Project:
             ]
             for other in dict.fromkeys(each for root in roots for each in cores_under(normal(self._root / root))):
                 if other != own:
-                    contents[name] = self._read(name := os.path.relpath(other, self._root))
+                    name = os.path.relpath(other, self._root)
+                    contents[name] = self._read(name)
         paths = list(contents)
         solution = solve(paths, list(contents.values()), self._core_target, trusted=self.trusted)
         self.top = solution.top or self.top

@@ -187,7 +187,7 @@ def _as_vhdl(value: Value, kind: str) -> str:
     bits = abs(int(bounds[1]) - int(bounds[2])) + 1 if bounds else value.bits
     # GHDL reads a text as the type's own literal, or refuses it. A vector with room for its bytes takes those.
     if kind.startswith("string") or (value.is_text and not (is_vector and bounds and bits >= value.bits)):
-        return (value.number % 2**value.bits).to_bytes(-(-value.bits // 8)).lstrip(b"\0").decode(errors="replace")
+        return (value.number % (1 << value.bits)).to_bytes(-(-value.bits // 8)).lstrip(b"\0").decode(errors="replace")
     if kind == "boolean":
         return "true" if value.number else "false"
     if kind in ("std_logic", "std_ulogic", "bit"):
