@@ -155,6 +155,12 @@ def test_what_bears_on_the_top_is_kept_and_nothing_else(tmp_path, body, needed):
     assert kept(found).keys() == {"top.v", *needed}
 
 
+@pytest.mark.parametrize(("body", "is_kept"), [("", False), ('`define BODY "body.vh"\n`include `BODY\n', True)])
+def test_a_header_that_nothing_names_counts_only_if_a_macro_may(tmp_path, body, is_kept):
+    files = {"top.v": TOP.format(body), "body.vh": "leaf u ();", "leaf.v": LEAF}
+    assert ("leaf.v" in kept(project(tmp_path, files, *files))) == is_kept
+
+
 def test_a_header_that_a_list_names_is_compiled_unless_it_is_included(tmp_path):
     files = {"all.f": "top.v fast.vh body.vh", "fast.vh": "`define FAST", "body.vh": "`ifdef FAST wire w; `endif"}
     found = kept(project(tmp_path, files | {"top.v": TOP.format('`include "body.vh"\n')}))

@@ -112,7 +112,7 @@ def expecting(folder):
     ("path", "added", "part"),
     [
         ("rtl/core.v", b"module other; endmodule\n", "the sources of apply only"),
-        ("rtl/new.v", b"module other; endmodule\n", "the sources of apply only"),
+        ("rtl/new.v", b"module core; endmodule\n", "the sources of apply only"),
         ("manifest.toml", b"watchdog_cycles = 9\n", "manifest.toml"),
         ("apply.rsp", b"\nx = 2\ny = 4\n", "apply.rsp"),
         ("model.py", b"MODELS = {}\n", "its Python"),

@@ -190,7 +190,7 @@ def test_a_stale_copy_is_refused_by_run_and_check_and_in_an_upload(own_core, tmp
     ("other", "named"),
     cases(
         in_simulation=(f"`ifdef VERILATOR\n{ADDER.format(8)}`endif", "adder"),
-        the_shells_name=("module shell (input a, output b); assign b = a; endmodule", "shell"),
+        the_shells_name=(f"{ADDER.format(7)}module shell (input a, output b); assign b = a; endmodule", "shell"),
     ),
 )
 def test_a_core_has_one_definition_for_each_tool(own_core, other, named):

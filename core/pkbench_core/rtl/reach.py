@@ -161,24 +161,31 @@ class _Reach:
     def follow(self, top: str) -> None:
         self._need([top])
         included = {part.name for parts in self._parts.values() for part in parts[1:]}
+        loose = {
+            name: file for name, file in self._files.items() if file.type == "verilog-header" and name not in included
+        }
         for file in self._files.values():
-            is_loose = file.type == "verilog-header" and file.name not in included
-            if is_loose or file.path is None or (file.type == "vhdl" and not self._units(file)):
+            if file.path is None or (file.type == "vhdl" and not self._units(file)):
                 self._keep(file.name)
-        while True:
+        while self._waiting or self._keep_another(loose):
             while self._waiting:
                 self._find(self._waiting.pop())
-            words = {word for each in self._seen for word in each.words}
-            if any(each.pastes for each in self._seen):
-                self._need(unit for unit in self._declaring if _is_joined(unit, words))
-            rest = (name for name in self._parts if name not in self.kept and name not in self._libraries)
-            for name in [] if self._waiting else rest:
-                if self._bears(name, words):
-                    self._keep(name)
-                    break  # What it brings may do for the others too.
-            else:
-                if not self._waiting:
-                    return
+        self.kept |= loose  # No tool compiles them.
+
+    def _keep_another(self, loose: Iterable[str]) -> bool:
+        """Of those whose units nothing names. One at a time, since what it brings may do for the others too."""
+        # A macro may give an include its name.
+        if any(outline(file.content).reads_files for file in self.kept.values() if file.type in VERILOG):
+            for name in loose:
+                self._keep(name)
+        words = {word for each in self._seen for word in each.words}
+        if any(each.pastes for each in self._seen):
+            self._need(unit for unit in self._declaring if _is_joined(unit, words))
+        rest = (name for name in self._parts if name not in self.kept and name not in self._libraries)
+        found = None if self._waiting else next((name for name in rest if self._bears(name, words)), None)
+        if found:
+            self._keep(found)
+        return bool(found or self._waiting)
 
     def _need(self, units: Iterable[str]) -> None:
         self._waiting += sorted(new := set(units) - self._needed)

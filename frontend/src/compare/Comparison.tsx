@@ -31,7 +31,7 @@ function change(value: number, base: number): string {
 }
 
 function facts({ spec, provenance, status, failure, figures }: Job, schemes: Manifest[]): Map<string, string> {
-  const { parameters, labels, skipped, ...rest } = spec;
+  const { parameters, generics = {}, labels, skipped, ...rest } = spec;
   const scheme = schemes.find(({ name }) => name === spec.scheme);
   const entries: [string, string | number | boolean | null][] = [
     ["status", failure?.kind ?? status],
@@ -44,6 +44,7 @@ function facts({ spec, provenance, status, failure, figures }: Job, schemes: Man
       `parameter ${name}`,
       parameterText(scheme, name, value),
     ]),
+    ...Object.entries(generics).map(([name, value]): [string, string] => [`parameter ${name}`, JSON.stringify(value)]),
     ...Object.entries(labels).map(([name, value]): [string, string] => [`label ${name}`, value]),
     ["source hash", provenance.source_hash.slice(0, 12)],
     ...Object.entries({ pkbench: provenance.pkbench_version, ...provenance.tools }),
