@@ -40,11 +40,24 @@ OLD_VERILOG = {
           `include "from_the_manifest.vh"
           always_comb b = a + 32'(FROM_BESIDE + FROM_DIRS + `GIVEN);
         endmodule""",
+    "habits.v": """
+        module habits (input clk, input [31:0] a, output reg [31:0] b);
+          reg [31:0] steps [0:3], pair [0:1];
+          integer n;
+          initial for (n = 0; n < 4; n = n + 1) steps[n] <= 10000 * n;
+          always @(posedge clk) begin
+            pair[a[0]] <= a;
+            if (a == 7) $display("seven at %t", $time);
+            if (a == 8) $fatal(1, "eight");
+          end
+          assert property (@(posedge clk) a == 9 |=> b != 0);
+          always @(pair or steps or a) b = pair[a[0]] + steps[2];
+        endmodule""",
     "z_macros.v": b"\xef\xbb\xbf// caf\xe9\r\n`define STEP 32'd100\r\n",
 }
 INCLUDED = {"rtl/consts.v": "localparam FROM_BESIDE = 20;\n", "inc/from_the_manifest.vh": "localparam FROM_DIRS = 300;"}
 CHAIN = """
-  wire [31:0] p, q, r;
+  wire [31:0] p, q, r, s;
   uses_macro u1 (x, p);
   keywords u2 (clk_i, p, q);
   late u3 (q, r);
@@ -52,7 +65,8 @@ CHAIN = """
 `ifdef TURNED_OFF
   not Verilog at all
 `endif
-  modern u4 (r, y);"""
+  modern u4 (r, s);
+  habits u5 (clk_i, s, y);"""
 
 
 def test_old_and_new_verilog_work_side_by_side(own_core):
@@ -60,7 +74,7 @@ def test_old_and_new_verilog_work_side_by_side(own_core):
     keys = """include_dirs = ["inc"]
         parameters.k = { min = 1, max = 9, default = 2, help = "" }
         defines = { GIVEN = "${1000 * k}", TURNED_OFF = false }"""
-    instance = own_core(CHAIN, lambda x: x + 100 + 1 + 5 + 20 + 300 + 4000, files=files, keys=keys)
+    instance = own_core(CHAIN, lambda x: x + 100 + 1 + 5 + 20 + 300 + 4000 + 20000, files=files, keys=keys)
     job = run_job(instance, **CORE, parameters={"k": 4}, until="synthesize")
     assert job.failure is None
     assert (job.simulation.passed, job.netlist_check.passed) == (10, True)

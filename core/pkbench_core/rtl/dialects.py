@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from pkbench_core.rtl.files import VERILOG, SourceFile
+from pkbench_core.rtl.processes import hidden_names, names_in, with_plain_processes
 from pkbench_core.rtl.reach import with_includes
 from pkbench_core.rtl.verilog import outline, standard_of
 
@@ -18,14 +19,16 @@ _FOR_SIMULATORS = re.compile(
 
 def as_both_tools_read(files: list[SourceFile]) -> list[SourceFile]:
     by_name = {file.name: file for file in files}
-    return [replace(file, content=_adapted(file, by_name)) if file.type in VERILOG else file for file in files]
+    hidden = frozenset[str]().union(*(hidden_names(file.content) for file in files if file.type in VERILOG))
+    return [replace(file, content=_adapted(file, by_name, hidden)) if file.type in VERILOG else file for file in files]
 
 
-def _adapted(file: SourceFile, files: dict[str, SourceFile]) -> bytes:
-    content = _FOR_SIMULATORS.sub(_only_in_simulation, file.content)
+def _adapted(file: SourceFile, files: dict[str, SourceFile], everywhere: frozenset[str]) -> bytes:
     if file.type == "verilog-header":
-        return content
+        return _FOR_SIMULATORS.sub(_only_in_simulation, file.content)
     parts = with_includes(file, files)
+    hidden = everywhere.union(*(names_in(part.content) for part in parts[1:]))
+    content = _FOR_SIMULATORS.sub(_only_in_simulation, with_plain_processes(file.content, hidden))
     if any("default_nettype" in outline(part.content).uses for part in parts):
         content += b"\n`default_nettype wire\n"
     if file.type == "verilog" and (standards := set(filter(None, (standard_of(part.content) for part in parts)))):

@@ -12,6 +12,8 @@ SUPPORT = HDL / "lib/support"
 """What other people's designs need, and ours do not."""
 CONSTANT_STEPS = "--max-constexpr-steps 1000000000"
 """An option of slang's, for large tables."""
+# A parameter that does not exist would otherwise leave the figures of the default.
+_FOR_SYNTHESIS = ("--ignore-timing", "--ignore-assertions", "-Werror=undefined-param-override")
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ class Reading:
         return options.split() if self.lenient else []
 
     def yosys_command(self, top: str, *options: str) -> str:
-        lenience = [*self.slang_options, "--ignore-timing"] if self.lenient else []
+        lenience = [*self.slang_options, *_FOR_SYNTHESIS] if self.lenient else []
         limits = ["--unroll-limit 10000000", CONSTANT_STEPS]
-        return " ".join(["read_slang -j 1", *limits, *lenience, *options, "--top", top, *self.arguments])
+        command = " ".join(["read_slang -j 1", *limits, *lenience, *options, "--top", top, *self.arguments])
+        return f"{command}; delete t:$print t:$check" if self.lenient else command  # Only a simulator can print.
