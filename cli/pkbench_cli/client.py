@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 import time
+import urllib.parse
 import uuid
 from collections.abc import Collection, Generator
 from pathlib import Path
@@ -133,6 +134,9 @@ class Client:
         return self._call(
             RootModel[dict[str, JsonValue]], "GET", f"/jobs/{job.id}/artifacts/vectors.json"
         ).model_dump_json()
+
+    def log(self, job: Job, step: str) -> bytes:
+        return self._answer("GET", f"/jobs/{job.id}/artifacts/{urllib.parse.quote(step, safe='')}.log").content
 
     def cancel(self, job_id: str) -> Job:
         return self._call(Job, "POST", f"/jobs/{job_id}/cancel")

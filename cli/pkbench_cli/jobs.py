@@ -74,7 +74,7 @@ def cancel(
             cancelled = _cancel_here(wanted)
         else:
             with Client(server, token=token) as client:
-                cancelled = [client.cancel(job.id) for job in _all_of(wanted, client.job)]
+                cancelled = [client.cancel(job.id) for job in all_of(wanted, client.job)]
     if as_json:
         print(json.dumps([job.model_dump(mode="json") for job in cancelled], indent=2))
         return
@@ -83,7 +83,7 @@ def cancel(
         out.print(render.plain(f"Job {job.id} {ending if job.status in FINISHED else 'ends once its tools stop'}."))
 
 
-def _all_of(job_ids: Sequence[str], find: Callable[[str], Job | None]) -> list[Job]:
+def all_of(job_ids: Sequence[str], find: Callable[[str], Job | None]) -> list[Job]:
     found = []
     for job_id in job_ids:
         try:
@@ -99,7 +99,7 @@ def _all_of(job_ids: Sequence[str], find: Callable[[str], Job | None]) -> list[J
 def _cancel_here(job_ids: Sequence[str]) -> list[Job]:
     """Like the server, it waits a moment for the tools to be killed."""
     instance = open_instance()
-    found = _all_of(job_ids, instance.jobs.get)
+    found = all_of(job_ids, instance.jobs.get)
     for job in found:
         instance.jobs.cancel(job.id)
     deadline = time.monotonic() + _CANCEL_S

@@ -26,6 +26,7 @@ from pkbench_cli.designs import check, new, vectors
 from pkbench_cli.gate import gate
 from pkbench_cli.hosting import serve
 from pkbench_cli.jobs import cancel, jobs
+from pkbench_cli.logs import logs
 from pkbench_cli.measure import measure
 from pkbench_cli.package import cite, package
 from pkbench_cli.running import Device, Seeds, SpeedGrade, Strategy, TargetMhz, finish, request_of, run_job
@@ -129,10 +130,10 @@ def run(
         }
         request = request_of(fields)
         job = run_job(open_service(server, token, designs, err.print, upload=upload), request)
-    finish(job, as_json=as_json)
+    finish(job, server, as_json=as_json)
 
 
-for command in (sweep, search, gate, accept, verify, package, cite, jobs, cancel):
+for command in (sweep, search, gate, accept, verify, package, cite, jobs, logs, cancel):
     app.command()(command)
 for designing in (new, check, measure, vectors):
     app.command(rich_help_panel="Your own cores")(designing)

@@ -8,6 +8,7 @@ import typer
 from pkbench_cli.common import AsJson, Labels, Server, Token, add_designs, err, exit_statuses, pairs
 from pkbench_cli.running import Device, Seeds, SpeedGrade, Strategy, TargetMhz, finish, request_of, run_job
 from pkbench_cli.service import open_service
+from pkbench_cli.typed_paths import typed_paths, with_paths
 from pkbench_core.designs.any_module import OPERATION, AnyModule, Sources
 from pkbench_core.errors import BadRequestError
 from pkbench_core.processes.scratch import scratch_folder
@@ -88,7 +89,7 @@ def measure(
         request = request_of({"scheme": "", "operation": OPERATION, **options, "labels": pairs("labels", label)})
         sources = Sources(files or [], file_list or [], core_target, cores_root or [])
         module = module_of(top, sources, clock, param, define, include_dir)
-        module.write(scratch)
+        typed = typed_paths(scratch, module.write(scratch), [*sources.files, *sources.lists])
         service = open_service(server, token, add_designs([scratch]), err.print, upload=upload or bool(server))
         job = run_job(service, request.model_copy(update={"scheme": module.scheme}))
-    finish(job, as_json=as_json)
+    finish(with_paths(job, typed), server, as_json=as_json)

@@ -42,7 +42,7 @@ def package(
         given = {"parameters": pairs("parameters", param), "vectors": load_vectors(vectors) if vectors else None}
         job = run_job(open_service(None, None, designs, err.print), request_of({**fields, **flow, **given}))
         if job.status != "succeeded":
-            finish(job, as_json=False)
+            finish(job, None, as_json=False)
         instance = open_instance()
         for name, content in make_package(job, instance.artifacts, instance.catalogue).items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -70,7 +70,7 @@ def show_job(job: Job, console: Console) -> None:
     status = job.status if spec.checked else f"{job.status}, unchecked"
     console.print(f"{title}: {status}", style="bold green" if job.status == "succeeded" else "bold red")
     for label, value in _rows(job):
-        console.print(f"  {label:<16}{plain(value)}")
+        console.print(f"  {label:<16}{plain(value)}".replace("\n", "\n" + " " * 18))
 
 
 @functools.cache

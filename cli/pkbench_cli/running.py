@@ -8,6 +8,7 @@ import typer
 
 from pkbench_cli import render
 from pkbench_cli.common import err, out, status_of
+from pkbench_cli.logs import commands_for_logs
 from pkbench_cli.service import Service
 from pkbench_core.jobs.record import Job
 from pkbench_core.jobs.request import JobRequest
@@ -32,9 +33,11 @@ def exit_status(job: Job) -> int:
     return status_of(job.status, job.failure.kind if job.failure else None)
 
 
-def finish(job: Job, *, as_json: bool) -> NoReturn:
+def finish(job: Job, server: str | None, *, as_json: bool) -> NoReturn:
     if as_json:
         print(job.model_dump_json(indent=2))
     else:
         render.show_job(job, out)
+        for command in commands_for_logs(job, server):
+            out.print(f"  {'Log':<16}{command}")
     raise typer.Exit(exit_status(job))

@@ -7,11 +7,12 @@ import pytest
 from typer.testing import CliRunner
 
 from pkbench_cli.main import app
+from pkbench_core.files.artifacts import Artifact
 from pkbench_core.instance import VERSION
 from pkbench_core.jobs.record import Result
 from tests.support.instances import open_instance
 from tests.support.servers import api, origin_of, token_of
-from tests.support.stored_results import result, store
+from tests.support.stored_results import failed_with, result, store
 
 
 @pytest.fixture(params=["here", pytest.param("server", marks=pytest.mark.slow)])
@@ -63,3 +64,23 @@ def test_jobs_are_listed_and_cancelled(pkbench, instance):
 def test_version():
     shown = CliRunner().invoke(app, ["--version"])
     assert (shown.exit_code, shown.stdout) == (0, f"pkbench {VERSION}\n")
+
+
+def test_logs_are_printed(pkbench, instance):
+    texts = {"read.log": b"bad\t\xff\n", "build.log": b"built\n", "cells.json": b"{}"}
+    kept = failed_with(instance, {name: instance.artifacts.put_bytes(text) for name, text in texts.items()})
+    pruned = failed_with(instance, {"gone.log": Artifact(sha256="0" * 64, size=1)})
+
+    assert (
+        pkbench("logs", kept, "read").stdout_bytes == pkbench("logs", kept, "read.log").stdout_bytes == b"bad\t\xff\n"
+    )
+    assert pkbench("logs", kept).stdout_bytes == b"==> build <==\nbuilt\n\n==> read <==\nbad\t\xff\n\n"
+    for words, status, said in (
+        ([kept, "cells"], 2, "it has those of build, read"),
+        (["absent"], 2, "there is no job"),
+        ([pruned, "gone"], 3, "pruned"),
+        ([queue(instance)], 0, "It is queued"),
+    ):
+        ended = pkbench("logs", *words)
+        assert (ended.exit_code, ended.stdout) == (status, "")
+        assert said in ended.stderr

@@ -183,7 +183,7 @@ def test_a_stale_copy_is_refused_by_run_and_check_and_in_an_upload(own_core, tmp
     assert (fault.file.name, fault.style) == ("Copy of adder.v", False)
     for upload in (None, instance.uploads.add(read_folder(tmp_path)).upload):
         job = run_job(instance, **CORE, upload=upload, until="simulate")
-        assert (job.failure.message, job.simulation) == (fault.message, None)
+        assert (job.failure.message, job.simulation) == (f"rtl/Copy of adder.v:1: {fault.message}", None)
 
 
 @pytest.mark.parametrize(

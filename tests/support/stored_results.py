@@ -91,6 +91,14 @@ def store(instance, name=PMI, **changes):
     return job.id
 
 
+def failed_with(instance, artifacts):
+    """The id of a job with these files, whose failure names read.log."""
+    job = result(failure="tool_error")
+    job.failure.message, job.artifacts = "yosys ended with status 1:\na.v:1: one\na.v:2: two\nSee read.log.", artifacts
+    import_job(instance.database, job)
+    return job.id
+
+
 ENCRYPT = {"scheme": "pmi-plus", "operation": "encrypt", "set": "n84"}
 
 

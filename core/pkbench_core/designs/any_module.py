@@ -94,8 +94,8 @@ class AnyModule:
         folders = (*parents, *map(Path, project.include_dirs), *self.include_dirs)
         return Path(os.path.commonpath([normal(Path.cwd() / each) for each in folders]))
 
-    def write(self, folder: Path) -> None:
-        """Copies only what the top reaches, so that nothing else is uploaded."""
+    def write(self, folder: Path) -> Path:
+        """Copies only what the top reaches, so that nothing else is uploaded. Returns the folder that it mirrors."""
         root = self._root()
         project, copied = self._reached(root)
         for path in copied:
@@ -107,6 +107,7 @@ class AnyModule:
             (folder / _LIST).write_bytes(os.fsencode("".join(f"{line}\n" for line in lines)))
             keys["sources"] = [_LIST]
         (folder / MANIFEST).write_text(self._manifest(keys), encoding="utf-8")
+        return root
 
     def design_in(self, root: Path) -> Design:
         """With its files where they are, as if its manifest were in this folder."""

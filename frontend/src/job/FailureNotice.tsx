@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Job, Schemas } from "../api/client";
 import { Facts } from "../components/Table";
 import { Differences, Excerpt, placeOf } from "./Differences";
+import { Message } from "./Message";
 
 /** In characters. */
 const FOLDED_FROM = 600;
@@ -80,7 +81,11 @@ export function FailureNotice({ job, failure }: { job: Job; failure: Schemas["Fa
   return (
     <div className="notice bad" role="alert">
       <strong>{TITLES[failure.kind]}.</strong>{" "}
-      {failure.mismatch ? <Mismatch job={job} mismatch={failure.mismatch} /> : failure.message}
+      {failure.mismatch ? (
+        <Mismatch job={job} mismatch={failure.mismatch} />
+      ) : (
+        <Message job={job} text={failure.message} />
+      )}
     </div>
   );
 }

@@ -31,7 +31,8 @@ export function FileLink({ href, download, children }: { href: string; download?
         }}
       >
         {children}
-      </a>{" "}
+      </a>
+      {opening.error && " "}
       {opening.error && (
         <span className="error" role="alert">
           {opening.error.message}

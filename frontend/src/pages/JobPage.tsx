@@ -8,6 +8,7 @@ import { FailureNotice } from "../job/FailureNotice";
 import { Floorplan } from "../job/Floorplan";
 import { Header } from "../job/Header";
 import { Headline } from "../job/Headline";
+import { Message } from "../job/Message";
 import { Provenance } from "../job/Provenance";
 import { Published } from "../job/Published";
 import { Source } from "../job/Source";
@@ -29,7 +30,7 @@ function JobView({ stored, logs }: { stored: Job; logs: Record<string, string> }
       <WrongCases job={job} />
       {job.warnings.map((warning) => (
         <p key={warning} className="notice warn">
-          {warning}
+          <Message job={job} text={warning} />
         </p>
       ))}
       {!job.provenance.shipped && <Stages job={job} logs={logs} />}

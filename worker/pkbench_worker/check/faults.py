@@ -9,9 +9,14 @@ from pkbench_core.designs.catalogue import MANIFEST
 from pkbench_core.designs.design import Design
 from pkbench_core.designs.manifest_lines import line_of
 from pkbench_core.records.base import Record
+from pkbench_worker.flow.reading.wording import Wording
 
 Kind = Literal["manifest", "python", "vectors", "lint", "handshake", "result"]
 Place = tuple[Path, int]
+
+# A check is no job, so nobody could read its logs.
+_FRAMING = re.compile(r"\S+ ended with status \d+:|\.? ?See \S+\.log\.")
+_CITED = re.compile(r"(?:\./)?(?P<file>[^\s:]+):(?P<line>\d+)(?::\d+)?: ?")
 
 
 class Fault(Record, frozen=True):
@@ -54,8 +59,12 @@ def top_place(design: Design, signal: str | None = None) -> Place:
     return architecture_place(design, "top")
 
 
-def cited_fault(design: Design, kind: Kind, message: str) -> Fault:
-    """At the first line of the design that a tool's message cites; failing that, at the top module."""
-    paths = {file.name: file.path for file in design.rtl if file.path}
-    cited = ((paths.get(name.removeprefix("./")), int(line)) for name, line in re.findall(r"([^\s:]+):(\d+):", message))
-    return Fault.at(next(((path, line) for path, line in cited if path), None) or top_place(design), kind, message)
+def cited_faults(design: Design, kind: Kind, message: str, *, style: bool = False) -> list[Fault]:
+    """One for each line of a tool's message, where it first cites the design; failing that, at the top module."""
+    paths, wording, faults = {file.name: file.path for file in design.rtl if file.path}, Wording(design), []
+    for text in filter(None, map(str.strip, wording.in_own_files(_FRAMING.sub("", message)).split("\n"))):
+        cited = next((each for each in _CITED.finditer(text) if each["file"] in paths), None)
+        place = (paths[cited["file"]], int(cited["line"])) if cited else top_place(design)
+        rest = text.replace(cited[0], "", 1) if cited else text
+        faults.append(Fault.at(place, kind, wording.with_own_paths(rest.removeprefix("%")), style=style))
+    return faults

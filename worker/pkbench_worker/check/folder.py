@@ -18,7 +18,7 @@ from pkbench_core.jobs.resolve import resolve
 from pkbench_core.records.stage_errors import StageFailedError
 from pkbench_core.settings import Settings
 from pkbench_core.targets.devices import DEFAULT_DEVICE, DEVICES
-from pkbench_worker.check.faults import Fault, architecture_place, cited_fault, key_place, matching
+from pkbench_worker.check.faults import Fault, architecture_place, cited_faults, key_place, matching
 from pkbench_worker.check.handshake import check_handshake
 from pkbench_worker.check.lint import lint
 from pkbench_worker.flow.steps.runner import Runner
@@ -94,7 +94,7 @@ def _design_faults(runner: Runner, design: Design, spec: JobSpec) -> list[Fault]
         faults, compiles = lint(runner, design, spec)
         return faults + (check_handshake(runner, design, spec) if compiles and spec.checked else [])
     except StageFailedError as error:
-        return [*faults, cited_fault(design, "result", error.failure.message)]
+        return [*faults, *cited_faults(design, "result", error.failure.message)]
 
 
 def _request_fault(design: Design, error: BadRequestError) -> Fault:

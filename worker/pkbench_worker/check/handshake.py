@@ -14,6 +14,7 @@ from pkbench_core.vectors.cases import REFUSED, Case, Group
 from pkbench_core.vectors.json_file import dump_file
 from pkbench_core.vectors.shapes import Bytes, FieldSet, Int, List, Shape
 from pkbench_worker.check.faults import Fault, Kind, architecture_place, top_place
+from pkbench_worker.flow.reading.wording import Wording
 from pkbench_worker.flow.simulation.simulate import Simulator, simulate
 from pkbench_worker.flow.steps.design_code import prepared, run_python
 from pkbench_worker.flow.steps.runner import Runner
@@ -45,7 +46,7 @@ def check_handshake(runner: Runner, design: Design, spec: JobSpec) -> list[Fault
     if step := re.search(r"\b(\w*steps)\[(\d+)\]", failure.message):
         return [Fault.at(architecture_place(design, "interface", step[1], int(step[2])), "handshake", failure.message)]
     kind: Kind = "handshake" if port else "result"
-    return [Fault.at(top_place(design, port), kind, failure.message + note)]
+    return [Fault.at(top_place(design, port), kind, Wording(design)(failure.message) + note)]
 
 
 def _has_model(runner: Runner, design: Design) -> bool:

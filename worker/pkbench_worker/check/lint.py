@@ -1,65 +1,71 @@
-"""What Verilator's lint and Yosys's front end say of a design."""
+"""What Verilator's lint and Yosys say of a design."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from pkbench_core.designs.design import Design
 from pkbench_core.jobs.request import JobSpec
 from pkbench_core.records.stage_errors import StageFailedError
-from pkbench_core.targets.devices import DEFAULT_DEVICE, DEVICES
-from pkbench_worker.check.faults import Fault, cited_fault, top_place
+from pkbench_core.rtl.reading import Reading
+from pkbench_core.rtl.wrapper import WRAPPER
+from pkbench_core.targets.devices import DEFAULT_DEVICE, DEVICES, Device
+from pkbench_worker.check.faults import Fault, cited_faults
 from pkbench_worker.flow.reading.primitives import explaining_primitives
-from pkbench_worker.flow.reading.sources import for_simulation, for_synthesis
+from pkbench_worker.flow.reading.sources import for_simulation, in_its_shell
+from pkbench_worker.flow.reading.wiring import refuse_bad_wiring
 from pkbench_worker.flow.simulation.simulator import verilator_input
 from pkbench_worker.flow.steps.design_code import prepared
 from pkbench_worker.flow.steps.runner import Runner
 from pkbench_worker.flow.steps.step import Step
+from pkbench_worker.flow.synthesis.storage import explaining_storage, odd_storage
+from pkbench_worker.flow.synthesis.synthesize import yosys_step
 
-_VERILATOR = re.compile(r"^%(?P<level>[\w-]+): (?P<file>[^\s:]+):(?P<line>\d+):(?:\d+:)? *(?P<text>.*)", re.MULTILINE)
-_YOSYS = re.compile(r"^(?P<file>[^\s:]+):(?P<line>\d+):\d+: (?P<level>error): (?P<text>.*)", re.MULTILINE)
+_WARNING = re.compile(r"%Warning-\w+: (?P<file>[^\s:]+):\d+:")
 _LINT = ("verilator", "--lint-only", "-Wall", "-Wno-fatal", "-Wno-DECLFILENAME", "-Wno-EOFNEWLINE")
 
 
 def lint(runner: Runner, design: Design, spec: JobSpec | None = None) -> tuple[list[Fault], bool]:
     """The faults and the warnings of style, and whether the design compiles."""
     design, device = prepared(runner, design), DEVICES[spec.device if spec else DEFAULT_DEVICE]
-    steps = []
     try:
-        with explaining_primitives(runner, design, device):
-            synthesized = for_synthesis(runner, design, device)
+        with explaining_primitives(runner, device):
+            reading = in_its_shell(runner, design, device)
     except StageFailedError as error:  # Its VHDL does not convert, or its ports cannot be read.
-        return [cited_fault(design, "lint", error.failure.message)], False
+        return cited_faults(design, "lint", error.failure.message), False
+    faults = _faults(runner, design, device, lambda: _verilate(runner, design, device))
+    warnings, known = list(_warnings(runner, design)), {(fault.file, fault.line) for fault in faults}
+    more = _faults(runner, design, device, lambda: _read_with_yosys(runner, design, device, reading))
+    faults += [fault for fault in more if (fault.file, fault.line) not in known]
+    return faults + warnings, not faults
+
+
+def _faults(runner: Runner, design: Design, device: Device, read: Callable[[], None]) -> list[Fault]:
+    try:
+        with explaining_primitives(runner, device):
+            read()
+    except StageFailedError as error:
+        return cited_faults(design, "lint", error.failure.message)
+    return []
+
+
+def _verilate(runner: Runner, design: Design, device: Device) -> None:
     if design.operation.checked:
         files, arguments = verilator_input(for_simulation(runner, design, device))
-        steps.append((_VERILATOR, files, [*_LINT, "--top-module", "dut", *arguments]))
-    steps.append((_YOSYS, synthesized.sources, ["yosys", "-p", synthesized.yosys_command("dut")]))
-
-    faults: list[Fault] = []
-    for pattern, files, command in steps:
-        failure = None
-        try:
-            with explaining_primitives(runner, design, device):
-                runner.run(Step("lint", "simulate", command[:1], files, [command], {}))
-        except StageFailedError as error:
-            failure = error.failure
-        log = runner.read(runner.outcome.artifacts["lint.log"]).decode(errors="replace")
-        faults += _faults(design, pattern.finditer(log))
-        if failure:
-            # A message that does not open with the tool's name has more to say than its log.
-            is_told = failure.message.startswith(command[0]) and not all(fault.style for fault in faults)
-            faults += [] if is_told else [cited_fault(design, "lint", failure.message)]
-            return sorted(faults, key=lambda fault: fault.style), False
-    return faults, True
+        runner.run(Step("lint", "simulate", _LINT[:1], files, [[*_LINT, "--top-module", "dut", *arguments]], {}))
 
 
-def _faults(design: Design, matches: Iterator[re.Match[str]]) -> Iterator[Fault]:
-    paths = {file.name: file.path for file in design.rtl if file.path}
-    for match in matches:
-        level, name = match["level"], match["file"].removeprefix("./")
-        text, is_warning = f"{level}: {match['text']}", level.startswith("Warning")
-        if name in paths:
-            yield Fault.at((paths[name], int(match["line"])), "lint", text, style=is_warning)
-        else:  # In the generated wrapper, where a port of another width is a fault.
-            text += f" (in joining {design.architecture.top} to the test bench)"
-            is_style = is_warning and not (level.startswith("Warning-WIDTH") and "port" in match["text"])
-            yield Fault.at(top_place(design), "lint", text, style=is_style)
+def _warnings(runner: Runner, design: Design) -> Iterator[Fault]:
+    """In the generated wrapper, a port of another width is a fault."""
+    log = runner.outcome.artifacts.get("lint.log")
+    for line in runner.lines(log) if log else ():
+        if found := _WARNING.match(line):
+            is_misfit = found["file"] == WRAPPER and line.startswith("%Warning-WIDTH") and "port" in line
+            yield from cited_faults(design, "lint", line, style=not is_misfit)
+
+
+def _read_with_yosys(runner: Runner, design: Design, device: Device, reading: Reading) -> None:
+    """It goes on to synthesis only where that must say whether the device has the design's kinds of storage."""
+    refuse_bad_wiring(runner, design, reading)
+    if odd_storage(runner, design, device):
+        with explaining_storage(runner, design, device):
+            runner.run(yosys_step(runner, design, device))

@@ -28,7 +28,7 @@ def with_sound_definitions(runner: Runner, design: Design, reading: Reading, fam
     """
     found = _findings(runner, design, with_primitives(runner, reading, family, simulated=False))
     for rivals in (*found["rivals"], *rivals_in_verilog(reading.files, found["modules"], found["used"])):
-        raise rivalry(rivals, reading.files)
+        raise rivalry(rivals)
     if found["misfits"]:
         raise StageFailedError("tool_error", " ".join(found["misfits"]))
     for stub in found["stubs"]:

@@ -20,6 +20,7 @@ from pkbench_core.records.stage_errors import StageFailedError
 from pkbench_core.targets.devices import DEVICES
 from pkbench_worker.flow.reading.primitives import explaining_primitives
 from pkbench_worker.flow.reading.sources import for_simulation, in_its_shell, keep_sources
+from pkbench_worker.flow.reading.wiring import refuse_bad_wiring
 from pkbench_worker.flow.simulation import secret_run
 from pkbench_worker.flow.simulation.conversion_check import check_conversion
 from pkbench_worker.flow.simulation.firmware import compile_firmware, firmware_files
@@ -102,8 +103,11 @@ def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
     keep_sources(runner, design.sources)  # In case the VHDL does not convert.
     with explaining_primitives(runner, design, DEVICES[spec.device]):
         built = build_step(for_simulation(runner, design, DEVICES[spec.device], record=True)).files
-    synthesized = in_its_shell(runner, design, DEVICES[spec.device]).sources
-    keep_sources(runner, {**built, **synthesized, **firmware_files(design)})
+    synthesized = in_its_shell(runner, design, DEVICES[spec.device])
+    keep_sources(runner, {**built, **synthesized.sources, **firmware_files(design)})
+    if spec.until != "simulate":
+        with explaining_primitives(runner, DEVICES[spec.device]):
+            refuse_bad_wiring(runner, design, synthesized)
     simulator = Simulator(runner, design, spec, record=True)
     warnings = filter(None, map(_WARNING.match, runner.lines(simulator.build.log)))
     runner.outcome.warnings += [f"Verilator: {warning[1]}" for warning in itertools.islice(warnings, MAX_WARNINGS)]

@@ -8,8 +8,8 @@ from pkbench_core.processes.sandbox import Sandbox
 from pkbench_core.processes.tool import Ending
 from pkbench_core.records.stage_errors import StageFailedError, StoppedError
 from pkbench_core.settings import Settings
-from pkbench_worker.flow.steps.first_error import first_error
 from pkbench_worker.flow.steps.step import Step
+from pkbench_worker.flow.steps.tool_errors import errors_in
 
 _FULL_BYTES = 2**20
 
@@ -39,8 +39,12 @@ def check_ending(
     if sandbox and (excess := sandbox.excesses().get(ending.reason)):
         raise StageFailedError("tool_error", f"{program} was stopped for {excess} in {step.name}, an upload's limit.")
     if ending.exit_status != 0:
-        detail = f": {cause}" if (cause := first_error(output)) else ""
+        errors, message = errors_in(output), f"{program} ended with status {ending.exit_status}"
+        if len(errors) > 1:
+            message += "".join(f"{line}\n" for line in (":", *errors))
+        else:
+            message += f": {errors[0]}. " if errors else ". "
         if shutil.disk_usage(tempfile.gettempdir()).free < _FULL_BYTES:
-            detail += f". The disk of {tempfile.gettempdir()} is full"
-        message = f"{program} ended with status {ending.exit_status}{detail}. See {step.name}.log."
+            message += f"The disk of {tempfile.gettempdir()} is full. "
+        message += f"See {step.name}.log."
         raise StageFailedError("tool_error", message)

@@ -15,6 +15,7 @@ from pkbench_core.records.hardware import Utilization
 from pkbench_core.targets.devices import Device
 from pkbench_core.targets.family import Family
 from pkbench_worker.flow.reading.sources import for_synthesis, in_its_shell, keep_sources
+from pkbench_worker.flow.reading.wiring import refuse_bad_wiring
 from pkbench_worker.flow.steps.runner import Runner
 from pkbench_worker.flow.steps.step import Step
 from pkbench_worker.flow.synthesis import placement
@@ -33,7 +34,8 @@ def start_unchecked(runner: Runner, design: Design, device: Device) -> None:
     """What a simulation would have put on the job's record, and what the figures are of."""
     keep_sources(runner, design.sources)  # In case its ports cannot be read.
     ports = for_synthesis(runner, design, device, record=True).ports
-    keep_sources(runner, in_its_shell(runner, design, device).sources)
+    keep_sources(runner, (reading := in_its_shell(runner, design, device)).sources)
+    refuse_bad_wiring(runner, design, reading)
     runner.warn(["Unchecked: no answer was judged, so these figures say nothing of whether the design works."])
     if ports and len(ports.clocks) > 1:
         runner.warn([f"One clock drives all of {', '.join(ports.clocks)}."])

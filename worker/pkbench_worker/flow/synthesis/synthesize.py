@@ -23,9 +23,9 @@ from pkbench_worker.flow.steps.runner import Runner
 from pkbench_worker.flow.steps.step import Step
 from pkbench_worker.flow.synthesis import memories, placement, relaxing
 from pkbench_worker.flow.synthesis.hierarchy import CORE, Hierarchy
-from pkbench_worker.flow.synthesis.latches import explaining_latches
 from pkbench_worker.flow.synthesis.netlist import Netlist
 from pkbench_worker.flow.synthesis.shell import divide, signature_bits, start_unchecked
+from pkbench_worker.flow.synthesis.storage import explaining_storage
 
 UNMAPPED = "unmapped.il"
 WRITING = ("hierarchy -check", "blackbox =A:whitebox", "write_json netlist.json")
@@ -148,7 +148,7 @@ def _pack(
 
 def synthesize(runner: Runner, design: Design, spec: JobSpec) -> None:
     device = DEVICES[spec.device]
-    with explaining_primitives(runner, design, device), explaining_latches(runner, design, device):
+    with explaining_primitives(runner, design, device), explaining_storage(runner, design, device):
         if not design.operation.checked:
             start_unchecked(runner, design, device)
         family, netlist = family_of(device), netlist_of(runner, design, spec, record=True)

@@ -78,7 +78,7 @@ class _Conversion:
                 known.append(use)
         for name, uses in self._uses.items():
             for rivals in rivals_in_vhdl(self._vhdl, name):
-                raise rivalry(rivals, self._vhdl)
+                raise rivalry(rivals)
             distinct = {tuple(use.parameters.items()): use.parameters for use in uses}.values()
             variants = [self._variant(name, parameters) for parameters in distinct]
             self.modules[name] = module_for(self._stubs[name], self._entities[name], uses, variants, self._verilog)

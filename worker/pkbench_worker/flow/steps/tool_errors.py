@@ -1,9 +1,11 @@
-"""Finds the line of a tool's output that says what went wrong."""
+"""Finds the lines of a tool's output that say what went wrong."""
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+MAX_ERRORS = 15
+"""Fewer than any tool's own limit, so that it shows if there are more."""
 _MAX_LENGTH = 400
 _PLACE = r"[^\s:]+:\d+(?:[:.-]\d+)*"
 # The best kind first.
@@ -28,23 +30,33 @@ _KINDS = [
     )
 ]
 _NO_CAUSE = re.compile(r"^%Error: (?:Exiting due to|Command Failed)|^%?Warning|^Info: |^\$ |^\s*\d* \| ")
+_SEQUEL = re.compile(r": Verilog \$stop$")
 _ELABORATION_FAILED = "ERROR: Design elaboration failed; see full log for details"
 _CARET = re.compile(r"\s*~*\^[~^ ]*$")
 _FRAME = re.compile(r'  File "(.+)", line (\d+)')
 
 
-def first_error(lines: Iterable[str]) -> str | None:
-    """The first that names a file and a line; failing that, the first of any kind. Never a warning or a count."""
-    found: dict[int, str] = {}
+def errors_in(lines: Iterable[str]) -> list[str]:
+    """Those that name a file and a line; failing that, the first of any kind. Never a warning or a count."""
+    placed: dict[str, None] = {}
+    others: dict[int, str] = {}
     for line in _with_places(_without_excerpts(_mended(lines))):
-        if not _NO_CAUSE.match(line):
+        if not _NO_CAUSE.match(line) and not (placed and _SEQUEL.search(line)):
             for rank, kind in enumerate(_KINDS):
                 if match := kind.search(line):
-                    found.setdefault(rank, line[match.start() :].rstrip("* "))
+                    error = line[match.start() :].rstrip("* ").strip()[:_MAX_LENGTH].rstrip(".")
+                    if rank:
+                        others.setdefault(rank, error)
+                    else:
+                        placed[error] = None
                     break
-        if 0 in found:
+        if len(placed) > MAX_ERRORS:
             break
-    return found[min(found)].strip()[:_MAX_LENGTH].rstrip(".") if found else None
+    return bounded(list(placed)) or [others[rank] for rank in sorted(others)[:1]]
+
+
+def bounded(errors: Sequence[str]) -> list[str]:
+    return [*errors[:MAX_ERRORS], *(["There are more errors."] if errors[MAX_ERRORS:] else [])]
 
 
 def _mended(lines: Iterable[str]) -> Iterator[str]:

@@ -1,13 +1,13 @@
-"""A failed tool's message names its first real error."""
+"""A failed tool's message names its real errors."""
 
 import shutil
 
 import pytest
 
 from pkbench_core.records.stage_errors import StageFailedError
-from pkbench_worker.flow.steps.first_error import first_error
 from pkbench_worker.flow.steps.runner import Runner
 from pkbench_worker.flow.steps.step import Step
+from pkbench_worker.flow.steps.tool_errors import MAX_ERRORS, errors_in
 
 VERILATOR = ["verilator", "--lint-only", "-Wall", "-Wno-fatal", "-Werror-USERERROR", "t.sv"]
 SLANG = ["yosys", "-p", "read_slang -j 1 --top t t.sv"]
@@ -75,4 +75,16 @@ READMEM = "%Error: rom.hex:5: $readmem file address beyond bounds of array"
     ],
 )
 def test_mixed_and_misleading_lines(log, cause):
-    assert first_error(log.splitlines(keepends=True)) == cause
+    assert errors_in(log.splitlines(keepends=True)) == ([cause] if cause else [])
+
+
+@pytest.mark.parametrize("command", [VERILATOR, SLANG], ids=["verilator", "slang"])
+@pytest.mark.parametrize("count", [3, 3 * MAX_ERRORS])
+def test_all_errors_are_given_at_once_within_a_bound(instance, command, count):
+    source = "module t;\n" + "".join(f"wire w{n} = absent{n} + 1;\n" for n in range(count)) + "endmodule\n"
+    step = Step("try", "simulate", (), {"t.sv": source.encode()}, [command], {})
+    with pytest.raises(StageFailedError) as raised:
+        Runner(instance.settings, instance.artifacts).run(step)
+    _, *errors, last = raised.value.failure.message.split("\n")
+    assert all(f"absent{n}'" in errors[n] for n in range(min(count, MAX_ERRORS)))
+    assert (errors[MAX_ERRORS:], last) == (["There are more errors."] * (count > MAX_ERRORS), "See try.log.")

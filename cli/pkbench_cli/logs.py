@@ -1,0 +1,79 @@
+"""``pkbench logs``."""
+
+import contextlib
+import re
+import shlex
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+import httpx
+import typer
+
+from pkbench_cli import render
+from pkbench_cli.client import Client, checked_id
+from pkbench_cli.common import NO_VERDICT, Token, err, exit_statuses, fail, open_instance
+from pkbench_cli.jobs import OnServer, all_of
+from pkbench_core.errors import BadRequestError, quote
+from pkbench_core.files.artifacts import LOST
+from pkbench_core.jobs.record import FINISHED, Job
+
+_ENDING = ".log"
+
+
+def logs(
+    job_id: Annotated[str, typer.Argument(metavar="JOB_ID", help="As `pkbench jobs` lists it.")],
+    step: Annotated[str | None, typer.Argument(metavar="[STEP]", help="Such as yosys. Default: every step.")] = None,
+    server: OnServer = None,
+    token: Token = None,
+) -> None:
+    """Print what a job's tools wrote. Without STEP, each log has a heading, and a failed step's comes last."""
+    with exit_statuses():
+        wanted = [checked_id("job", job_id)]
+        if server is None:
+            instance = open_instance()
+            (job,) = all_of(wanted, instance.jobs.get)
+            try:
+                _show(job, step, lambda name: instance.artifacts.read(job.artifacts[name + _ENDING].sha256))
+            except LOST:
+                fail("That log has been pruned or damaged, or was not imported. Run the job again.", NO_VERDICT)
+        else:
+            with Client(server, token=token) as client:
+                (job,) = all_of(wanted, client.job)
+                _show(job, step, lambda name: client.log(job, name))
+
+
+def commands_for_logs(job: Job, server: str | None) -> list[str]:
+    """Those that print the logs which its messages name."""
+    there = ["--server", str(httpx.URL(server).copy_with(userinfo=b""))] if server else []
+    return [shlex.join(["pkbench", "logs", job.id, step, *there]) for step in _cited(job)]
+
+
+def _cited(job: Job) -> list[str]:
+    messages = " ".join([*job.warnings, job.failure.message if job.failure else ""])
+    return [step for step in dict.fromkeys(re.findall(r"See (\S+)\.log\b", messages)) if step in _kept(job)]
+
+
+def _kept(job: Job) -> list[str]:
+    return [name.removesuffix(_ENDING) for name in job.artifacts if name.endswith(_ENDING)]
+
+
+def _show(job: Job, step: str | None, read: Callable[[str], bytes]) -> None:
+    steps = sorted(_kept(job), key=_cited(job).__contains__)
+    later = "" if job.status in FINISHED else f" It is {job.status}, and a stage's logs come when that stage ends."
+    if step is not None and step.removesuffix(_ENDING) not in steps:
+        known = f"those of {', '.join(steps)}" if steps else "none"
+        raise BadRequestError("step", f"job {job.id} has no log of {quote(step)}; it has {known}.{later}")
+    with contextlib.suppress(BrokenPipeError):  # As into `head`.
+        for name in [step.removesuffix(_ENDING)] if step else steps:
+            _write(read(name) if step else b"==> %b <==\n%b\n" % (name.encode(), read(name)))
+    if later or not steps:
+        err.print(f"Job {job.id} has {'no other' if steps else 'no'} logs.{later}")
+
+
+def _write(log: bytes) -> None:
+    """A design can print anything, so a terminal gets no control characters."""
+    if sys.stdout.isatty():
+        log = render.plain(log.decode(errors="replace").expandtabs()).encode(sys.stdout.encoding, "replace")
+    sys.stdout.buffer.write(log)
+    sys.stdout.flush()
