@@ -105,6 +105,7 @@ def new(
 
 def _read_ports(device: Device, design: Design) -> Ports:
     from pkbench_worker.flow.reading.sources import for_synthesis
+    from pkbench_worker.flow.reading.wording import Wording, without_log
     from pkbench_worker.flow.steps.runner import Runner
 
     settings = Settings()
@@ -112,7 +113,7 @@ def _read_ports(device: Device, design: Design) -> Ports:
     try:
         ports = for_synthesis(Runner(settings, ArtifactStore(open_blobs(settings, "artifacts"))), design, device).ports
     except StageFailedError as error:
-        fail(error, NO_VERDICT)
+        fail(Wording(design, Path.cwd())(without_log(error.failure.message)), NO_VERDICT)
     assert ports
     return ports
 

@@ -114,12 +114,15 @@ def test_a_top_with_no_body_is_refused(refusal):
             top(),
             "module ip (input [7:0] a, output reg [7:0] p); task t; p = a; endtask always_comb t; endmodule",
         ),
-        its_own_error=(top(), ip("assign p = nowhere;")),
-        lost_include=(top(), ip('`include "gone.vh"')),
     ),
 )
 def test_what_only_looks_like_a_stub_is_not_refused(refusal, user, other):
     assert refusal({"m.v": user, "other.sv": other}) == ""
+
+
+@pytest.mark.parametrize(("body", "named"), [("assign p = nowhere;", "'nowhere'"), ('`include "gone.vh"', "'gone.vh'")])
+def test_a_body_with_an_error_is_not_taken_for_a_stub(refusal, body, named):
+    assert named in refusal({"m.v": top(), "other.sv": ip(body)})
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from pkbench_core.designs.any_module import AnyModule
+from pkbench_core.designs.any_module import AnyModule, Sources
 from pkbench_core.instance import Instance
 from pkbench_core.targets.devices import DEVICES
 from pkbench_worker.check.folder import check_folder
@@ -35,7 +35,7 @@ def module(lasting_instance, tmp_path):
     def make(text, name="my top.v", **options):
         write_files(tmp_path / "given", {name: text})
         (tmp_path / "made").mkdir()
-        AnyModule("m", [tmp_path / "given" / name], **options).write(tmp_path / "made")
+        AnyModule("m", Sources([tmp_path / "given" / name]), **options).write(tmp_path / "made")
         return Instance(lasting_instance.settings.model_copy(update={"designs": tmp_path / "made"}))
 
     return make
@@ -185,3 +185,9 @@ def test_measure_cites_paths_as_typed_and_leads_to_the_log(lasting_instance, tmp
     whole = str(tmp_path / "far away/m.v")
     job = json.loads(pkbench("measure", whole, "--top", "m", "--until", "synthesize", "--json"))
     assert f"\n{whole}:3:12: error" in job["failure"]["message"]
+
+
+@pytest.mark.slow
+def test_an_asynchronous_load_is_not_imitated_with_latches(module):
+    instance = module(f"{HEAD}{REFUSED['load'][0]}\nendmodule", clocks=["c"])
+    assert ":4: n is loaded asynchronously" in message_of(run_job(instance, **MEASURE | {"device": "xc7a100t"}))

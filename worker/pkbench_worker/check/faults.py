@@ -9,13 +9,12 @@ from pkbench_core.designs.catalogue import MANIFEST
 from pkbench_core.designs.design import Design
 from pkbench_core.designs.manifest_lines import line_of
 from pkbench_core.records.base import Record
-from pkbench_worker.flow.reading.wording import Wording
+from pkbench_worker.flow.reading.wording import Wording, without_log
 
 Kind = Literal["manifest", "python", "vectors", "lint", "handshake", "result"]
 Place = tuple[Path, int]
 
-# A check is no job, so nobody could read its logs.
-_FRAMING = re.compile(r"\S+ ended with status \d+:|\.? ?See \S+\.log\.")
+_HEADING = re.compile(r"\S+ ended with status \d+:")
 _CITED = re.compile(r"(?:\./)?(?P<file>[^\s:]+):(?P<line>\d+)(?::\d+)?: ?")
 
 
@@ -62,7 +61,7 @@ def top_place(design: Design, signal: str | None = None) -> Place:
 def cited_faults(design: Design, kind: Kind, message: str, *, style: bool = False) -> list[Fault]:
     """One for each line of a tool's message, where it first cites the design; failing that, at the top module."""
     paths, wording, faults = {file.name: file.path for file in design.rtl if file.path}, Wording(design), []
-    for text in filter(None, map(str.strip, wording.in_own_files(_FRAMING.sub("", message)).split("\n"))):
+    for text in filter(None, map(str.strip, wording.in_own_files(_HEADING.sub("", without_log(message))).split("\n"))):
         cited = next((each for each in _CITED.finditer(text) if each["file"] in paths), None)
         place = (paths[cited["file"]], int(cited["line"])) if cited else top_place(design)
         rest = text.replace(cited[0], "", 1) if cited else text

@@ -3,7 +3,7 @@
 import os
 import re
 from functools import cached_property
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from pkbench_core.designs.design import Design
 from pkbench_core.rtl.gathering import CPU, DEFINES, LIBRARY
@@ -16,25 +16,33 @@ _CORE = re.compile(rf"\b(?:TOP\.)?(?:shell\.)?(?:dut|u_dut|{PROBE})\.u_core\b")
 _MADE_UP = re.compile(r"(?:\bshell\.)?\$(?:auto|abc|flatten|techmap|proc\w+|driver)\$[^\s,']*[^\s,.']")
 _SUPPLIED = {
     r"vendor/pkbench_numeric\.vhd": "ieee.numeric_std",
-    r"vendor/\w+_(models|cells)\.\w+": "the device's primitives",
-    r"(vendor/)?pkbench_\w+\.vhd": "the test bench",
+    r"vendor/.*": "the device's primitives",
+    r"pkbench_\w+\.vhd": "the test bench",
 }
 
 
+def without_log(message: str) -> str:
+    """For a command that makes no job, and so keeps no log."""
+    return re.sub(r"\.?\s?See \S+\.log\.", "", message)
+
+
 class Wording:
-    def __init__(self, design: Design) -> None:
-        self._design = design
+    def __init__(self, design: Design, seen_from: Path | None = None) -> None:
+        """Paths are as the manifest has them, unless they are to be ``seen_from`` another folder."""
+        self._design, self._seen_from = design, seen_from
 
     def __call__(self, message: str) -> str:
         return self.with_own_paths(self.in_own_files(message))
 
     @cached_property
     def _paths(self) -> dict[str, str]:
-        """As the manifest has them, by the tools' names."""
+        """By the tools' names."""
         folder, paths = self._design.scheme.folder.absolute(), {}
         for file in self._design.rtl:
             if file.path and (file.name == CPU or file.path.is_relative_to(LIBRARY)):
                 paths[file.name] = file.name
+            elif file.path and self._seen_from:
+                paths[file.name] = os.path.relpath(file.path, self._seen_from)
             elif file.path and file.path.is_relative_to(folder):
                 paths[file.name] = str(file.path.relative_to(folder))
             elif file.path:

@@ -106,7 +106,7 @@ def simulate(runner: Runner, design: Design, spec: JobSpec) -> None:
     synthesized = in_its_shell(runner, design, DEVICES[spec.device])
     keep_sources(runner, {**built, **synthesized.sources, **firmware_files(design)})
     if spec.until != "simulate":
-        with explaining_primitives(runner, DEVICES[spec.device]):
+        with explaining_primitives(runner, design, DEVICES[spec.device]):
             refuse_bad_wiring(runner, design, synthesized)
     simulator = Simulator(runner, design, spec, record=True)
     warnings = filter(None, map(_WARNING.match, runner.lines(simulator.build.log)))

@@ -23,6 +23,7 @@ from pkbench_worker.flow.simulation.simulator import REPLIES, make_executable
 from pkbench_worker.flow.steps.runner import Runner
 from pkbench_worker.flow.steps.step import Step
 from pkbench_worker.flow.synthesis.stand_in import in_stand_in
+from pkbench_worker.flow.synthesis.storage import explaining_storage
 from pkbench_worker.flow.synthesis.synthesize import netlist_of
 
 CAUSES = (
@@ -91,7 +92,8 @@ def replay(
     """``bench`` is the command that runs the simulator among ``files``, from the FPGA's zero start."""
     device, netlist = DEVICES[spec.device], netlist_of(runner, design, spec)
     stand_in = family_of(device).stand_in
-    circuit = in_stand_in(runner, design, netlist.made, device, stand_in) if stand_in else netlist.routable
+    with explaining_storage(runner, design, device, "the ECP5, in whose cells it is checked,"):
+        circuit = in_stand_in(runner, design, netlist.made, device, stand_in) if stand_in else netlist.routable
     step = Step(
         name=NETLIST.name,
         time_limit="synthesize",

@@ -17,6 +17,8 @@ from pkbench_worker.flow.steps.runner import Runner
 _REFUSED = re.compile(r"'check -assert'|cannot be legalized")
 _OTHER_START = "initial value"
 """In Yosys's message. Only some devices lack such flip-flops."""
+_LATCH_CELL = re.compile(rb'"LD[CP]E"')
+"""Of AMD's devices, on which Yosys imitates an asynchronous load with latches that no figure counts."""
 _LACKS = {
     "$adff": "starts at one value and is reset asynchronously to another, but a flip-flop of {} has one value for"
     " both. Make the two the same, or the reset synchronous",
@@ -26,17 +28,25 @@ _LACKS = {
 
 
 @contextlib.contextmanager
-def explaining_storage(runner: Runner, design: Design, device: Device) -> Iterator[None]:
+def explaining_storage(runner: Runner, design: Design, device: Device, target: str | None = None) -> Iterator[None]:
+    """Around a synthesis, for ``target`` if that is not the device itself."""
     try:
         yield
     except StageFailedError as error:
         message = error.failure.message
-        if _REFUSED.search(message) and (found := odd_storage(runner, design, device, _OTHER_START in message)):
+        starts = _OTHER_START in message
+        if _REFUSED.search(message) and (found := odd_storage(runner, design, device, target, other_starts=starts)):
             raise refusals.of_all(found) from error
         raise
+    cells = runner.outcome.artifacts.get("cells.json")
+    has_latches = cells and _LATCH_CELL.search(runner.read(cells))
+    if has_latches and (found := odd_storage(runner, design, device, other_starts=False)):
+        raise refusals.of_all(found)
 
 
-def odd_storage(runner: Runner, design: Design, device: Device, other_starts: bool = True) -> list[str]:
+def odd_storage(
+    runner: Runner, design: Design, device: Device, target: str | None = None, *, other_starts: bool = True
+) -> list[str]:
     """What the device may lack, each as a refusal. Only synthesis can tell whether it is needed."""
     script = [*MARK_HELD, "opt", "json -o storage.json t:$*dlatch* t:$a*dff* w:*"]
     (made,) = ask_yosys(runner, in_its_shell(runner, design, device), "storage", script, "storage.json")
@@ -51,7 +61,7 @@ def odd_storage(runner: Runner, design: Design, device: Device, other_starts: bo
         kind, bits = cell["type"], cell["connections"]["Q"]
         if kind.startswith("$adff"):
             bits = _reset_otherwise(cell, starts) if other_starts else []
-        lack = refusals.LATCH if "dlatch" in kind else _LACKS[kind.removesuffix("e")].format(device.name)
+        lack = refusals.LATCH if "dlatch" in kind else _LACKS[kind.removesuffix("e")].format(target or device.name)
         for signal in {signals.name_of(bit) or "A signal" for bit in bits}:
             found[signal] = source_of(cell), lack
     return [
