@@ -9,6 +9,8 @@ from pkbench_core.rtl.verilog import is_keyword
 
 PROBE = "pkbench_probe"
 WRAPPER = "dut.sv"
+CORE = "u_dut.u_core."
+"""The path from the shell to the design's own top."""
 MACRO_EXPRESSION = re.compile(r"\$\{([^}]*)\}")
 
 # The streams and clocking that every core has, as (direction, width, name).

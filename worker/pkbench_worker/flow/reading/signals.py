@@ -7,9 +7,9 @@ from typing import Any
 
 from pkbench_core.files.artifacts import Artifact
 from pkbench_core.rtl.reading import Reading
+from pkbench_core.rtl.wrapper import CORE
 from pkbench_worker.flow.steps.runner import Runner
 from pkbench_worker.flow.steps.step import Step
-from pkbench_worker.flow.synthesis.hierarchy import CORE
 
 MARK_HELD = [f"setattr -set near {9 - n} t:$*dff* t:$*dlatch* %u %co{n}:+[Q]:+$buf[A,Y] w:* %i" for n in (5, 3, 1)]
 """Commands that tell a register's own signal from those that only carry its value."""

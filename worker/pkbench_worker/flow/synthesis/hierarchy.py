@@ -13,8 +13,7 @@ from pkbench_core.records.hardware import PathSegment
 from pkbench_core.rtl import vhdl
 from pkbench_core.rtl.files import VERILOG
 from pkbench_core.rtl.verilog import instances
-
-CORE = "u_dut.u_core."
+from pkbench_core.rtl.wrapper import CORE
 
 _DEPTH = 2
 _MAPPED_SUFFIX = re.compile(

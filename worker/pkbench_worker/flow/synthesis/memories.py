@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from pkbench_core.rtl.wrapper import CORE
 from pkbench_core.targets.family import Family
 from pkbench_worker.flow.synthesis import relaxing
-from pkbench_worker.flow.synthesis.hierarchy import CORE
 
 ARRAYS = "arrays.il"
 """The registers and the indexed reads, as the front end made them."""

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 
 from pkbench_core.records.stage_errors import StageFailedError
-from pkbench_worker.flow.synthesis.hierarchy import CORE
+from pkbench_core.rtl.wrapper import CORE
 
 MAPPING = "relaxed.log"
 """Names the memories that Yosys could map only then."""

@@ -12,6 +12,7 @@ from pkbench_core.records.failure import Failure
 from pkbench_core.records.hardware import ModuleUse, Usage
 from pkbench_core.records.stage_errors import StageFailedError
 from pkbench_core.rtl.reading import Reading
+from pkbench_core.rtl.wrapper import CORE
 from pkbench_core.targets import nextpnr
 from pkbench_core.targets.devices import DEVICES, Device
 from pkbench_core.targets.families import family_of, router_of
@@ -22,7 +23,7 @@ from pkbench_worker.flow.reading.sources import in_its_shell
 from pkbench_worker.flow.steps.runner import Runner
 from pkbench_worker.flow.steps.step import Step
 from pkbench_worker.flow.synthesis import memories, placement, relaxing
-from pkbench_worker.flow.synthesis.hierarchy import CORE, Hierarchy
+from pkbench_worker.flow.synthesis.hierarchy import Hierarchy
 from pkbench_worker.flow.synthesis.netlist import Netlist
 from pkbench_worker.flow.synthesis.shell import divide, signature_bits, start_unchecked
 from pkbench_worker.flow.synthesis.storage import explaining_storage
