@@ -13,6 +13,7 @@ from pkbench_core.designs.design import Design
 from pkbench_core.fingerprints.python import code_in
 from pkbench_core.paths import HDL
 from pkbench_core.rtl.gathering import rtl_files
+from pkbench_core.rtl.project import Project
 from pkbench_core.rtl.verilog import outline
 from tests.support.paths import DESIGNS
 
@@ -50,7 +51,7 @@ def test_of_rtl(first, second, same):
 )
 def test_a_file_gets_what_it_needs_of_the_library(tmp_path, body, needed):
     (tmp_path / "own.sv").write_text(f"module own;\n{body}\nendmodule\n")
-    files = rtl_files(tmp_path, ["own.sv"], "")
+    files = rtl_files(Project(tmp_path).add_patterns(["own.sv"]), "", "", None)
     assert {file.path.stem for file in files if file.name.startswith("lib/")} == needed
 
 

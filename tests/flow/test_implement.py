@@ -118,7 +118,7 @@ def test_a_syntax_error_is_a_tool_error_with_its_line(edited):
     job = run_job(edited("endmodule", "end module"), **PROBE)
     assert job.failure.kind == "tool_error"
     assert "probe.sv:" in job.failure.message
-    assert "build.log" in job.artifacts
+    assert "read.log" in job.artifacts
 
 
 @pytest.mark.slow

@@ -8,6 +8,7 @@ import pytest
 from pkbench_core.paths import HDL
 from pkbench_core.rtl.files import contents
 from pkbench_core.rtl.gathering import compiled, rtl_files
+from pkbench_core.rtl.project import Project
 from pkbench_worker.flow.tools.toolchain import Toolchain
 
 MODULES = sorted(
@@ -55,7 +56,7 @@ int main(int argc, char** argv) {
 
 
 def verilate(instance, folder, dut, *options):
-    sources = contents(rtl_files(folder, [], dut))
+    sources = contents(rtl_files(Project(folder), dut, "", None))
     for name, content in sources.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(content)
