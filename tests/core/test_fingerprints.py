@@ -143,7 +143,7 @@ def test_an_edit_to_pkbench_changes_just_what_rests_on_it(tmp_path):
     edit("core/pkbench_core/jobs/record.py", "class JobPage(Record):\n", "class JobPage(Record):\n    more: int = 0\n")
     edit("core/pkbench_core/bench/tally.py", "\nclass Tally:", "\nclass Tally:\n    renamed = True\n")
     edit("core/pkbench_core/designs/plugin.py", "\nclass Model", "\nUNUSED = print()\nclass Model")
-    edit("hdl/lib/bench/bench.cpp", "kResetCycles = 4", "kResetCycles = 2 + 2")
+    edit("hdl/lib/bench/packets.cpp", "kResetCycles = 4", "kResetCycles = 2 + 2")
     assert changed() == set()
     edit("worker/pkbench_worker/flow/synthesis/placement.py", '"logic"', '"luts"')
     edit("hdl/lib/python/pkbench_hdl/gf2_layout.py", "def pack_quadratic(", "@staticmethod\ndef pack_quadratic(")
@@ -156,7 +156,14 @@ def test_an_edit_to_pkbench_changes_just_what_rests_on_it(tmp_path):
         assert changed() == SCHEMES, name
 
 
-@pytest.mark.parametrize("function", ["pkbench_core.rtl.verilog:outline", "pkbench_worker.flow.reading.vhdl.uses:main"])
+@pytest.mark.parametrize(
+    "function",
+    [
+        "pkbench_core.rtl.verilog:outline",
+        "pkbench_core.rtl.processes:names_in",
+        "pkbench_worker.flow.reading.vhdl.uses:main",
+    ],
+)
 def test_slang_says_nothing_at_exit_though_a_function_is_still_held(function):
     held = f"ctypes.pythonapi.Py_IncRef(ctypes.py_object(pkgutil.resolve_name({function!r})))"
     result = subprocess.run([sys.executable, "-c", f"import ctypes, pkgutil; {held}"], capture_output=True, text=True)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from pkbench_core.bench.host.cargo import from_words, to_words
 from pkbench_core.bench.host.stirring import resets
 from pkbench_core.bench.host.wiring import Wiring
+from pkbench_core.designs.interfacing import with_ports
 from pkbench_core.errors import BadRequestError
 from pkbench_core.records.interface import Interface, InterfaceError, Step
 from pkbench_core.records.ports import Port, Ports
@@ -94,10 +95,10 @@ def test_every_field_must_be_moved(design):
     ],
 )
 def test_what_does_not_suit_the_ports_is_refused_with_its_line(design, right, wrong, words):
-    design(GOOD).with_ports(PORTS)
+    with_ports(design(GOOD), PORTS)
     unsuited = design(GOOD.replace(right, wrong))
     with pytest.raises(BadRequestError) as refusal:
-        unsuited.with_ports(PORTS)
+        with_ports(unsuited, PORTS)
     line, message = cited(refusal)
     assert words in message
     assert wrong in line

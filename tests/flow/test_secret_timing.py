@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from pkbench_cli.job_facts import job_facts
+from pkbench_cli.job_facts import job_facts, verdict_facts
 from pkbench_core.instance import Instance
 from pkbench_core.jobs.bundle import make_bundle
 from pkbench_core.jobs.design_notes import design_notes
@@ -54,7 +54,8 @@ def varying(lasting_instance, tmp_path):
 
 
 def facts(instance, job):
-    return "\n".join(f"{label}: {text}" for label, text in job_facts(job, design_notes(job, instance.catalogue)))
+    rows = (*verdict_facts(job), *job_facts(job, design_notes(job, instance.catalogue)))
+    return "\n".join(f"{label}: {text}" for label, text in rows)
 
 
 def cases_in(instance, job, name):

@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from pkbench_cli.job_facts import job_facts
-from pkbench_core.jobs.design_notes import DesignNotes
+from pkbench_cli.job_facts import verdict_facts
 from pkbench_core.jobs.record import Job
 from tests.support.instances import PROBE
 from tests.support.vector_files import vector_file
@@ -70,7 +69,7 @@ def test_an_uploaded_file_with_three_wrong_answers(server, page, tmp_path):
     expect(page.get_by_role("alert")).to_contain_text("ciphertext = 0abcdef")
     expect(page.get_by_role("group", name="Wrong cases").locator("td:nth-child(3)")).to_have_text(["1", "2", "4"])
     job = Job.model_validate(server.job({"id": page.url.rpartition("/")[2]}))
-    facts = [text for _, text in job_facts(job, DesignNotes(**server.http.get(f"/jobs/{job.id}/notes").json()))]
+    facts = [text for _, text in verdict_facts(job)]
     assert [re.search(r"index (\d+)", text)[1] for text in facts[-3:]] == ["1", "2", "4"]
 
 

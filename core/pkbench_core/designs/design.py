@@ -1,35 +1,28 @@
 """One core at one choice of parameters, as data: its manifest's entries, its files, and their digests."""
 
-import contextlib
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
-from pkbench_core.bench.host.cargo import cargoes
-from pkbench_core.bench.host.names import check_names
-from pkbench_core.bench.host.script import Script
 from pkbench_core.bench.host.wiring import Wiring
 from pkbench_core.bench.version import BENCH_VERSION
 from pkbench_core.designs import secret_inputs
-from pkbench_core.designs.catalogue import MANIFEST, Catalogue, Scheme
+from pkbench_core.designs.catalogue import Catalogue, Scheme
 from pkbench_core.designs.code import loading, tasks
-from pkbench_core.designs.manifest_lines import line_of
 from pkbench_core.designs.plugin import Driver, Model
 from pkbench_core.errors import BadRequestError, quote
 from pkbench_core.fingerprints.digest import digest_of
 from pkbench_core.fingerprints.python import LIBRARY, Code, code_in
 from pkbench_core.paths import HDL
-from pkbench_core.records.interface import InterfaceError, Keys, path_of
 from pkbench_core.records.manifest import Architecture, Operation, Published, evaluate
 from pkbench_core.records.ports import Ports
 from pkbench_core.rtl.files import SourceFile, contents, leaves_its_folder
 from pkbench_core.rtl.firmware import gather_firmware
 from pkbench_core.rtl.gathering import rtl_files, rtl_fingerprint
 from pkbench_core.rtl.generics import Generic, literal
-from pkbench_core.rtl.port_names import port_names
 from pkbench_core.rtl.project import Project
 from pkbench_core.rtl.wrapper import WRAPPER, flat_shell, macro_lines, probe, strings_in, wrapper
 from pkbench_core.vectors.contract import Contract
@@ -127,39 +120,6 @@ class Design:
             interface=interface,
             ports=self.ports,
         )
-
-    def bad_interface(self, keys: Keys, message: str) -> BadRequestError:
-        manifest = self.scheme.folder / MANIFEST
-        table = ("operations", self.operation_name, "architectures", self.architecture_name)
-        line = line_of(manifest.read_text(encoding="utf-8-sig"), (*table, "interface", *keys))
-        return BadRequestError(f"{manifest}:{line}", f"{path_of(('interface', *keys))}: {message}")
-
-    @contextlib.contextmanager
-    def blaming_the_interface(self) -> Iterator[None]:
-        try:
-            yield
-        except InterfaceError as error:
-            raise self.bad_interface(error.keys, str(error)) from error
-
-    def check_interface(self) -> None:
-        """As far as that needs no tool: the steps' fields, and the ports' names."""
-        if interface := self.architecture.interface:
-            if not interface.steps:
-                raise self.bad_interface(("steps",), "there is none yet; list what the host does for one operation")
-            with self.blaming_the_interface():
-                cargoes(interface, self.signature, self.parameters)
-                if names := port_names(self.rtl, self.architecture.top):
-                    check_names(interface, names)
-
-    def with_ports(self, ports: Ports | None) -> "Design":
-        """Checks the rest of the interface against them."""
-        if (interface := self.architecture.interface) is None or ports is None:
-            return self
-        design = replace(self, ports=ports)
-        vars(design).update(rtl=self.rtl, code=self.code)
-        with self.blaming_the_interface():
-            Script(design.contract, interface, ports)
-        return design
 
     @property
     def published(self) -> list[Published]:

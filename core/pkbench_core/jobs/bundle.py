@@ -18,7 +18,7 @@ _SCRIPT = """\
 # Repeats job {id} without pkbench. job.json is its result, as measured with:
 {tools}
 #
-# replies.txt     A line for each packet of stimulus.txt, which is vectors.json packed into words; bench.cpp has the
+# replies.txt     A line for each packet of stimulus.txt, which is vectors.json packed into words; rig.h has the
 #                 format. The cycles of an operation are LAST_OUT - FIRST_IN + 1.
 # pack.json       Utilization.
 # route-N.json    Fmax and the critical path of seed N.

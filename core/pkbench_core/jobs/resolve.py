@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.designs.code.inspection import Inspector
 from pkbench_core.designs.design import Design
+from pkbench_core.designs.interfacing import check_interface
 from pkbench_core.errors import BadRequestError, choose, quote
 from pkbench_core.files.artifacts import ArtifactStore
 from pkbench_core.input_shape import writable
@@ -59,7 +60,7 @@ def resolve(
 
     parameters = _parameters(manifest, architecture, set_name, overrides)
     design = Design(scheme, request.operation, architecture_name, parameters)
-    design.check_interface()
+    check_interface(design)
     if not request.generics.items() <= design.fixed_generics.items():
         raise BadRequestError("generics", "the design sets other values; a real or a string is changed in its manifest")
     strategy = architecture.strategies.get(set_name, DEFAULT_STRATEGY) if request.strategy is None else request.strategy

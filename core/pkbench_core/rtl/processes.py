@@ -5,6 +5,7 @@ Whatever is in doubt stays as it is, for Yosys to refuse. Every line keeps its n
 
 import functools
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -14,6 +15,8 @@ from pyslang.parsing import Token, TokenKind
 from pyslang.syntax import SyntaxKind, SyntaxTree
 
 from pkbench_core.rtl.verilog import standard_of
+
+_MODULE = sys.modules[__name__]  # For a quiet exit: see pkbench_core.rtl.verilog.
 
 _Edit = tuple[int, int, str]
 """The start and the end of a text, and what takes its place."""

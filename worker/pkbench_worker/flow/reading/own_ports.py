@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pkbench_core.bench.host.names import spelt
 from pkbench_core.designs.design import Design
+from pkbench_core.designs.interfacing import bad_interface, blaming_the_interface
 from pkbench_core.records.ports import Port, Ports
 from pkbench_core.records.stage_errors import StageFailedError
 from pkbench_core.rtl import vhdl
@@ -37,7 +38,7 @@ def wrapped(runner: Runner, design: Design, reading: Reading, family: Family) ->
     clocks = _named_clocks(design, ports)
     if not clocks and (clocks := clocking_inputs(runner, design, reading, ports, family)):
         if design.architecture.interface:
-            raise design.bad_interface((), f"{clocks[0]} clocks the core's registers, so name it as `clock`")
+            raise bad_interface(design, (), f"{clocks[0]} clocks the core's registers, so name it as `clock`")
         if len(clocks) > 1:
             advice = "Name with --clock each that the shell's one clock is to drive"
             raise _refusal(f"Several inputs of {top} reach a clock pin: {', '.join(clocks)}. {advice}.")
@@ -63,7 +64,7 @@ def _named_clocks(design: Design, ports: Ports) -> list[str]:
     bits = [port.name for port in ports.of("input") if port.width == 1]
     interface, found = design.architecture.interface, []
     if interface and interface.clock:
-        with design.blaming_the_interface():
+        with blaming_the_interface(design):
             found.append(spelt(interface.clock, bits, ("clock",), "input of one bit named"))
     known = {name.lower(): name for name in bits} | {name: name for name in bits}
     for name in design.architecture.clocks:

@@ -1,10 +1,12 @@
 """Finds the values that Verilog would quietly turn into others: a string for a number, or a fraction for an integer."""
 
 import re
+import sys
 from typing import Any
 
 from pyslang import ast
 
+_MODULE = sys.modules[__name__]  # For a quiet exit: see pkbench_core.rtl.verilog.
 _UNTOLD = re.compile(r"(`?[A-Za-z_][\w:]*|'x)?")
 """A default that could be of any kind. That of a converted VHDL entity is 'x."""
 

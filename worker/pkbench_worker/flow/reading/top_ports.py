@@ -1,10 +1,12 @@
 """The ports of an elaborated module, with what a wrapper must declare to reach those that are no plain vectors."""
 
+import sys
 from collections.abc import Iterator
 from typing import Any, TypedDict
 
 from pyslang import ast
 
+_MODULE = sys.modules[__name__]  # For a quiet exit: see pkbench_core.rtl.verilog.
 _WAYS = {ast.ArgumentDirection.In: "input", ast.ArgumentDirection.Out: "output"}
 
 

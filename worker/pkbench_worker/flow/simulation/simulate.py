@@ -13,6 +13,7 @@ from pkbench_core.bench.secret_timing import poll_cycles
 from pkbench_core.bench.wrong_cases import shorten, wrong_cases
 from pkbench_core.designs.code import tasks
 from pkbench_core.designs.design import Design
+from pkbench_core.designs.interfacing import with_ports
 from pkbench_core.files.artifacts import Artifact
 from pkbench_core.jobs.request import JobSpec
 from pkbench_core.records.failure import StartState
@@ -52,7 +53,7 @@ class Simulator:
     def __init__(self, runner: Runner, design: Design, spec: JobSpec, *, record: bool) -> None:
         self.image = image = compile_firmware(runner, design, record=record)
         self.reading = for_simulation(runner, design, DEVICES[spec.device])
-        design = design.with_ports(self.reading.ports)
+        design = with_ports(design, self.reading.ports)
         self._runner, self.design, self._spec = runner, design, spec
         with explaining_primitives(runner, design, DEVICES[spec.device]):
             self.build = runner.run(build_step(self.reading), record=record)
