@@ -119,9 +119,9 @@ def test_a_word_that_is_read_while_it_is_written_is_noise(own_core, device, writ
 
 @pytest.mark.slow
 def test_a_netlist_that_cannot_be_replayed_gets_no_figures(own_core):
-    loop = """
-      wire [31:0] held = state == 2 ? x + 32'd7 : held;
-      assign y = held;"""
-    job = run_job(own_core(loop), **CORE, until="synthesize")
+    unmodelled = """
+      SB_MAC16 #(.TOPOUTPUT_SELECT(3), .BOTOUTPUT_SELECT(3)) u_product (.A(x[15:0]), .B(x[31:16]), .O(y));"""
+    instance = own_core(unmodelled, lambda x: (x & 0xFFFF) * (x >> 16))
+    job = run_job(instance, **CORE, device="ice40-up5k", until="synthesize")
     assert (job.failure.kind, job.netlist_check, job.utilization) == ("tool_error", None, None)
-    assert re.search(r"could not be checked: .*loop.*--netlist-cycles 0", job.failure.message)
+    assert re.search(r"could not be checked: .*SB_MAC16.*--netlist-cycles 0", job.failure.message)
