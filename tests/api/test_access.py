@@ -28,6 +28,7 @@ def http(home):
         yield client
 
 
+@pytest.mark.slow
 def test_a_token_from_creation_to_revocation(http, home):
     def pkbench(*words):
         return subprocess.run([*PKBENCH, *words], env=environment(home), capture_output=True, text=True).stdout
@@ -72,6 +73,7 @@ def test_retries_with_one_key_make_one_job(http, path, body):
     assert refused(http.post(path, json=body | {"labels": {"a": "b"}}, headers=key)) == 422
 
 
+@pytest.mark.slow
 def test_public_reading_and_the_limits(tmp_path):
     with api(tmp_path, public_read=True, max_queued_jobs=2, requests_per_minute=10) as http:
         assert refused(http.post("/vectors?scheme=probe&operation=add", content=bytes(17 * 2**20))) == 413

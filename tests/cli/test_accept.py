@@ -11,6 +11,7 @@ from tests.support.processes import PKBENCH, environment
 pytestmark = pytest.mark.xdist_group("server")
 
 
+@pytest.mark.slow
 def test_a_failed_gate_is_accepted_and_saved(server, tmp_path):
     def accept(gate_id):
         command = [*PKBENCH, "accept", gate_id, "--server", server.url, "--save", tmp_path / "new/baseline.json"]

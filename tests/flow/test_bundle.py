@@ -36,7 +36,8 @@ def test_a_bundle_gives_the_same_figures_with_the_bare_tools(lasting_instance, t
 
 
 @pytest.mark.xdist_group("routed probe")
-@pytest.mark.parametrize("device", [pytest.param("ecp5-25f", marks=pytest.mark.slow), "ice40-hx8k"])
+@pytest.mark.parametrize("device", ["ecp5-25f", "ice40-hx8k"])
+@pytest.mark.slow
 def test_modules_add_up_and_the_path_leads_to_tiles_and_source_lines(lasting_instance, device):
     job = run_job(lasting_instance, **PROBE, parameters={"depth": 512}, device=device, seeds=1)
     modules = job.utilization.modules

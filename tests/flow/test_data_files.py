@@ -26,6 +26,7 @@ def reading(name):
     return f"reg [31:0] words[0:15];\ninitial $readmemh({name}, words);\nassign y = words[x[3:0]];"
 
 
+@pytest.mark.slow
 def test_data_is_found_from_the_source_or_the_design_and_bundled(own_core):
     body = """
       localparam NAME = "top";

@@ -29,7 +29,10 @@ RARELY = f"""
 
 @pytest.mark.parametrize(
     ("body", "answer", "device", "index"),
-    [(TWO_FACED, lambda x: x * x, "ecp5-85f", 0), (RARELY, lambda x: x + 7, "ice40-hx8k", 9)],
+    [
+        (TWO_FACED, lambda x: x * x, "ecp5-85f", 0),
+        pytest.param(RARELY, lambda x: x + 7, "ice40-hx8k", 9, marks=pytest.mark.slow),
+    ],
     ids=["ifdef", "translate_off"],
 )
 def test_a_netlist_that_differs_is_a_wrong_result_with_no_figures(own_core, body, answer, device, index):

@@ -39,17 +39,24 @@ def adder(run):
 
 
 def test_plain_ports_with_a_key_a_refusal_and_a_result_that_lasts_one_cycle(adder):
-    job = adder(until="route", seeds=1)
+    job = adder()
     assert phases(job) == (7, 1, 5, 1)
-    simulation, use = job.simulation, job.utilization
+    simulation = job.simulation
     assert (simulation.passed, simulation.bus, simulation.key_load_cycles) == (12, "ports", 1)
     assert (simulation.compute_cycles, simulation.constant_time) == (None, True)
+
+
+@pytest.mark.slow
+def test_it_is_checked_and_routed_in_the_generated_shell(adder):
+    job = adder(until="route", seeds=1)
+    use = job.utilization
     assert (job.netlist_check.passed, job.netlist_check.cases) == (True, 12)
     assert job.performance.latency_us == pytest.approx(7 / job.timing.fmax_mhz.median)
     assert use.core["ff"] + use.shell["ff"] == use.ff.used
     assert use.shell["ff"] > 174 + 96  # Every input, and the sum among its outputs.
 
 
+@pytest.mark.slow
 def test_a_core_that_fails_an_edge_case_gets_its_cycles_on_the_others_and_no_figure(adder, lasting_instance):
     job = adder("WrongForAllOnes")
     assert (job.failure.kind, job.failure.mismatch.name, job.wrong_cases.count) == ("wrong_result", "all ones", 2)

@@ -44,10 +44,11 @@ def parity(x):
     ("device", "body", "answer", "blocks"),
     [
         ("ecp5-85f", ECP5, lambda x: x % 2**18 * (x >> 14) + (x >> 14) + parity(x), (1, 1)),
-        pytest.param("ice40-hx8k", ICE40, lambda x: (x >> 16) + parity(x), (1, 0), marks=pytest.mark.slow),
+        ("ice40-hx8k", ICE40, lambda x: (x >> 16) + parity(x), (1, 0)),
     ],
     ids=["ecp5", "ice40"],
 )
+@pytest.mark.slow
 def test_a_familys_own_cells_are_simulated_and_measured(own_core, device, body, answer, blocks):
     job = run_job(own_core(body, answer), **CORE, device=device, until="synthesize")
     assert job.failure is None

@@ -32,6 +32,7 @@ TWO_FACED = """module m (input clk, rst_n, input [7:0] a, output reg [7:0] total
 endmodule"""
 
 
+@pytest.mark.slow
 def test_a_netlist_that_differs_gets_no_figures(measure):
     job = measure(TWO_FACED)
     assert (job.failure.kind, job.utilization) == ("wrong_result", None)

@@ -229,4 +229,4 @@ def test_a_long_output_is_shown_by_its_first_wrong_byte(secretive):
     assert job.failure.mismatch.expected["tail"] == tail.hex()
     assert [case.difference and case.difference.offset for case in job.wrong_cases.listed] == [1200, None]
     assert f"index 0): {shown}\n" in facts(secretive, job)
-    assert facts(secretive, job).endswith("expected refused, actual head of 48 bytes, tail of 2,000 bytes")
+    assert "expected refused, actual head of 48 bytes, tail of 2,000 bytes\n" in facts(secretive, job)

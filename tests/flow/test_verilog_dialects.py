@@ -69,6 +69,7 @@ CHAIN = """
   habits u5 (clk_i, s, y);"""
 
 
+@pytest.mark.slow
 def test_old_and_new_verilog_work_side_by_side(own_core):
     files = {f"rtl/{name}": text for name, text in OLD_VERILOG.items()} | INCLUDED
     keys = """include_dirs = ["inc"]

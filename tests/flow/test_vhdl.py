@@ -114,7 +114,7 @@ MIXED = {
 }
 
 
-@either_ghdl(quick=True)
+@either_ghdl()
 def test_verilog_and_vhdl_instantiate_each_other_with_generics(own_core, ghdl):
     body = """
       wire [31:0] p, q;

@@ -42,6 +42,7 @@ def has_pairing_cpu(core):
 def is_not_a_main_core(core):
     """The main ones are our `fast` designs, for the operations that their schemes are known for."""
     is_side_operation = core["operation"] in ("ibe-encrypt", "ibe-decrypt", "agree", "encaps", *ML_KEM_UNITS)
+    is_side_operation |= core["operation"] == "decrypt" or (core["scheme"], core["operation"]) == ("rainbow", "verify")
     return core["architecture"] != "fast" or is_side_operation
 
 
