@@ -1,5 +1,6 @@
 """Which files GHDL is given for an entity, and how they all become one library."""
 
+import functools
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -13,12 +14,15 @@ _DECLARED = re.compile(
 )
 
 
-def _words(file: SourceFile) -> list[str]:
-    return [token[0].lower() for token in vhdl.tokens(file.content.decode("latin-1"))]
+@functools.lru_cache(maxsize=1024)
+def _names(content: bytes) -> tuple[frozenset[str], frozenset[str]]:
+    """The units that it declares, and all its words."""
+    words = [token[0].lower() for token in vhdl.tokens(content.decode("latin-1"))]
+    return frozenset(_DECLARED.findall(" ".join(words))), frozenset(words)
 
 
-def _units(file: SourceFile) -> set[str]:
-    return set(_DECLARED.findall(" ".join(_words(file))))
+def _units(file: SourceFile) -> frozenset[str]:
+    return _names(file.content)[0]
 
 
 def files_for(entity: str, files: Sequence[SourceFile]) -> list[SourceFile]:
@@ -27,7 +31,7 @@ def files_for(entity: str, files: Sequence[SourceFile]) -> list[SourceFile]:
     names = {entity.lower()}
     while found := [file for file, units in unreached.values() if not (units and names.isdisjoint(units))]:
         for file in found:
-            names.update(_words(file))
+            names.update(_names(file.content)[1])
             del unreached[file.name]
     return [file for file in files if file.name not in unreached]
 

@@ -68,7 +68,8 @@ class Heading:
 
     @classmethod
     def of(cls, entity: Unit) -> "Heading":
-        text, tokens = _without_comments(entity.source), list(vhdl.tokens(_without_comments(entity.source)))
+        text = _without_comments(entity.source)
+        tokens = list(vhdl.tokens(text))
         words = [token[0].lower() for token in tokens]
         start = words.index("entity")
         clauses: dict[str, list[str]] = {"generic": [], "port": []}
