@@ -25,13 +25,16 @@ _OF_A_ROUTE = {"critical_path", "lower_bound", "capped"}
 
 
 def _has_the_same_routes(job: Job, earlier: Job) -> bool:
+    def placing(each: Job) -> object:
+        return STRATEGIES[each.spec.strategy].model_dump(include={"nextpnr", "pins_blocks"})
+
     now, then = job.provenance, earlier.provenance
     return (
         (job.status, earlier.spec.until) == ("succeeded", ROUTE.kind)
         and now.netlist_hash == then.netlist_hash
         and all(now.tools.get(tool) == version for tool, version in then.tools.items() if tool.startswith("nextpnr"))
         and job.spec.model_dump(include=_ROUTING) == earlier.spec.model_dump(include=_ROUTING)
-        and STRATEGIES[job.spec.strategy].nextpnr == STRATEGIES[earlier.spec.strategy].nextpnr
+        and placing(job) == placing(earlier)
     )
 
 

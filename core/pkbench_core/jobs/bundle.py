@@ -9,10 +9,13 @@ from collections.abc import Mapping
 
 from pkbench_core.files.artifacts import ArtifactStore
 from pkbench_core.jobs.record import Job, StepRecord
+from pkbench_core.targets.nextpnr import SITE_PASS
 
 SOURCES = "sources.json"
+PASSES = ("registers.py", SITE_PASS)
+"""pkbench's own scripts that work on a netlist. A job keeps those that it ran."""
 
-_INPUTS = ("vectors.json", "stimulus.txt", "secret-vectors.json", "secret-stimulus.txt", "synth.ys", "registers.py")
+_INPUTS = ("vectors.json", "stimulus.txt", "secret-vectors.json", "secret-stimulus.txt", "synth.ys", *PASSES)
 _SCRIPT = """\
 #!/bin/sh
 # Repeats job {id} without pkbench. job.json is its result, as measured with:
@@ -48,7 +51,8 @@ def _is_bare(step: StepRecord) -> bool:
     preparing = ("trace", "replay", "ghdl", "ports")  # What the last two make is among the sources.
     if step.name.startswith(preparing) or not step.commands:
         return False
-    return step.name == "registers" or not step.commands[0].startswith("python ")
+    first = step.commands[0]
+    return not first.startswith("python ") or first.split()[1] in PASSES
 
 
 def _spelt(command: str) -> str:
@@ -63,7 +67,7 @@ def script_lines(step: StepRecord) -> list[str]:
         lines.append("cp obj/bench bench")
     elif step.name == "simulate":
         lines.append("cmp replies.txt expected-replies.txt")
-    elif "--report" in lines[0]:
+    elif "--report" in lines[-1]:
         lines.append(f"mv report.json {step.name}.json")
     return ["", f"# {step.name}", *lines]
 

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pkbench_core.files.artifacts import ArtifactStore
-from pkbench_core.jobs.bundle import script_lines, tool_lines
+from pkbench_core.jobs.bundle import PASSES, script_lines, tool_lines
 from pkbench_core.jobs.record import Job, StepRecord
 from pkbench_core.packaging import figures
 from pkbench_core.targets.devices import DEVICES
+from pkbench_core.targets.nextpnr import SITE_PASS
 
 SCRIPT, FOLDER = "build.sh", "fpga"
 
@@ -60,7 +61,7 @@ def _script(job: Job, name: str) -> str:
         if job.timing and step.name.startswith("route-"):
             is_packed = bitstream and step.name == f"route-{job.timing.critical_path_seed}"
             more = f' {bitstream.option} {name}.config "$@"' if bitstream and is_packed else ' "$@"'
-            lines += script_lines(step.model_copy(update={"commands": [step.commands[0] + more]}))
+            lines += script_lines(step.model_copy(update={"commands": [*step.commands[:-1], step.commands[-1] + more]}))
         else:
             lines += script_lines(step)
     if bitstream:
@@ -84,7 +85,7 @@ def build_files(job: Job, artifacts: ArtifactStore, name: str, renamed: Mapping[
         "synth.ys": f"{reading}\n{rest}".encode(),
         "measured.json": f"{json.dumps(measured, indent=2)}\n".encode(),
         "figures.py": Path(inspect.getfile(figures)).read_bytes(),
-        **({"registers.py": read("registers.py")} if "registers.py" in job.artifacts else {}),
+        **{script: read(script) for script in PASSES if script in job.artifacts},
     }
     return {SCRIPT: _script(job, name).encode()} | {f"{FOLDER}/{file}": content for file, content in files.items()}
 
@@ -112,3 +113,6 @@ def describe_build(job: Job, name: str) -> Iterator[str]:
     if "registers.py" in job.artifacts:
         yield f"\nThe figures depend on `{FOLDER}/registers.py`, which moves flip-flops into block RAMs and"
         yield "multipliers. In a design of your own, give it Yosys's flattened JSON netlist before nextpnr reads that."
+    if SITE_PASS in job.artifacts:
+        yield f"\nBefore each route, `{FOLDER}/{SITE_PASS}` pins those blocks to sites. Without it, nextpnr may not"
+        yield f"finish. `{SCRIPT}` shows how to run it."

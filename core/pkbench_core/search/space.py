@@ -145,5 +145,5 @@ class Space:
         own = self._architectures[architecture].strategies.get(self.set, DEFAULT_STRATEGY)
         if self._strategies:
             return sorted(self._strategies, key=lambda name: name != own)
-        others = [name for name, each in STRATEGIES.items() if each.hard_registers and name != own]
+        others = [name for name in STRATEGIES if name.startswith("registered") and name != own]
         return [own, *others] if family_of(self.device).router else [own]

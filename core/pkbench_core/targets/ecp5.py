@@ -25,6 +25,7 @@ class Ecp5(Family):
     clock_pins = ecp5.CLOCK_PINS
     primitives = ("ecp5/cells_sim.v", "ecp5/cells_bb.v")
     register_pass = Path(__file__).with_name("ecp5_registers.py")
+    site_pass = Path(__file__).with_name("ecp5_sites.py")
     clock_limits = {
         CLOCK_NETWORK: {8: 370, 7: 303, 6: 257},
         BLOCK_RAM: {8: 271, 7: 254, 6: 211},

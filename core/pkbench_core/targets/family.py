@@ -51,6 +51,8 @@ class Family(ABC):
     """The files, among Yosys's, that declare the cells which a design may instantiate."""
     register_pass: ClassVar[Path | None] = None
     """A script that moves registers into the hard blocks of the netlist that it is given."""
+    site_pass: ClassVar[Path | None] = None
+    """A script that pins the hard blocks to sites. Its arguments: device, seed, netlist, and the netlist to write."""
     clock_limits: ClassVar[Mapping[str, Mapping[int | str, float]]]
     """What the router does not time: ``CLOCK_NETWORK``, and the inside of a block in each mode. Each has a highest
     clock, in MHz by speed grade or, without grades, by device. docs/devices.md has the sources."""

@@ -12,6 +12,7 @@ from pkbench_core.targets.devices import Device
 
 NETLIST = "netlist.json"
 REPORT = "report.json"
+SITE_PASS = "sites.py"
 
 _BEL = re.compile(r"X(\d+)/Y(\d+)/")
 # How the placer gives up on a design that fits by the counts, but not by the rules for sharing a slice.
@@ -27,20 +28,25 @@ class Nextpnr:
     fetched: str | None = None
     """The version of YoWASP's build that is fetched on first use, if that is no dependency of pkbench."""
 
-    def command(self, device: Device) -> list[str]:
+    def command(self, device: Device, netlist: str = NETLIST) -> list[str]:
         part = self.part_option(device.name.removeprefix(f"{device.family}-"))
-        return [self.program, part, "--package", device.package, "--json", NETLIST]
+        return [self.program, part, "--package", device.package, "--json", netlist]
 
     def pack_command(self, device: Device, design: str) -> list[str]:
         return [*self.command(device), "--pack-only", "--report", REPORT, "--write", design]
 
-    def placing(self, device: Device, options: Sequence[str], grade: int | None) -> list[str]:
-        return [*self.command(device), *options, *([] if grade is None else ["--speed", str(grade)])]
-
     def route_command(
-        self, device: Device, design: str, *, options: Sequence[str], grade: int | None, target_mhz: float, seed: int
+        self,
+        device: Device,
+        netlist: str,
+        design: str,
+        *,
+        options: Sequence[str],
+        grade: int | None,
+        target_mhz: float,
+        seed: int,
     ) -> list[str]:
-        command = self.placing(device, options, grade)
+        command = [*self.command(device, netlist), *options, *([] if grade is None else ["--speed", str(grade)])]
         command += ["--freq", f"{target_mhz:g}", "--timing-allow-fail", "--seed", str(seed)]
         return [*command, "--report", REPORT, "--write", design]
 

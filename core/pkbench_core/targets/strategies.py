@@ -11,6 +11,7 @@ class Strategy(Record):
     wide_luts: bool = Field(default=True, description="False: -nowidelut on the ECP5, whatever the manifest says.")
     names_cells: bool = Field(default=True, description="Whether Yosys names each cell after a signal near it.")
     hard_registers: bool = Field(default=False, description="Whether registers move into block RAMs and multipliers.")
+    pins_blocks: bool = Field(default=False, description="Whether those blocks get their sites before each route.")
     yosys: list[str] = Field(default=[], description="Commands that come before synthesis.")
     nextpnr: list[str] = Field(default=[], description="Options of each route.")
 
@@ -35,6 +36,14 @@ STRATEGIES = {
             summary="As registered, with the placer of static.",
             wide_luts=False,
             hard_registers=True,
+            nextpnr=["--placer", "static"],
+        ),
+        Strategy(
+            name="pinned",
+            summary="As registered-static, but the ECP5's block RAMs and multipliers are placed first.",
+            wide_luts=False,
+            hard_registers=True,
+            pins_blocks=True,
             nextpnr=["--placer", "static"],
         ),
         Strategy(name="narrow", summary="Only 4-input LUTs, which suits XOR networks.", wide_luts=False),

@@ -1,5 +1,6 @@
 """The route stage: the family's router places and routes the netlist with one seed."""
 
+import dataclasses
 import functools
 import re
 from collections.abc import Mapping
@@ -22,18 +23,25 @@ from pkbench_worker.flow.synthesis.hierarchy import Hierarchy, signal_of
 from pkbench_worker.flow.synthesis.netlist import PACKED_RAM
 from pkbench_worker.flow.synthesis.synthesize import netlist_of
 
+_PINNED = "pinned.json"
 _SEGMENTS = {"clk-to-q": "clock_to_out", "logic": "logic", "routing": "routing", "setup": "setup", "clk-skew": "skew"}
 _PACKED = re.compile(rf"({PACKED_RAM}|/\w+_CORE_\w+)$")
 """What a packer adds to the name of a hard block, or of one of its parts."""
 
 
 def route_step(netlist: Artifact, spec: JobSpec, seed: int) -> Step:
-    device, options = DEVICES[spec.device], STRATEGIES[spec.strategy].nextpnr
-    router = router_of(device)
+    device, strategy = DEVICES[spec.device], STRATEGIES[spec.strategy]
+    router, site_pass = router_of(device), family_of(device).site_pass if strategy.pins_blocks else None
     command = router.route_command(
-        device, "placed.json", options=options, grade=spec.speed_grade, target_mhz=spec.target_mhz, seed=seed
+        device,
+        _PINNED if site_pass else nextpnr.NETLIST,
+        "placed.json",
+        options=strategy.nextpnr,
+        grade=spec.speed_grade,
+        target_mhz=spec.target_mhz,
+        seed=seed,
     )
-    return Step(
+    step = Step(
         name=f"{ROUTE.name}-{seed}",
         time_limit="route",
         tools=(router.program,),
@@ -41,6 +49,14 @@ def route_step(netlist: Artifact, spec: JobSpec, seed: int) -> Step:
         commands=(command,),
         products={nextpnr.REPORT: f"route-{seed}.json", placement.DESIGN: None},
         after=functools.partial(placement.compress, "placed.json"),
+    )
+    if site_pass is None:
+        return step
+    return dataclasses.replace(
+        step,
+        files={**step.files, nextpnr.SITE_PASS: site_pass.read_bytes()},
+        commands=(["python", nextpnr.SITE_PASS, device.name, str(seed), nextpnr.NETLIST, _PINNED], command),
+        products={**step.products, nextpnr.SITE_PASS: nextpnr.SITE_PASS},
     )
 
 
