@@ -4,7 +4,7 @@
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from benchmarks.headline import headline
@@ -20,9 +20,8 @@ SCHEME_PAGES = ROOT / "docs/results"
 _GENERATED = re.compile(r"(?<=<!-- make reference writes this -->\n).*?(?=<!-- end -->)", re.DOTALL)
 
 
-def _index(manifests: Iterable[Manifest]) -> Iterator[str]:
-    for each in manifests:
-        yield from ("", f"### {each.title}", "", f"{each.summary} [Results](results/{each.name}.md).".lstrip())
+def _index(manifests: Iterable[Manifest]) -> list[str]:
+    return ["", *(f"- [{each.title}](results/{each.name}.md): {each.summary}" for each in manifests)]
 
 
 def _filled(path: Path, lines: Sequence[str]) -> str:
@@ -38,7 +37,7 @@ def pages() -> dict[Path, str]:
     manifests.sort(key=lambda each: each.rating(each.sets[each.default_set]) != "current")
     results = {reference.name_of(job.spec): job for job in reference.shipped(catalogue)}
     jobs = [results[name] for name in map(reference.name_of, reference.requests(catalogue)) if name in results]
-    blocks = {ROOT / "README.md": headline(jobs, manifests), ROOT / "docs/results.md": list(_index(manifests))}
+    blocks = {ROOT / "README.md": headline(jobs, manifests), ROOT / "docs/results.md": _index(manifests)}
     texts = {path: _filled(path, lines) for path, lines in blocks.items()}
     for manifest in manifests:
         own = [job for job in jobs if job.spec.scheme == manifest.name]

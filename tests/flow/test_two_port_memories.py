@@ -97,7 +97,7 @@ def test_a_demand_that_no_block_ram_meets_is_explained(own_core):
     job = run(
         own_core, "ice40-hx8k", {"rams.v": ram("read_first", attribute='(* ram_style = "block" *)')}, ["read_first"]
     )
-    assert job.failure.kind == "tool_error"
+    assert job.failure.kind == "does_not_fit"
     assert job.failure.message.startswith("The memory u_read_first.words has an attribute")
 
 

@@ -1,7 +1,7 @@
 // FIPS 204's SampleInBall: makes the challenge c of the sponge's words, and gives it as 16 words, with 1 - c in 2 bits
 // a coefficient.
 //
-// Latency: 4 cycles for each coefficient that is not zero, 2 for each byte that is rejected, and about 60 more.
+// Latency: 4 cycles for each coefficient that is not zero, 2 for each byte that is rejected, and about 50 more.
 // Back-pressure: on both streams. It makes one challenge after each reset.
 module ml_dsa_challenge #(
     parameter int Tau = 49
@@ -20,7 +20,6 @@ module ml_dsa_challenge #(
 
   typedef enum logic [2:0] {
     Clear,
-    Signs,
     Draw,   // takes j
     Look,   // reads c[j], once the sign before is written
     Move,   // c[i] becomes c[j], and then c[j] a sign: each is written in the cycle after
@@ -31,9 +30,10 @@ module ml_dsa_challenge #(
 
   phase_e phase_q;
   logic [63:0] signs_q;  // the next is lowest
-  logic [7:0] i_q, j_q;  // as in the standard; `j_q` also counts words and bytes in its high half
+  logic [1:0] sign_words_q;  // a flag for each of the first two words, which are the signs, once it has come
+  logic [7:0] i_q, j_q;  // as in the standard; `j_q` also counts words in its high half
   logic [7:0] drawn;  // the sponge's next byte
-  logic drawn_valid;
+  logic drawn_valid, unused_ready;
   logic fits_q;  // j is at most i
   logic moved_q, signing_q;  // 1 and 2 cycles after `Move`
 
@@ -43,6 +43,8 @@ module ml_dsa_challenge #(
   logic [1:0] write_data_q;
   logic [15:0][1:0] row;  // that of c[j]
 
+  // Straight from a register, since it goes on to the sponge. A draw leaves the cycle that this costs.
+  assign ready_o = !drawn_valid;
   assign valid_o = phase_q == Offer;
   assign word_o  = row;
 
@@ -50,9 +52,11 @@ module ml_dsa_challenge #(
       .OutBits(8)
   ) u_bytes (
       .*,
+      .valid_i(valid_i && ready_o && sign_words_q[1]),
+      .ready_o(unused_ready),
       .data_i (word_i),
       .valid_o(drawn_valid),
-      .ready_i(phase_q inside {Signs, Draw}),
+      .ready_i(phase_q == Draw),
       .data_o (drawn)
   );
 
@@ -61,6 +65,10 @@ module ml_dsa_challenge #(
     write_addr_q <= j_q[7:4];
     moved_q <= phase_q == Move;
     signing_q <= moved_q;
+    if (valid_i && !sign_words_q[1]) begin
+      signs_q <= {word_i, signs_q[63:32]};
+      sign_words_q <= {sign_words_q[0], 1'b1};
+    end
     if (moved_q) begin
       write_q <= 16'b1 << j_q[3:0];
       write_data_q <= {signs_q[0], 1'b0};
@@ -71,13 +79,7 @@ module ml_dsa_challenge #(
         write_q <= '1;
         write_data_q <= 2'd1;
         j_q[7:4] <= j_q[7:4] + 1'b1;
-        if (&j_q[7:4]) phase_q <= Signs;
-      end
-      Signs:
-      if (drawn_valid) begin
-        signs_q  <= {drawn, signs_q[63:8]};
-        j_q[7:4] <= j_q[7:4] + 1'b1;
-        if (&j_q[6:4]) phase_q <= Draw;
+        if (&j_q[7:4]) phase_q <= Draw;
       end
       Draw: begin
         j_q <= drawn;
@@ -108,6 +110,7 @@ module ml_dsa_challenge #(
       i_q <= 8'(256 - Tau);
       j_q <= '0;
       moved_q <= 1'b0;
+      sign_words_q <= '0;
     end
   end
 

@@ -52,6 +52,7 @@ module ml_dsa_core
   // A digest. That of the kind `DecodeChallenge` is sampled on its way to the store.
   logic [31:0] copy, challenge;
   logic copy_valid, drawing, challenge_valid, challenging_q, loading, unused_load;
+  logic may_store_q;  // `complete`, a cycle late: the way from the store back to the sponge is too long for one
 
   // The loader's command, its way through the decoders, and its way into the arithmetic unit.
   load_t load;
@@ -86,7 +87,10 @@ module ml_dsa_core
   assign packing = complete && !ready[Packer];
   assign activity_start_o[5] = restart;
 
-  always_ff @(posedge clk_i) challenging_q <= loading && load.kind == DecodeChallenge;
+  always_ff @(posedge clk_i) begin
+    challenging_q <= loading && load.kind == DecodeChallenge;
+    may_store_q   <= complete;
+  end
 
   lattice_frame #(
       .Q(Q),
@@ -129,8 +133,8 @@ module ml_dsa_core
       .outside_o(outside),
       .copy_valid_o(copy_valid),
       .copy_o(copy),
-      .copy_ready_i(challenging_q ? drawing : complete),
-      .digest_valid_i(challenging_q ? challenge_valid : copy_valid),
+      .copy_ready_i(challenging_q ? drawing : may_store_q),
+      .digest_valid_i(may_store_q && (challenging_q ? challenge_valid : copy_valid)),
       .digest_i(challenging_q ? challenge : copy),
       .clear_o(clear),
       .group_valid_o(group_valid),
@@ -176,7 +180,7 @@ module ml_dsa_core
       .ready_o(drawing),
       .word_i (copy),
       .valid_o(challenge_valid),
-      .ready_i(complete),
+      .ready_i(may_store_q),
       .word_o (challenge)
   );
 

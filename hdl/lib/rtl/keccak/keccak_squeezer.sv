@@ -26,7 +26,8 @@ module keccak_squeezer
 
   logic first_q;  // chi of zero is zero, so the first step starts from the message alone
   logic finished_q;  // only chi and iota are left; the next block's first step does those too
-  logic [4:0] round_q;
+  logic [63:0] constant_q;  // the round's; without this register, Yosys looks it up behind `start_i` and `take_i`
+  logic [4:0] next_round_q;
   logic [Words:0] turn_q;  // one-hot: the cycles since `take_i`, less one; a word is chosen in each but the first
   logic [Lanes-1:0][63:0] block, added_q, moved_q, moved, state;
   logic [RateBits/64-1:0][63:0] out_q;
@@ -49,13 +50,17 @@ module keccak_squeezer
 
   always_ff @(posedge clk_i) begin
     first_q <= start_i;
-    if (!finished_q) round_q <= round_q + 1'b1;
-    if (round_q == 5'(Rounds - 2)) finished_q <= 1'b1;
-    if (start_i || first_q || take_i) begin
-      round_q <= '0;
-      finished_q <= 1'b0;
+    if (!finished_q) begin
+      constant_q   <= round_constant(next_round_q);
+      next_round_q <= next_round_q + 1'b1;
     end
-    added_q <= first_q ? block : (64 * Lanes)'(round_constant(round_q));
+    if (next_round_q == 5'(Rounds - 1)) finished_q <= 1'b1;
+    if (start_i || first_q || take_i) begin
+      constant_q   <= round_constant(5'd0);
+      next_round_q <= 5'd1;
+      finished_q   <= 1'b0;
+    end
+    added_q <= first_q ? block : (64 * Lanes)'(constant_q);
   end
 
   // Words of 96 bits lie in the same slices if they are two apart, so those are joined first.

@@ -87,7 +87,7 @@ def may_help(log: Iterable[str]) -> bool:
 def refuse_unmappable(log: Iterable[str], device: str) -> None:
     for found in filter(None, map(_UNMAPPABLE.match, log)):
         raise StageFailedError(
-            "tool_error",
+            "does_not_fit",
             f"The memory {found[1].removeprefix(CORE)} has an attribute, such as ram_style, that asks for a kind of"
             f" RAM, and {device} has none of that kind that suits its ports. Remove the attribute, or use fewer ports"
             " and a register after each read.",

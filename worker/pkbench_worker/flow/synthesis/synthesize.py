@@ -99,16 +99,14 @@ def _synthesized(
     """The first attempt ends early if a memory needs relaxing. Later stages then find the second in the cache."""
     reading = in_its_shell(runner, design, device)
     exact, relaxed = (_yosys_step(runner, design, reading, device, strategy, relaxed=each) for each in (False, True))
-    if not reading.lenient:
-        return runner.run(exact, record=record).products
-    if not runner.has_cached(relaxed):
+    if reading.lenient and not runner.has_cached(relaxed):
         try:
             return runner.run(exact, record=record).products
         except StageFailedError:
             if not relaxing.may_help(_log(runner)):
                 raise
     try:
-        return runner.run(relaxed, record=record).products
+        return runner.run(relaxed if reading.lenient else exact, record=record).products
     except StageFailedError:
         relaxing.refuse_unmappable(_log(runner), device.name)
         raise
