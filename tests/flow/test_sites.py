@@ -81,6 +81,7 @@ def test_only_that_strategy_and_family_run_the_pass(instance):
     assert programs(strategy="pinned") == ["python", "nextpnr-ecp5"]
     assert programs(strategy="registered-static") == ["nextpnr-ecp5"]
     assert programs(strategy="pinned", device="ice40-hx8k") == ["nextpnr-ice40"]
+    assert programs(strategy="pinned", device="lifcl-40") == ["nextpnr-nexus"]
 
 
 @pytest.mark.slow

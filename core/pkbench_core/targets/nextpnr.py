@@ -35,6 +35,9 @@ class Nextpnr:
     def pack_command(self, device: Device, design: str) -> list[str]:
         return [*self.command(device), "--pack-only", "--report", REPORT, "--write", design]
 
+    def placing(self, device: Device, netlist: str, options: Sequence[str], grade: int | None) -> list[str]:
+        return [*self.command(device, netlist), *options, *([] if grade is None else ["--speed", str(grade)])]
+
     def route_command(
         self,
         device: Device,
@@ -46,7 +49,7 @@ class Nextpnr:
         target_mhz: float,
         seed: int,
     ) -> list[str]:
-        command = [*self.command(device, netlist), *options, *([] if grade is None else ["--speed", str(grade)])]
+        command = self.placing(device, netlist, options, grade)
         command += ["--freq", f"{target_mhz:g}", "--timing-allow-fail", "--seed", str(seed)]
         return [*command, "--report", REPORT, "--write", design]
 

@@ -40,13 +40,13 @@ _OTHER_PRODUCTS += ["MULTADDSUB18X18", "MULTADDSUB18X18WIDE", "MULTADDSUB18X36",
 class _NextpnrNexus(Nextpnr):
     """The speed grade is part of the device's name, and there is only one placer."""
 
-    def command(self, device: Device, grade: int | None = None) -> list[str]:
+    def command(self, device: Device, netlist: str = NETLIST, grade: int | None = None) -> list[str]:
         part = f"{device.name.upper()}-{grade or device.default_speed_grade}{device.package}C"
-        return [self.program, "--device", part, "--json", NETLIST]
+        return [self.program, "--device", part, "--json", netlist]
 
-    def placing(self, device: Device, options: Sequence[str], grade: int | None) -> list[str]:
+    def placing(self, device: Device, netlist: str, options: Sequence[str], grade: int | None) -> list[str]:
         usable = (each for each in options if each not in ("--placer", "static"))
-        return [*self.command(device, grade), *usable]
+        return [*self.command(device, netlist, grade), *usable]
 
 
 class Nexus(Family):
