@@ -145,5 +145,6 @@ class Space:
         own = self._architectures[architecture].strategies.get(self.set, DEFAULT_STRATEGY)
         if self._strategies:
             return sorted(self._strategies, key=lambda name: name != own)
-        others = [name for name in STRATEGIES if name.startswith("registered") and name != own]
+        usual = (name for name, each in STRATEGIES.items() if each.hard_registers and not each.pins_blocks)
+        others = [name for name in usual if name != own]
         return [own, *others] if family_of(self.device).router else [own]
