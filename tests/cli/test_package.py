@@ -187,7 +187,8 @@ def test_two_packages_fit_beside_a_foreign_keccak_round_and_run_their_rom_files(
     assert (right.returncode, "PASS" in right.stdout) == (0, True), right.stdout + right.stderr
 
 
-def test_the_script_gives_the_jobs_own_netlist_and_figures_and_a_bitstream(own_core, tool, tmp_path):
+@pytest.mark.parametrize("strategy", ["registered", "pinned"])
+def test_the_script_gives_the_jobs_own_netlist_and_figures_and_a_bitstream(own_core, tool, tmp_path, strategy):
     body = """
       `include "parts/sizes.vh"
       reg [31:0] offsets[0:1];
@@ -213,10 +214,10 @@ def test_the_script_gives_the_jobs_own_netlist_and_figures_and_a_bitstream(own_c
     instance = own_core(body, answer, files=files, sources=["*.v", "*.sv"])
     folder = tmp_path / ".my cores"
     command = [*PKBENCH, "package", "small", "apply", "--device", "ecp5-25f", "--seeds", "2", "--prefix", "mine_"]
-    command += ["--strategy", "pinned", "--designs", tmp_path, "-o", folder]
+    command += ["--strategy", strategy, "--designs", tmp_path, "-o", folder]
     made = subprocess.run(command, env=environment(instance.settings.home), capture_output=True, text=True)
     assert made.returncode == 0, made.stderr
-    job = run_job(instance, **CORE, device="ecp5-25f", seeds=2, strategy="pinned")
+    job = run_job(instance, **CORE, device="ecp5-25f", seeds=2, strategy=strategy)
 
     built, results = tool(tmp_path, folder / "build.sh"), folder / "build/fpga"
     assert built.stdout.endswith("These are the measured figures.\n"), built.stdout[-2000:] + built.stderr[-2000:]
@@ -228,8 +229,9 @@ def test_the_script_gives_the_jobs_own_netlist_and_figures_and_a_bitstream(own_c
         assert [round(clock["achieved"], 2) for clock in report["fmax"].values()] == [each.fmax_mhz]
         used = [report["utilization"][cell]["used"] for cell in ("TRELLIS_COMB", "TRELLIS_FF", "MULT18X18D")]
         assert used == [job.utilization.lut4.used, job.utilization.ff.used, 1]
-    [site] = re.findall(r'"BEL": "(X\w+/Y\w+/MULT18_\d)"', (results / "pinned.json").read_text())
-    assert f'"NEXTPNR_BEL": "{site}"' in (results / "placed.json").read_text()
+    if strategy == "pinned":
+        [site] = re.findall(r'"BEL": "(X\w+/Y\w+/MULT18_\d)"', (results / "pinned.json").read_text())
+        assert f'"NEXTPNR_BEL": "{site}"' in (results / "placed.json").read_text()
     assert b"Part: LFE5U-25F" in (results / "mine.bit").read_bytes()[:100]
 
     write_files(results, {"pack.json": (results / "pack.json").read_text().replace('"used": 1', '"used": 2')})
