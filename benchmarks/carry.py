@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from threading import Event
 
 from pkbench_core.designs.design import Design
+from pkbench_core.files.artifacts import Artifact
 from pkbench_core.instance import Instance
 from pkbench_core.jobs.merge_outcomes import add_outcome, add_routes, add_timing
 from pkbench_core.jobs.record import Job, Outcome, Stage
@@ -15,6 +16,7 @@ from pkbench_core.records.figures import Figures
 from pkbench_core.records.hardware import Route
 from pkbench_core.records.stage_errors import StageFailedError
 from pkbench_core.targets.strategies import STRATEGIES
+from pkbench_worker.flow.route import route_step
 from pkbench_worker.flow.stages import run_stage
 from pkbench_worker.flow.steps.runner import Runner
 from pkbench_worker.flow.synthesis.hierarchy import Hierarchy
@@ -22,6 +24,15 @@ from pkbench_worker.flow.synthesis.synthesize import netlist_of
 
 _ROUTING = {"device", "speed_grade", "target_mhz"}
 _OF_A_ROUTE = {"critical_path", "lower_bound", "capped"}
+
+
+def is_pinned_otherwise(job: Job) -> bool:
+    """Whether today's pass might pin its blocks elsewhere. Only a route's cache key records which pass ran."""
+    first = next((step for step in job.provenance.steps if step.name == f"{ROUTE.name}-1"), None)
+    if not (first and job.provenance.netlist_hash and STRATEGIES[job.spec.strategy].pins_blocks):
+        return False
+    netlist = Artifact(sha256=job.provenance.netlist_hash, size=0)
+    return route_step(netlist, job.spec, 1).key(first.tools) != first.key
 
 
 def _has_the_same_routes(job: Job, earlier: Job) -> bool:
@@ -35,6 +46,7 @@ def _has_the_same_routes(job: Job, earlier: Job) -> bool:
         and all(now.tools.get(tool) == version for tool, version in then.tools.items() if tool.startswith("nextpnr"))
         and job.spec.model_dump(include=_ROUTING) == earlier.spec.model_dump(include=_ROUTING)
         and placing(job) == placing(earlier)
+        and not is_pinned_otherwise(earlier)
     )
 
 

@@ -14,7 +14,7 @@ from typing import Annotated
 import typer
 from filelock import FileLock
 
-from benchmarks.carry import with_earlier_id, with_earlier_routes, with_more_seeds
+from benchmarks.carry import is_pinned_otherwise, with_earlier_id, with_earlier_routes, with_more_seeds
 from benchmarks.results_page import write_pages
 from pkbench_cli.common import exit_statuses
 from pkbench_core.designs.catalogue import Catalogue
@@ -66,7 +66,7 @@ def _due(instance: Instance, slow_s: float = SLOW_ROUTE_S) -> list[tuple[JobRequ
         spec, design = resolve(so_far, instance.catalogue, instance.artifacts)
         if job.provenance.source_hash != design.source_hash:
             due.append((request, "stale"))
-        elif job.spec != spec or not job.provenance.tools.items() <= tools.items():
+        elif job.spec != spec or not job.provenance.tools.items() <= tools.items() or is_pinned_otherwise(job):
             due.append((request, "other defaults or tools"))
         elif _is_unfinished(job, request, slow_s):
             due.append((request, _UNFINISHED[job.timing is not None]))

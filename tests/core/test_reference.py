@@ -6,16 +6,20 @@ import threading
 
 import pytest
 
-from benchmarks.carry import with_earlier_id, with_earlier_routes, with_more_seeds
+from benchmarks.carry import is_pinned_otherwise, with_earlier_id, with_earlier_routes, with_more_seeds
 from benchmarks.results_page import pages
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.designs.design import Design
 from pkbench_core.errors import BadRequestError
+from pkbench_core.files.artifacts import Artifact
 from pkbench_core.jobs import reference
+from pkbench_core.jobs.record import StepRecord
 from pkbench_core.paths import HDL
 from pkbench_core.ranking.records import PointQuery
 from pkbench_core.store.moving import finished_jobs, replace_shipped
 from pkbench_core.sweep.records import SweepRequest
+from pkbench_core.targets.ecp5 import Ecp5
+from pkbench_worker.flow.route import route_step
 from tests.support.instances import run_job
 from tests.support.stored_results import KEM, PMI, all_frozen, frozen, result, unit
 
@@ -89,6 +93,22 @@ def test_a_result_that_is_measured_again_keeps_its_id_only_with_its_figures():
     assert with_earlier_id(again, frozen(*PMI)).id == frozen(*PMI).id
     again.utilization.ff.used += 1
     assert with_earlier_id(again, frozen(*PMI)).id == "new"
+
+
+def test_a_change_to_the_pinning_pass_outdates_only_the_routes_that_it_pinned(tmp_path, monkeypatch):
+    pinned, free = frozen(*KEM), frozen(*KEM)
+    pinned.spec.strategy = "pinned"
+    for job in (pinned, free):
+        step = route_step(Artifact(sha256=job.provenance.netlist_hash, size=1), job.spec, 1)
+        job.provenance.steps = [
+            StepRecord(
+                name=step.name, key=step.key({}), cached=False, tools={}, commands=[], seconds=1, peak_memory_mb=1
+            )
+        ]
+    assert not is_pinned_otherwise(pinned)
+    (tmp_path / "sites.py").write_text(Ecp5.site_pass.read_text() + "edited = True\n")
+    monkeypatch.setattr(Ecp5, "site_pass", tmp_path / "sites.py")
+    assert (is_pinned_otherwise(pinned), is_pinned_otherwise(free)) == (True, False)
 
 
 def test_comments_and_moves_change_no_hash_and_the_cited_lines_follow(tmp_path, rainbow):
