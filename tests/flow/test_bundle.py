@@ -21,8 +21,9 @@ def artifact(instance, job, name):
 
 
 @pytest.mark.slow
-def test_a_bundle_gives_the_same_figures_with_the_bare_tools(lasting_instance, tmp_path):
-    job = run_job(lasting_instance, **PROBE, device="ecp5-25f", seeds=1)
+@pytest.mark.parametrize("choices", [{}, {"strategy": "pinned", "parameters": {"depth": 512}}], ids=["usual", "pinned"])
+def test_a_bundle_gives_the_same_figures_with_the_bare_tools(lasting_instance, tmp_path, choices):
+    job = run_job(lasting_instance, **PROBE, **choices, device="ecp5-25f", seeds=1)
     zipfile.ZipFile(io.BytesIO(make_bundle(job, lasting_instance.artifacts))).extractall(tmp_path / "my downloads")
     folder = tmp_path / "my downloads" / f"pkbench-{job.id}"
     environment = Toolchain.ensure(lasting_instance.settings, print).environment(tmp_path)
@@ -33,6 +34,7 @@ def test_a_bundle_gives_the_same_figures_with_the_bare_tools(lasting_instance, t
     assert [round(clock["achieved"], 2) for clock in report["fmax"].values()] == [job.timing.fmax_mhz.median]
     assert report["utilization"]["TRELLIS_COMB"]["used"] == job.utilization.lut4.used
     assert (folder / "replies.txt").read_text() == artifact(lasting_instance, job, "replies.txt")
+    assert (folder / "pinned.json").exists() == bool(choices)
 
 
 @pytest.mark.xdist_group("routed probe")
