@@ -10,8 +10,8 @@ from pkbench_core.records.figures import FIGURES
 
 _LEGENDS = {
     r"\| [≥≤] ": "≥ and ≤: the critical path is in the I/O registers or the packet framing, so the core may be faster.",
-    rf"\| {UNCHECKED} ": UNCHECKED_LEGEND,
-    r"\| \([\d,]+ of [\d,]+\) ": PARTIAL_LEGEND,
+    UNCHECKED: UNCHECKED_LEGEND,
+    r"[|,] \([\d,]+ of [\d,]+\) ": PARTIAL_LEGEND,
     r"\(with I/O\) \|": "With I/O: the core computes during transfers, so the figure includes them.",
 }
 

@@ -1,21 +1,23 @@
 """One scheme's page of reference results."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from benchmarks.markdown_tables import architecture_of, clock, code, columns, duration, figure, legend, number, table
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.jobs import reference
 from pkbench_core.jobs.design_notes import design_notes
-from pkbench_core.jobs.marks import cited
+from pkbench_core.jobs.marks import cited, netlist_mark
 from pkbench_core.jobs.record import Job
 from pkbench_core.records.manifest import Manifest, Published
 from pkbench_core.targets.devices import DEFAULT_DEVICE, DEVICES
 from pkbench_core.targets.families import family_of
 
-_MEASURED = columns("cycles", "compute_cycles", "key_load_cycles", "lut4", "bram", "dsp", fmax_mhz="Fmax by seed, MHz")
+_CORE = ("Set", "Architecture", "Strategy")
+_OF_A_CORE = columns("lut4", "bram", "dsp", fmax_mhz="Fmax by seed, MHz")
+_MEASURED = columns("cycles", "compute_cycles", "key_load_cycles") | _OF_A_CORE
 _MEASURED |= columns("latency_us", "compute_us", "key_and_op_us", "mbit_per_s")
 _ARTIX_LUTS = family_of(DEVICES[reference.ARTIX_DEVICE]).luts
-_ON_THE_ARTIX = columns("cycles", _ARTIX_LUTS, "ff", bram="Block RAM, 18 kbit", dsp="DSP")
+_ON_THE_ARTIX = columns(_ARTIX_LUTS, "ff", bram="Block RAM, 18 kbit", dsp="DSP")
 
 
 def _table(names: Sequence[str], figures: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
@@ -31,20 +33,49 @@ def _bullets(texts: Iterable[str]) -> list[str]:
     return ["", *lines] if lines else []
 
 
+def _cores(jobs: Iterable[Job], figures: Collection[str]) -> list[tuple[list[str], list[Job]]]:
+    """Each netlist's names and figures, with the jobs of the operations that it serves."""
+    cores: dict[tuple[str | None, tuple[str, ...]], list[Job]] = {}
+    for job in jobs:
+        names = (job.spec.set, architecture_of(job), f"`{job.spec.strategy}`")
+        cells = (figure(job, name).removeprefix(netlist_mark(job.figures)).lstrip() for name in figures)
+        cores.setdefault((job.provenance.netlist_hash, (*names, *cells)), []).append(job)
+    return [(list(cells), served) for (_, cells), served in cores.items()]
+
+
+def _checked(job: Job, text: str) -> str:
+    return f"{netlist_mark(job.figures)} {text}".lstrip()
+
+
+def _both(cycles: str, time: str) -> str:
+    return " / ".join(filter(None, (cycles, time)))
+
+
+def _by_core(jobs: Sequence[Job]) -> list[str]:
+    """A row for each core and a column for each operation. Cores that serve the same operations share a table."""
+    tables: dict[tuple[str, ...], list[list[str]]] = {}
+    for cells, served in _cores(jobs, _OF_A_CORE.values()):
+        times = (_checked(job, _both(figure(job, "cycles"), figure(job, "latency_us"))) for job in served)
+        tables.setdefault(tuple(f"`{job.spec.operation}`" for job in served), []).append([*cells, *times])
+    lines = [line for titles, rows in tables.items() for line in table(_CORE, [*_OF_A_CORE, *titles], rows)]
+    return ["", "Under each operation are its cycles / latency.", *lines] if lines else []
+
+
 def _measured(jobs: Sequence[Job], manifest: Manifest) -> list[str]:
     """Compute cycles and times are shown only where there is a paper to compare them with, and key loads with a key."""
-    hidden = []
-    if all(each.peer for each in manifest.published):
-        hidden += ["compute_cycles", "compute_us"]
-    if not any(job.figures.key_load_cycles for job in jobs):
-        hidden += ["key_load_cycles", "key_and_op_us"]
+    has_paper = not all(each.peer for each in manifest.published)
+    has_key = any(job.figures.key_load_cycles for job in jobs)
+    if not (has_paper or has_key or any(job.figures.mbit_per_s for job in jobs)):
+        return _by_core(jobs)
+    hidden = [] if has_paper else ["compute_cycles", "compute_us"]
+    hidden += [] if has_key else ["key_load_cycles", "key_and_op_us"]
     shown = {title: name for title, name in _MEASURED.items() if name not in hidden}
     rows = []
     for job in jobs:
         spec = job.spec
         names = [f"`{spec.operation}`", spec.set, architecture_of(job), f"`{spec.strategy}`"]
         rows.append([*names, *(figure(job, name) for name in shown.values())])
-    return _table(("Operation", "Set", "Architecture", "Strategy"), list(shown), rows)
+    return _table(("Operation", *_CORE), list(shown), rows)
 
 
 def _attempts(jobs: Iterable[Job]) -> list[str]:
@@ -73,35 +104,46 @@ def _host(manifest: Manifest) -> Iterator[str]:
             yield f"{code(alike)} on {code(names)}: {text}"
 
 
-def _notes(entries: Iterable[Published]) -> Iterator[str]:
-    """Each note once, after the designs and operations that share it."""
+def _notes(entries: Sequence[Published]) -> Iterator[str]:
+    """Each note once, after the designs that share it, and their operations if it is not true of all."""
     sharing: dict[str, list[Published]] = {}
     for entry in entries:
-        if entry.note:
-            sharing.setdefault(entry.note, []).append(entry)
+        if note := f"{entry.note} Source: {entry.source}.".lstrip() if entry.peer else entry.note:
+            sharing.setdefault(note, []).append(entry)
     for note, alike in sharing.items():
-        designs = " / ".join(dict.fromkeys(each.design for each in alike))
-        yield f"{designs} ({code(dict.fromkeys(each.operation for each in alike))}): {note}"
+        designs = dict.fromkeys(each.design for each in alike)
+        of_all = len(alike) == sum(each.design in designs for each in entries)
+        operations = "" if of_all else f" ({code(dict.fromkeys(each.operation for each in alike))})"
+        yield f"{' / '.join(designs)}{operations}: {note}"
+
+
+def _cycles_and_time(entry: Published) -> tuple[str, str]:
+    return (
+        cited(entry, "compute_cycles", number(entry.compute_cycles)),
+        cited(entry, "latency_us", duration(entry.latency_us)),
+    )
+
+
+def _peers(entries: Iterable[Published], operations: Sequence[str]) -> list[str]:
+    """Laid out as our own cores are."""
+    designs: dict[tuple[str, ...], dict[str, str]] = {}
+    for each in entries:
+        designs.setdefault((each.set, each.design, each.device), {})[each.operation] = _both(*_cycles_and_time(each))
+    rows = ([*names, *(cells.get(name, "") for name in operations)] for names, cells in designs.items())
+    lines = _table(("Set", "Design", "Device"), [f"`{name}`" for name in operations], rows)
+    return ["", "A figure without a unit is in cycles.", *lines] if lines else []
 
 
 def _published(manifest: Manifest) -> list[str]:
     sets, operations = list(manifest.sets), list(manifest.operations)
     entries = sorted(manifest.published, key=lambda each: (sets.index(each.set), operations.index(each.operation)))
     rows = (
-        [
-            f"`{each.operation}`",
-            each.set,
-            each.design,
-            each.device,
-            cited(each, "compute_cycles", number(each.compute_cycles)),
-            cited(each, "latency_us", duration(each.latency_us)),
-            number(each.mbit_per_s),
-        ]
+        [f"`{each.operation}`", each.set, each.design, each.device, *_cycles_and_time(each), number(each.mbit_per_s)]
         for each in entries
-        if each.compute_cycles or each.peer
+        if each.compute_cycles and not each.peer
     )
-    figures = ("Cycles", "Time") if any(each.peer for each in entries) else ("Compute cycles", "Compute time")
-    return _table(("Operation", "Set", "Design", "Device"), (*figures, "Mbit/s"), rows) + _bullets(_notes(entries))
+    papers = _table(("Operation", "Set", "Design", "Device"), ("Compute cycles", "Compute time", "Mbit/s"), rows)
+    return papers + _peers((each for each in entries if each.peer), operations) + _bullets(_notes(entries))
 
 
 def _steps(jobs: Sequence[Job], catalogue: Catalogue) -> list[str]:
@@ -126,19 +168,17 @@ def _steps(jobs: Sequence[Job], catalogue: Catalogue) -> list[str]:
 
 def _on_the_artix(jobs: Sequence[Job]) -> list[str]:
     """With the areas of others on that family, where there are any."""
-    rows, areas = [], []
-    for job in jobs:
-        cells = {name: figure(job, name) for name in _ON_THE_ARTIX.values()}
-        if job.failure:
-            cells[_ARTIX_LUTS] += f" ({clock(job)})"
-        rows.append([f"`{job.spec.operation}`", job.spec.set, *cells.values()])
-        areas += [each for each in job.published if each.device.startswith("Artix-7") and each.area]
+    rows = []
+    for cells, served in _cores(jobs, _ON_THE_ARTIX.values()):
+        names = ", ".join(_checked(job, f"`{job.spec.operation}`") for job in served)
+        rows.append([names + (f" ({clock(served[0])})" if served[0].failure else ""), *cells])
+    areas = (each for job in jobs for each in job.published if each.device.startswith("Artix-7") and each.area)
     operations: dict[tuple[str, str], dict[str, None]] = {}
     for each in areas:
         area = ", ".join(f"{part.value:,g} {part.unit}" for part in each.area)
         operations.setdefault((each.design, area), {})[each.operation] = None
     theirs = (f"{design} ({code(names)}), by Vivado: {area}" for (design, area), names in operations.items())
-    return table(("Operation", "Set"), list(_ON_THE_ARTIX), rows) + _bullets(theirs)
+    return table(("Operations", *_CORE), list(_ON_THE_ARTIX), rows) + _bullets(theirs)
 
 
 def _introduction(manifest: Manifest, jobs: Sequence[Job]) -> list[str]:
@@ -167,7 +207,7 @@ def scheme_page(manifest: Manifest, jobs: Sequence[Job], catalogue: Catalogue) -
         f"On the `{DEFAULT_DEVICE}`": _measured(large, manifest),
         "Cycles of operations that retry": _attempts(large),
         f"On the `{reference.SMALL_DEVICE}`": _measured(small, manifest),
-        f"`fast` on the Artix-7 (`{reference.ARTIX_DEVICE}`), by Yosys": _on_the_artix(artix),
+        f"On the Artix-7 (`{reference.ARTIX_DEVICE}`), by Yosys": _on_the_artix(artix),
         "What the host prepares": _bullets(_host(manifest)),
         "Published figures": _published(manifest),
         f"Cycles of each step of `{first}`": _steps(of_the_first, catalogue),

@@ -9,13 +9,14 @@ from sqlalchemy import select, update
 from benchmarks.headline import headline
 from benchmarks.markdown_tables import figure, legend
 from benchmarks.results_page import pages
+from benchmarks.scheme_page import scheme_page
 from pkbench_cli import render
 from pkbench_core.backup import rows
 from pkbench_core.designs.catalogue import Catalogue
 from pkbench_core.designs.plugin import Driver
 from pkbench_core.jobs import reference
 from pkbench_core.jobs.design_notes import design_notes
-from pkbench_core.jobs.marks import PARTIAL_LEGEND
+from pkbench_core.jobs.marks import PARTIAL_LEGEND, UNCHECKED_LEGEND
 from pkbench_core.jobs.record import Job
 from pkbench_core.ranking.records import PointQuery
 from pkbench_core.records.hardware import NetlistCheck
@@ -197,7 +198,7 @@ def test_the_output_says_what_the_simulation_could_tell():
     assert "Constant time unknown: too few distinct cases to tell" in text
     assert "Start states zeros; the core relies on the FPGA's zero start" in text
     assert "modular product: latency 26, interval 11 cycles, by design" in text
-    assert "The host There is no key. It loads the engine's scheduled microcode" in text
+    assert "The host It loads the engine's scheduled microcode" in text
     assert "1,480,000 compute cycles (derived)" in text
     assert "The paper gives no exponent length" in text
 
@@ -242,6 +243,24 @@ def test_the_docs_show_the_costs(monkeypatch):
     assert "The paper names no curve" in written["ecc"]
     assert "- Its 44.27 Gbit/s assumes" in written["mqq"]
     assert written["ml-kem"].count("the implementation m4fspeed") == 1
+    assert "Source: mupq/pqm4" in written["ml-kem"]
+
+
+def test_operations_share_a_row_only_if_they_share_a_netlist_and_keep_their_own_marks():
+    catalogue = Catalogue()
+    encaps, decaps = (frozen("ml-kem", name, "ml-kem-768", "fast", "ecp5-85f") for name in ("encaps", "decaps"))
+    decaps.netlist_check = None
+
+    def page():
+        return scheme_page(catalogue.get("ml-kem").manifest, [encaps, decaps], catalogue)
+
+    area = f"| {encaps.figures.lut4:,} |"
+    assert page().count(area) == 1
+    assert "| 2,590 / 16.3 µs | † 3,698 / 23.3 µs |" in page()
+    assert UNCHECKED_LEGEND in page()
+    assert "| ml-kem-768 | HOPE-MLKEM | Simulation | 2,525 | 3,251 | 4,602 |" in page()
+    decaps.provenance.netlist_hash = "0" * 64
+    assert page().count(area) == 2
 
 
 def test_a_scheme_without_results_has_a_page_and_no_row(monkeypatch):
