@@ -34,6 +34,11 @@ def _expanded_columns(a: Assembler) -> int:
     return a.set.columns - a.set.columns // 3
 
 
+def _spared_in_signing(a: Assembler) -> int:
+    """The loader is free once it has decoded the key, which takes as long as expanding about 32 entries."""
+    return max(a.set.rows, a.set.rows * a.set.columns - 32) // 2
+
+
 def keygen(a: Assembler) -> int:
     s = a.set
     (seed,) = a.take(SEED)
@@ -99,7 +104,7 @@ def sign(a: Assembler) -> int:
     mu, seed, commitment, hints = a.take(DIGEST, DIGEST, s.commitment_bytes // 4, N // 4)
     z = Span(small[0].start, 0).split(*[N * s.mask_bits // 32] * s.columns)  # By then sk has been decoded.
 
-    rows = a.matrix(rho, s.columns, spared=s.rows // 2)
+    rows = a.matrix(rho, s.columns, spared=_spared_in_signing(a))
     s1_hat = _transformed(a, small[: s.columns], Decoding.SECRET)
     s2_hat = _transformed(a, small[s.columns :], Decoding.SECRET, negated=True)
     t0_hat = _transformed(a, t0, Decoding.LOW)
