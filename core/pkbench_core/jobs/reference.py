@@ -73,13 +73,14 @@ def requests(catalogue: Catalogue) -> Iterator[JobRequest]:
     """Every architecture at its default and reference sets, with `fast` on the Artix-7 too.
 
     A scheme that has a smaller first set, or a `compact` core, is also measured at that set on an iCE40.
-    The default set is also measured with the manifest's reference parameters.
+    The default set is also measured with the manifest's reference parameters, and with `wide` on the Artix-7.
     """
     for manifest in (scheme.manifest for scheme in catalogue.all()):
         for set_name, device in _places(manifest):
+            on_the_artix = ("fast", "wide") if set_name == manifest.default_set else ("fast",)
             for name, operation in manifest.operations.items():
                 for architecture in operation.architectures:
-                    if device != ARTIX_DEVICE or architecture == "fast":
+                    if device != ARTIX_DEVICE or architecture in on_the_artix:
                         request = JobRequest(
                             scheme=manifest.name, operation=name, set=set_name, architecture=architecture, device=device
                         )
