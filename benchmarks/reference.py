@@ -109,10 +109,12 @@ def measure(
     patterns: Annotated[list[str] | None, typer.Argument(help="Only these, such as 'rsa.*.fast.*'.")] = None,
     route: Annotated[bool, typer.Option(help="Without routes, a first pass gets the cycles and areas.")] = True,
     slow_s: Annotated[float, typer.Option(help="A job whose first route takes longer keeps one seed.")] = SLOW_ROUTE_S,
+    again: Annotated[bool, typer.Option(help="Also the current results, as after a change to synthesis.")] = False,
 ) -> None:
     """Run the jobs that have no current result."""
     instance, stop = _instance(), Event()
-    due = {_title(job): job for job, why in _due(instance, slow_s) if route or why not in _UNFINISHED}
+    outdated = (job for job, why in _due(instance, slow_s) if route or why not in _UNFINISHED)
+    due = {_title(job): job for job in (reference.requests(instance.catalogue) if again else outdated)}
     chosen = dict.fromkeys(title for pattern in patterns or ["*"] for title in fnmatch.filter(due, pattern))
     shipped = {_title(job.spec): job for job in reference.read()}
     with exit_statuses(), ThreadPoolExecutor(Settings().concurrency) as pool:
