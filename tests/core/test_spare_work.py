@@ -16,8 +16,8 @@ from tests.support.instances import PROBE
 USAGE = Usage(used=70, available=100)
 
 
-def step(name, cached=False):
-    return StepRecord(name=name, key=name, cached=cached, tools={}, commands=[], seconds=1, peak_memory_mb=1)
+def step(name):
+    return StepRecord(name=name, key=name, cached=False, tools={}, commands=[], seconds=1, peak_memory_mb=1)
 
 
 PASSED = Outcome(simulation=Simulation(workload="model", cases=1, passed=1), steps=[step("simulate")])
@@ -124,18 +124,15 @@ def test_spare_work_gives_way_and_comes_back(instance):
     assert run.take().stage_id == synthesis.stage_id
 
 
-def test_a_helpers_steps_count_as_the_checks_own_and_it_leaves_no_stage(instance):
+def test_a_helper_decides_nothing_and_leaves_no_stage(instance):
     run = Simulating(instance)
     run.queue.offer(run.simulation, HELPER)
     run.queue.finish(run.take(), AREA, "")
-    run.queue.finish(run.take(), WRONG.model_copy(update={"steps": [step("netlist-1")]}), "")
+    run.queue.finish(run.take(), WRONG, "")
     second = run.take()
     run.queue.finish(run.simulation, PASSED, "")
     check = run.queue.claim(run.queue.ready(run.id)[0])
-    run.queue.defer(check, "netlist-2", [step("netlist")])
-    steps = [step(name, cached=True) for name in ("netlist-1", "netlist-2", "netlist")]
     passed = NetlistCheck(passed=True, cases=1, cycles=9)
-    run.queue.finish(run.queue.claim(check.stage_id), Outcome(netlist_check=passed, steps=steps), "")
-    assert [each.cached for each in run.job.provenance.steps[2:]] == [False, True, False]
+    run.queue.finish(check, Outcome(netlist_check=passed), "")
     assert run.statuses == ["succeeded", "succeeded", "succeeded", "queued"]
     assert not run.queue.renew(second, "")

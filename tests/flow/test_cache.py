@@ -111,3 +111,16 @@ def test_jobs_that_need_a_step_at_the_same_moment_run_it_once(instance):
     assert all(job.status == "succeeded" for job in jobs)
     assert len(made) == len(set(made)) <= 7
     assert {stage.attempts for job in jobs for stage in job.stages} == {1}
+
+
+@pytest.mark.slow
+def test_the_steps_of_a_stage_that_lost_its_lease_are_still_its_jobs_own(instance, monkeypatch):
+    job = instance.submit(JobRequest(**PROBE, until="simulate"))
+    [stage_id] = instance.queue.ready(job.id)
+    with monkeypatch.context() as patch:
+        patch.setattr(instance.queue, "finish", lambda claim, *_: instance.queue.defer(claim))
+        execute(instance, stage_id)
+    assert execute(instance, stage_id)
+    job = instance.jobs.get(job.id)
+    assert (fresh_steps(job), job.stages[0].cached) == ({"stimulus", "build", "simulate"}, False)
+    assert "build" not in fresh_steps(run_job(instance, **PROBE, until="simulate", vector_seed=2))

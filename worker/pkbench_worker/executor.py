@@ -89,13 +89,14 @@ def execute(
         yield
         _patiently(lambda: instance.queue.hold_step(claim, None))
 
-    runner = Runner(instance.settings, instance.artifacts, exclusive)
+    runner = Runner(instance.settings, instance.artifacts, exclusive, claim.job_id)
     try:
         with _renewing(instance, claim, runner):
             _run_to_the_end(instance, claim, runner)
     except StepBusyError as busy:
-        # Its next attempt finds the earlier steps cached.
-        _patiently(functools.partial(instance.queue.defer, claim, busy.args[0], runner.outcome.steps))
+        # Its next attempt finds the earlier steps in the cache.
+        has_worked = not all(step.cached for step in runner.outcome.steps)
+        _patiently(functools.partial(instance.queue.defer, claim, busy.args[0], has_worked=has_worked))
         return False
     except _EarlierReleaseError as earlier:
         hashes = earlier.design.source_hash, earlier.design.copy_hash

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session, object_session, selectinload
 
 from pkbench_core.bench.version import BENCH_VERSION
 from pkbench_core.jobs.merge_outcomes import add_outcome, add_routes
-from pkbench_core.jobs.record import FINISHED, JobStatus, Outcome, Provenance, Result, StageStatus, StepRecord
+from pkbench_core.jobs.record import FINISHED, JobStatus, Outcome, Provenance, Result, StageStatus
 from pkbench_core.jobs.request import JobSpec
 from pkbench_core.jobs.stages import HELPER, NETLIST, NETLIST_PARTS, SIMULATE, SYNTHESIZE, StageType, stages_until
 from pkbench_core.records.failure import Failure
@@ -118,20 +118,12 @@ def offer(job: JobRow, type_: StageType) -> None:
     advance(job)
 
 
-def put_back(stage: StageRow, steps: Sequence[StepRecord] = ()) -> None:
-    """Without counting an attempt. ``steps`` are those that it has got through."""
+def put_back(stage: StageRow, *, has_worked: bool = False) -> None:
+    """Without counting an attempt. It keeps its start if it has run a step."""
     release(stage, "queued")
     stage.attempts -= 1
-    if made := _made([stage], steps):
-        stage.outcome = Outcome(steps=made).model_dump(mode="json")
-    else:
+    if not has_worked:
         stage.started_at = None
-
-
-def _made(stages: Sequence[StageRow], steps: Sequence[StepRecord] = ()) -> list[StepRecord]:
-    """Those of these steps, and of the stages' earlier ones, that did not come from the cache."""
-    earlier = [step for stage in stages for step in Outcome.model_validate(stage.outcome or {}).steps]
-    return [step for step in (*earlier, *steps) if not step.cached]
 
 
 def take_over(job: JobRow, source_hash: str, copy_hash: str) -> None:
@@ -151,15 +143,11 @@ def end_stage(job: JobRow, stage: StageRow, outcome: Outcome) -> None:
     if stage.type is HELPER:
         # It decides nothing: the check itself runs into whatever stopped it.
         release(stage, "cancelled" if outcome.failure else "succeeded")
-        stage.outcome = Outcome(steps=_made([stage], outcome.steps)).model_dump(mode="json")
         advance(job)
         return
 
     found = outcome.simulation or outcome.utilization or outcome.netlist_check or outcome.route
     release(stage, "failed" if outcome.failure else "succeeded" if found else "cancelled")
-    made = {step.key for step in _made([each for each in job.stages if each is stage or each.type is HELPER])}
-    for step in outcome.steps:
-        step.cached &= step.key not in made
     stage.outcome = outcome.model_dump(mode="json")
     stage.cached = bool(outcome.steps) and all(step.cached for step in outcome.steps)
     if not is_ahead(job, stage):

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session, lazyload
 from pkbench_core.jobs.health import QueueDepth
 from pkbench_core.jobs.merge_outcomes import add_outcome
 from pkbench_core.jobs.progress import StepProgress
-from pkbench_core.jobs.record import Outcome, Result, StageStatus, StepRecord
+from pkbench_core.jobs.record import Outcome, Result, StageStatus
 from pkbench_core.jobs.request import JobSpec
 from pkbench_core.jobs.stages import KINDS, STAGES, StageKind, StageType
 from pkbench_core.records.failure import Failure
@@ -174,12 +174,12 @@ class StageQueue:
             return False
         return True
 
-    def defer(self, claim: Claim, key: str | None = None, steps: Sequence[StepRecord] = ()) -> None:
+    def defer(self, claim: Claim, key: str | None = None, *, has_worked: bool = False) -> None:
         """Puts the stage back, without counting an attempt. It is sent again once no other holds that cache key."""
         with self._locked(claim.stage_id) as found:
             if found and found[1].lease == claim.lease:
                 job, stage = found
-                put_back(stage, steps)
+                put_back(stage, has_worked=has_worked)
                 stage.awaited_key = key
                 advance(job)
 

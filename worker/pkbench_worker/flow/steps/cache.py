@@ -15,6 +15,8 @@ class Entry(BaseModel):
     record: StepRecord
     log: Artifact
     products: dict[str, Artifact]
+    job_id: str | None = None
+    """The job that ran it, if any did."""
 
 
 class StepCache:

@@ -58,7 +58,13 @@ def _lines(file: IO[bytes]) -> Iterator[str]:
 
 
 class Runner:
-    def __init__(self, settings: Settings, artifacts: ArtifactStore, exclusive: Exclusive = contextlib.nullcontext):
+    def __init__(
+        self,
+        settings: Settings,
+        artifacts: ArtifactStore,
+        exclusive: Exclusive = contextlib.nullcontext,
+        job_id: str | None = None,
+    ):
         self.outcome = Outcome()
         self.stop = threading.Event()
         """Set it, from any thread, to kill the running tool."""
@@ -68,6 +74,7 @@ class Runner:
         self._settings = settings
         self._cache = StepCache(open_blobs(settings, "cache"), artifacts)
         self._exclusive = exclusive
+        self._job_id = job_id
         self._log: Path | Artifact | None = None
         self._tail = ""
         self._running: tuple[str, float, Look] | None = None
@@ -130,6 +137,8 @@ class Runner:
                 cached = entry is not None
                 entry = entry or self._execute(step, key, versions)
         if record:
+            # The job may have run it itself: in a helper, or in a stage that was put back or lost its worker.
+            cached &= self._job_id is None or entry.job_id != self._job_id
             self._log = entry.log
             self.outcome.steps.append(entry.record.model_copy(update={"name": step.name, "cached": cached}))
             self.outcome.artifacts[f"{step.name}.log"] = entry.log
@@ -203,7 +212,7 @@ class Runner:
             if absent := [name for name in step.products if not (folder / name).is_file()]:
                 raise StageFailedError("tool_error", f"{step.name} left no {absent[0]}. See {step.name}.log.")
             products = {name: self.artifacts.put_file(folder / name) for name in step.products}
-        entry = Entry(record=record, log=stored_log, products=products)
+        entry = Entry(record=record, log=stored_log, products=products, job_id=self._job_id)
         if record.repeatable:
             self._cache.put(entry)
         return entry
