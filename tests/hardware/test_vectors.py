@@ -32,7 +32,14 @@ def test_every_file_has_a_core():
     assert {file_name(core) for core in WITH_FILES} == {path.name for path in VECTORS.iterdir()}
 
 
-@pytest.mark.parametrize("core", every_core(WITH_FILES))
+def is_long_on_the_cpu(core):
+    """`type-b` checks the same hardware at these operations, in a fraction of the cycles."""
+    return (core["scheme"], core["architecture"]) == ("ceilidh", "type-a") and core["operation"] != "multiply"
+
+
+@pytest.mark.parametrize(
+    "core", every_core(WITH_FILES, later=lambda core: is_slow_encryption(core) or is_long_on_the_cpu(core))
+)
 def test_core_gives_the_known_answers(lasting_instance, core):
     file = known_answers(core)
     job = run_job(lasting_instance, **core, until="simulate", vectors=file)
@@ -76,7 +83,8 @@ def test_the_standards_say_what_is_secret(lasting_instance):
 
 
 def takes_a_minute(core):
-    return has_pairing_cpu(core) or (core["scheme"], core["architecture"]) == ("slh-dsa", "compact")
+    is_compact_hashing = (core["scheme"], core["architecture"]) == ("slh-dsa", "compact")
+    return has_pairing_cpu(core) or is_long_on_the_cpu(core) or is_compact_hashing
 
 
 @pytest.mark.parametrize("core", every_core(MODELLED, later=takes_a_minute))
