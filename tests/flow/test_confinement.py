@@ -12,6 +12,9 @@ from pkbench_core.errors import BadRequestError
 from pkbench_core.jobs.stages import NETLIST, ROUTE, SIMULATE, SYNTHESIZE
 from pkbench_core.paths import HDL
 from pkbench_core.records.stage_errors import StageFailedError
+from pkbench_core.targets.devices import DEVICES
+from pkbench_worker.flow.reading.sources import for_simulation
+from pkbench_worker.flow.simulation.simulator import build_step
 from pkbench_worker.flow.stages import run_stage
 from pkbench_worker.flow.steps.design_code import prepared
 from pkbench_worker.flow.steps.runner import Runner
@@ -192,3 +195,15 @@ def test_without_landlock_nothing_of_an_upload_runs(instance, folder):
     command = [sys.executable, "-c", WITHOUT_LANDLOCK, instance.settings.home, folder]
     lines = subprocess.run(command, cwd=HDL.parent, capture_output=True, text=True, check=True).stdout.splitlines()
     assert ["in a sandbox: Landlock is not enabled" in line for line in lines] == [True, True]
+
+
+@pytest.mark.slow
+def test_a_simulator_finds_verilators_runtime_compiled(instance, folder):
+    design, spec = example(instance, folder, ONE)
+    runner = runner_for(instance, design)
+    step = build_step(for_simulation(runner, design, DEVICES[spec.device]))
+    verilate, make = step.commands
+    logging = dataclasses.replace(
+        step, commands=(verilate, ["env", "CCACHE_STATSLOG=hits", *make]), products={"obj/hits": None}
+    )
+    assert runner.read(runner.run(logging).products["obj/hits"]).count(b"direct_cache_hit") == 2

@@ -9,7 +9,8 @@ from pkbench_core.fingerprints.digest import digest_of
 from pkbench_core.paths import HDL
 from pkbench_core.processes.sandbox import Sandbox
 from pkbench_worker.flow.steps.step import Step
-from pkbench_worker.flow.tools.toolchain import NEXTPNR, Toolchain
+from pkbench_worker.flow.tools.runtime_cache import runtime_cache
+from pkbench_worker.flow.tools.toolchain import NEXTPNR, Toolchain, ccache_path
 
 _CACHES = ".caches"
 
@@ -40,9 +41,11 @@ class Confinement:
             package = f"yowasp_{tool.replace('-', '_')}"
             if (compiled := Path(shared["YOWASP_CACHE_DIR"], package)).is_dir():
                 shutil.copytree(compiled, caches / "yowasp" / package)
+        if any("OBJCACHE=ccache" in command for command in step.commands):
+            shutil.copytree(runtime_cache(toolchain), caches / "ccache")
         return shared | {
-            "CCACHE_DISABLE": "1",
-            "CCACHE_DIR": f"{_CACHES}/ccache",
+            "CCACHE_READONLY": "1",
+            "CCACHE_DIR": ccache_path(caches / "ccache"),
             "ZIG_GLOBAL_CACHE_DIR": str(caches / "zig"),
             "YOWASP_CACHE_DIR": str(caches / "yowasp"),
             "YOWASP_MOUNT": "/=.",

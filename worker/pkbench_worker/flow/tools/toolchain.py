@@ -77,6 +77,11 @@ def _said_version(program: Path) -> str:
     return (answer.stdout + answer.stderr).strip()
 
 
+def ccache_path(path: Path) -> str:
+    """ccache expands variables in its settings."""
+    return str(path).replace("$", "$$")
+
+
 @dataclass(frozen=True)
 class Toolchain:
     settings: Settings
@@ -122,7 +127,7 @@ class Toolchain:
     def environment(self, scratch: Path) -> dict[str, str]:
         return base_environment(scratch) | {
             "PATH": f"{self.prefix / 'bin'}{os.pathsep}{os.defpath}",
-            "CCACHE_DIR": str(self.settings.toolchain / "ccache").replace("$", "$$"),  # It expands variables.
+            "CCACHE_DIR": ccache_path(self.settings.toolchain / "ccache"),
             "CCACHE_MAXSIZE": "1G",
             "ZIG_GLOBAL_CACHE_DIR": str(self.settings.toolchain / "zig"),
             "ZIG_LOCAL_CACHE_DIR": str(scratch / "zig"),
